@@ -1,0 +1,8 @@
+package io.github.deadline;
+
+/** A budget in force on this thread. Open it in try-with-resources; closing it restores the budget around it. */
+public interface DeadlineScope extends AutoCloseable {
+
+    @Override
+    void close();
+}

@@ -1,0 +1,36 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.properties.DeadlineProperties;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+
+/** The settings and the runtime. Every other auto-configuration comes after this one and is conditional on it. */
+@AutoConfiguration
+@ConditionalOnBooleanProperty(name = "deadline.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(DeadlineProperties.class)
+public final class DeadlineAutoConfiguration {
+
+    @Bean
+    BudgetRuntime deadlineRuntime(DeadlineProperties properties, ObjectProvider<Events> events) {
+        return new BudgetRuntime(
+                Clock.system(),
+                events.getIfAvailable(() -> new Events() {}),
+                properties.mode() == DeadlineProperties.Mode.ENFORCE,
+                Nanos.of(properties.reserve()),
+                Nanos.of(properties.writeGrace()));
+    }
+
+    @Bean
+    @Lazy(false)
+    AutoCloseable deadlineRuntimeInstallation(BudgetRuntime runtime) {
+        return runtime.install();
+    }
+}

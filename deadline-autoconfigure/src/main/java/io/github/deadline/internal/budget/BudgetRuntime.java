@@ -1,0 +1,46 @@
+package io.github.deadline.internal.budget;
+
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
+import java.time.Duration;
+
+/**
+ * What all budgets of one application share.
+ *
+ * @param enforcing false in observe mode, where budgets are measured and forwarded but cut nothing
+ * @param reserveNanos kept back from a forwarded budget, so that the callee's answer arrives first
+ * @param graceNanos how far past its deadline a step may run for the sake of a write
+ */
+public record BudgetRuntime(Clock clock, Events events, boolean enforcing, long reserveNanos, long graceNanos) {
+
+    private static final Installed<BudgetRuntime> INSTALLED =
+            new Installed<>(withDefaults(Clock.system(), new Events() {}));
+
+    public static BudgetRuntime withDefaults(Clock clock, Events events) {
+        return new BudgetRuntime(clock, events, true, Nanos.of(Duration.ofMillis(5)), Nanos.of(Duration.ofSeconds(2)));
+    }
+
+    /** The runtime for budgets that the static API opens outside any request. */
+    public static BudgetRuntime installed() {
+        return INSTALLED.get();
+    }
+
+    public AutoCloseable install() {
+        return INSTALLED.install(this);
+    }
+
+    /** The thread's budget, or else a fresh one with no deadline, so that adapters need no special case. */
+    public Budget currentBudget() {
+        Budget budget = ThreadScope.current();
+        return budget != null ? budget : jobBudget(Nanos.UNLIMITED);
+    }
+
+    /** A budget for work outside any request. */
+    public Budget jobBudget(long nanos) {
+        return jobBudget(Origin.BACKGROUND, nanos);
+    }
+
+    public Budget jobBudget(Origin origin, long nanos) {
+        return Budget.ofJob(new Request(this, origin, clock.nanoTime()), nanos);
+    }
+}

@@ -1,0 +1,51 @@
+package io.github.deadline.internal.budget;
+
+import io.github.deadline.DeadlineExceededException;
+
+/** All that policies and adapters report. It is called on request threads and event loops, and must be quick. */
+public interface Events {
+
+    /** An inbound request ended. {@code budget} is the one it arrived with, which may hold no deadline. */
+    default void requestFinished(Budget budget) {}
+
+    /** A step ran out of time or was refused early. */
+    default void expired(Request request, DeadlineExceededException expiry) {}
+
+    /** A deadline header had no effect. Both words come from fixed sets, never from the caller. */
+    default void headerIgnored(String header, String reason) {}
+
+    /** A connection pool came under the starter. */
+    default void poolAdded(String pool, PoolState state) {}
+
+    /** A wait for a connection ended. */
+    default void poolWaited(String pool, long waitNanos, PoolOutcome outcome) {}
+
+    /** A connection went back to its pool. */
+    default void poolReleased(String pool, long holdNanos) {}
+
+    /** An HTTP request is being sent. {@code retry} tells a repeat of an earlier call from a new one. */
+    default void attemptSent(String dependency, Request request, boolean retry) {}
+
+    /** A retry was not made. {@code reason} comes from a fixed set. */
+    default void retryVetoed(String dependency, String reason) {}
+
+    /** How a wait for a connection ended. */
+    enum PoolOutcome {
+        ACQUIRED,
+        TIMED_OUT,
+        REFUSED
+    }
+
+    /** A pool's occupancy, read when someone asks. */
+    interface PoolState {
+
+        /** Threads that wait for a connection. */
+        int waiting();
+
+        /** Connections in use. */
+        int active();
+
+        /** The most connections that the pool may hold. */
+        int size();
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.deadline.internal.budget;
+
+import io.github.deadline.DeadlineExceededException;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the expiry behind a failure, however it was wrapped. */
+public final class Expiries {
+
+    /** Cause chains can be circular. */
+    private static final int DEEPEST_CAUSE = 64;
+
+    private static final Set<Remote> REMOTES = new CopyOnWriteArraySet<>();
+
+    private Expiries() {}
+
+    /** Reads a callee's expiry out of one HTTP client's status exception, which reaches the application unchanged. */
+    @FunctionalInterface
+    public interface Remote {
+
+        @Nullable
+        DeadlineExceededException read(Throwable failure);
+    }
+
+    /** Teaches {@link #find} one client's exceptions. Call it once, from a static initialiser. */
+    public static void recognise(Remote remote) {
+        REMOTES.add(remote);
+    }
+
+    /** The expiry, in this process or in a callee, that caused {@code failure}. */
+    public static @Nullable DeadlineExceededException find(@Nullable Throwable failure) {
+        return find(failure, REMOTES);
+    }
+
+    /** The expiry in this process that caused {@code failure}. */
+    public static @Nullable DeadlineExceededException findLocal(@Nullable Throwable failure) {
+        return find(failure, Set.of());
+    }
+
+    private static @Nullable DeadlineExceededException find(@Nullable Throwable failure, Set<Remote> remotes) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
+            if (cause instanceof DeadlineExceededException expiry) {
+                return expiry;
+            }
+            for (Remote remote : remotes) {
+                DeadlineExceededException expiry = remote.read(cause);
+                if (expiry != null) {
+                    return expiry;
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,34 @@
+package io.github.deadline.internal.budget;
+
+import org.jspecify.annotations.Nullable;
+
+/** What started a piece of work: an inbound request or a job. Any thread may ask, until the work has finished. */
+@FunctionalInterface
+public interface Origin {
+
+    Origin BACKGROUND = () -> "background";
+
+    /** A name from a bounded set, such as {@code GET /orders/{id}}. Null until a handler has been chosen. */
+    @Nullable
+    String route();
+
+    /** Whether the work promises to change nothing, as a GET does. */
+    default boolean isSafe() {
+        return false;
+    }
+
+    /** The route's share of a contended pool. */
+    default int weight() {
+        return 1;
+    }
+
+    /** The caller's {@code Deadline-Attempt}: 2 or more when this request, or one above it, is a retry. */
+    default int attempt() {
+        return 1;
+    }
+
+    /** Whether the first bytes of a response are on their way to the caller. */
+    default boolean hasResponseBegun() {
+        return false;
+    }
+}

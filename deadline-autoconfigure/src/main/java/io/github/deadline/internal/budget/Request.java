@@ -1,0 +1,116 @@
+package io.github.deadline.internal.budget;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.time.Nanos;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The state that all scopes and threads of one request, or one job, share. */
+public final class Request {
+
+    private static final String UNMATCHED = "unmatched";
+
+    private final BudgetRuntime runtime;
+    private final long arrivalNanos;
+    private final boolean safe;
+    private final int weight;
+    private final int attempt;
+    private final Writes writes = new Writes();
+    private final AtomicInteger armedSteps = new AtomicInteger();
+
+    /** Dropped at the end: containers recycle what it refers to, and left-over work may live long. */
+    private volatile @Nullable Origin origin;
+
+    private volatile @Nullable String route;
+    private volatile @Nullable DeadlineExceededException lastExpiry;
+
+    /** How long after its arrival the request was given up. */
+    private volatile long abandonedAfter = Nanos.UNLIMITED;
+
+    /** {@code arrivalNanos} is in the past by as long as the request has queued. */
+    public Request(BudgetRuntime runtime, Origin origin, long arrivalNanos) {
+        this.runtime = runtime;
+        this.origin = origin;
+        this.arrivalNanos = arrivalNanos;
+        this.safe = origin.isSafe();
+        this.weight = origin.weight();
+        this.attempt = origin.attempt();
+    }
+
+    public BudgetRuntime runtime() {
+        return runtime;
+    }
+
+    public long arrivalNanos() {
+        return arrivalNanos;
+    }
+
+    public boolean isSafe() {
+        return safe;
+    }
+
+    public int weight() {
+        return weight;
+    }
+
+    public int attempt() {
+        return attempt;
+    }
+
+    public Writes writes() {
+        return writes;
+    }
+
+    /** A name from a bounded set, fit for a tag. */
+    public String route() {
+        String known = route;
+        Origin source = origin;
+        if (known == null && source != null && (known = source.route()) != null) {
+            route = known;
+        }
+        return known != null ? known : UNMATCHED;
+    }
+
+    /** The latest expiry or refusal in this request, whether or not the application recovered from it. */
+    public @Nullable DeadlineExceededException lastExpiry() {
+        return lastExpiry;
+    }
+
+    /**
+     * Gives the request up, so that work it leaves behind stays expired. Call it before reading {@link #writes()} for
+     * the reply: a write that starts later is then refused.
+     */
+    public void abandon() {
+        abandonedAfter = Math.min(abandonedAfter, runtime.clock().nanoTime() - arrivalNanos);
+    }
+
+    /** Ends the request. Unless it was abandoned, its deadline no longer binds anything. */
+    public void finish() {
+        route = route();
+        origin = null;
+    }
+
+    /** Reports an expiry and returns it to be thrown. */
+    public DeadlineExceededException report(DeadlineExceededException expiry) {
+        lastExpiry = expiry;
+        runtime.events().expired(this, expiry);
+        return expiry;
+    }
+
+    /** What the request's state makes of a {@code deadline} that came with it, counted from its arrival. */
+    long inForce(long deadline) {
+        if (deadline == Nanos.UNLIMITED) {
+            return deadline;
+        }
+        Origin source = origin;
+        boolean over = source == null || source.hasResponseBegun();
+        // Read last, or the reply to an abandoned request could pass for a normal response.
+        long abandoned = abandonedAfter;
+        return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
+    }
+
+    /** Counts the steps that are waiting for an alarm or were cut by one. */
+    AtomicInteger armedSteps() {
+        return armedSteps;
+    }
+}

@@ -1,0 +1,202 @@
+package io.github.deadline.internal.budget;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+import static io.github.deadline.internal.time.Nanos.UNLIMITED;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One wait under a budget, and the answer to "how long may it take?". Mode, share, reserve and write grace are applied
+ * here and nowhere else.
+ *
+ * <p>An adapter either passes {@link #remainingNanos()} to a wait that takes a timeout, or gives {@link #onExpiry} a
+ * way to abort and then calls {@link #end()}. The answer is worked out afresh each time, because a write or the start
+ * of the response can lengthen it while the step runs.
+ */
+public final class Step {
+
+    /** Nothing useful fits in less, and it is the smallest budget that a header can carry. */
+    private static final long SHORTEST = MILLISECOND;
+
+    /** How long an enclosing step lets a wait inside it fail first, so that the error names the real phase. */
+    private static final long INNER_STEP_LEAD = 20 * MILLISECOND;
+
+    private final Budget budget;
+    private final Request request;
+    private final BudgetRuntime runtime;
+    private final StepRules rules;
+    private final long startNanos;
+
+    private @Nullable Runnable abort;
+    private Clock.@Nullable Alarm alarm;
+    private boolean ended;
+    private volatile boolean cut;
+
+    private Step(Budget budget, StepRules rules) {
+        this.budget = budget;
+        this.request = budget.request();
+        this.runtime = request.runtime();
+        this.rules = rules;
+        this.startNanos = runtime.clock().nanoTime();
+    }
+
+    static Step begin(Budget budget, StepRules rules) {
+        Step step = new Step(budget, rules);
+        long allowance = step.allowance();
+        if (allowance < SHORTEST + (rules.forwards() ? step.runtime.reserveNanos() : 0)) {
+            throw step.expired(null);
+        }
+        if (allowance < rules.minNanos() && !step.request.writes().hasLastingEffect()) {
+            throw step.refused();
+        }
+        return step;
+    }
+
+    public Budget budget() {
+        return budget;
+    }
+
+    /** When the step began, on the runtime's clock. */
+    public long startNanos() {
+        return startNanos;
+    }
+
+    /** Whether the step has a limit. If not, the adapter must leave the wait exactly as it is. */
+    public boolean isBounded() {
+        return limit() != UNLIMITED;
+    }
+
+    /** The time until the step is to be cut: 0 or less when that is due, or {@link Nanos#UNLIMITED}. */
+    public long remainingNanos() {
+        long limit = limit();
+        return limit == UNLIMITED ? limit : limit - (runtime.clock().nanoTime() - startNanos);
+    }
+
+    /** Whether overload control may turn the step away early. */
+    public boolean isSheddable() {
+        return budget.isEnforced() && !budget.isProtected() && !request.writes().hasLastingEffect();
+    }
+
+    /** Whether the step's own timeout is the tighter limit, so that an expiry says more of the callee than of us. */
+    public boolean isLimitedByTimeout() {
+        return timeout() != UNLIMITED && timeout() == limit();
+    }
+
+    /** The budget to send to a callee now, or null for none. */
+    public @Nullable Forwarded forwarded() {
+        long enforced = Math.min(allowance(), timeout());
+        boolean advisory = enforced == UNLIMITED;
+        long nanos =
+                advisory ? Math.min(allowance(budget.advisoryRemainingAt(startNanos)), rules.timeoutNanos()) : enforced;
+        if (nanos == UNLIMITED) {
+            return null;
+        }
+        long spent = runtime.clock().nanoTime() - startNanos;
+        return new Forwarded(Math.max(SHORTEST, nanos - spent - runtime.reserveNanos()), advisory);
+    }
+
+    /**
+     * Runs {@code abort} on the timer's thread when the step is due, so it must not block. It never runs after
+     * {@link #end()} has returned. A second call replaces the action, and runs it at once if the step is already cut.
+     */
+    public synchronized void onExpiry(Runnable abort) {
+        if (ended) {
+            return;
+        }
+        this.abort = abort;
+        if (cut) {
+            abort.run();
+        } else if (alarm == null && arm(limit()) && !rules.encloses()) {
+            request.armedSteps().incrementAndGet();
+        }
+    }
+
+    /** Whether the timer has aborted the step. */
+    public boolean isCut() {
+        return cut;
+    }
+
+    /** Disarms the step, waiting for an abort that is under way. Returns whether it was cut. Safe to repeat. */
+    public synchronized boolean end() {
+        if (!ended && !cut && alarm != null) {
+            alarm.cancel();
+            if (!rules.encloses()) {
+                request.armedSteps().decrementAndGet();
+            }
+        }
+        ended = true;
+        abort = null;
+        return cut;
+    }
+
+    /** Reports that the step ran out of time, and returns the exception to throw. */
+    public DeadlineExceededException expired(@Nullable Throwable cause) {
+        Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
+        return request.report(DeadlineExceededException.expired(rules.phase(), length, cause));
+    }
+
+    /** Reports that the step was turned away with time left, and returns the exception to throw. */
+    public DeadlineExceededException refused() {
+        return request.report(DeadlineExceededException.refused(rules.phase(), budget.granted()));
+    }
+
+    private boolean arm(long limit) {
+        if (limit == UNLIMITED) {
+            return false;
+        }
+        alarm = runtime.clock().arm(startNanos + limit, this::fire);
+        return true;
+    }
+
+    private synchronized void fire() {
+        if (abort == null) {
+            return;
+        }
+        long limit = limit();
+        if (rules.encloses() && request.armedSteps().get() > 0) {
+            limit = Math.min(Nanos.plus(limit, INNER_STEP_LEAD), timeout());
+        }
+        if (runtime.clock().nanoTime() - startNanos < limit) {
+            arm(limit);
+        } else {
+            cut = true;
+            abort.run();
+        }
+    }
+
+    /** The time from the step's start until it is cut. */
+    private long limit() {
+        // Pending first: a write records its outcome before it stops being pending.
+        boolean writing = request.writes().arePending();
+        boolean awaited = switch (rules.cut()) {
+            case AT_DEADLINE, NEVER -> false;
+            case AFTER_GRACE -> true;
+            case ENCLOSING -> writing;
+            case WHOLE_REQUEST -> writing || !request.isSafe();
+        };
+        boolean lasting = request.writes().hasLastingEffect();
+        if (rules.cut() == StepRules.Cut.NEVER || (lasting && rules.encloses())) {
+            return timeout();
+        }
+        return Math.min(Nanos.plus(allowance(), awaited && !lasting ? runtime.graceNanos() : 0), timeout());
+    }
+
+    /** The step's part of the budget, from its start. */
+    private long allowance() {
+        return allowance(budget.remainingAt(startNanos));
+    }
+
+    private long allowance(long remaining) {
+        return request.writes().hasLastingEffect()
+                ? Nanos.plus(Math.max(remaining, 0), runtime.graceNanos())
+                : Nanos.share(remaining, rules.share());
+    }
+
+    private long timeout() {
+        return runtime.enforcing() ? rules.timeoutNanos() : UNLIMITED;
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.deadline.internal.reactive;
+
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.ThreadScope;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/** Keeps a budget in Reactor's context, and ends a publisher with its step. */
+public final class ReactiveBudgets {
+
+    /** The key in Reactor's context. */
+    public static final Class<Budget> KEY = Budget.class;
+
+    private ReactiveBudgets() {}
+
+    /** The subscriber's budget, or else the thread's: {@code block()} captures no thread-locals by default. */
+    public static @Nullable Budget find(ContextView context) {
+        return context.hasKey(KEY) ? context.get(KEY) : ThreadScope.current();
+    }
+
+    /** As {@link #find}, but a budget with no deadline where there is none. */
+    public static Budget current(ContextView context, BudgetRuntime runtime) {
+        return context.hasKey(KEY) ? context.get(KEY) : runtime.currentBudget();
+    }
+
+    public static Context with(Context context, Budget budget) {
+        return context.put(KEY, budget);
+    }
+
+    /** Cancels {@code source} and fails with {@code error} when the step is due. The step ends with the result. */
+    public static <T> Mono<T> bound(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
+        return step.isBounded() ? source.timeout(expiry(step), Mono.error(error)) : source;
+    }
+
+    /** As for a {@code Mono}: one limit covers all elements. */
+    public static <T> Flux<T> bound(Flux<T> source, Step step, Supplier<? extends Throwable> error) {
+        if (!step.isBounded()) {
+            return source;
+        }
+        // Unlike an error from the other publisher, its value cancels the source.
+        return source.takeUntilOther(expiry(step))
+                .concatWith(Mono.defer(() -> step.end() ? Mono.error(error) : Mono.empty()));
+    }
+
+    /** Emits when the step is due, off the timer's thread, since the application's operators run next. */
+    private static Mono<Boolean> expiry(Step step) {
+        return Mono.create(sink -> {
+            sink.onDispose(step::end);
+            step.onExpiry(() -> {
+                Disposable unused = Schedulers.parallel().schedule(() -> sink.success(true));
+            });
+        });
+    }
+}

@@ -1,0 +1,23 @@
+package io.github.deadline.internal.time;
+
+/** Monotonic time and alarms on it. They are one interface so that a fake clock drives the timer too. */
+public interface Clock {
+
+    /** The clock of {@link System#nanoTime()}, with the timer that the whole process shares. */
+    static Clock system() {
+        return TimingWheel.SHARED;
+    }
+
+    /** Nanoseconds since an arbitrary origin. The value may overflow, so only differences mean anything. */
+    long nanoTime();
+
+    /** Runs {@code task} no earlier than {@code atNanos}. It shares a thread with all alarms and must not block. */
+    Alarm arm(long atNanos, Runnable task);
+
+    /** A task that waits for its time. */
+    interface Alarm {
+
+        /** Forgets the task. One that is already due may still run. */
+        void cancel();
+    }
+}

@@ -1,0 +1,25 @@
+package io.github.deadline.internal.wire;
+
+/** The names of the starter's own headers. */
+public final class DeadlineHeaders {
+
+    /** Request: whole milliseconds left. */
+    public static final String REMAINING = "Deadline-Remaining-Ms";
+
+    /** Request: {@code false} makes the budget advisory. */
+    public static final String ENFORCE = "Deadline-Enforce";
+
+    /** Request: 2 or more when this request, or one above it, is a retry. */
+    public static final String ATTEMPT = "Deadline-Attempt";
+
+    /** Reply: the phase in which the budget ran out. */
+    public static final String EXCEEDED = "Deadline-Exceeded";
+
+    /** Reply: the problem's {@code effects}, for callers that do not read the body. */
+    public static final String EFFECTS = "Deadline-Effects";
+
+    /** Reply: {@code no} when a retry above would only repeat the failure. */
+    public static final String RETRY = "Deadline-Retry";
+
+    private DeadlineHeaders() {}
+}

@@ -1,0 +1,40 @@
+package io.github.deadline.properties;
+
+import java.time.Duration;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * All settings. An unknown key stops start-up, because a misspelt budget would otherwise protect nothing.
+ *
+ * @param enabled Whether to install the starter at all.
+ * @param mode Whether budgets cut work, or are only measured and forwarded as advisory.
+ * @param reserve Time kept back from each forwarded budget, so that the callee's answer arrives first.
+ * @param writeGrace How long each step may run past the deadline once the request has written. 0 gives none.
+ * @param server How inbound requests get their budgets.
+ * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.
+ */
+@ConfigurationProperties(prefix = "deadline", ignoreUnknownFields = false)
+public record DeadlineProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue("enforce") Mode mode,
+        @DefaultValue("5ms") Duration reserve,
+        @DefaultValue("2s") Duration writeGrace,
+        @DefaultValue @NestedConfigurationProperty InboundProperties server,
+        @DefaultValue Map<String, DependencyProperties> dependencies) {
+
+    public DeadlineProperties {
+        Require.notNegative("reserve", reserve);
+        Require.notNegative("write-grace", writeGrace);
+    }
+
+    /** What a budget does. */
+    public enum Mode {
+        /** Waits end with the budget. */
+        ENFORCE,
+        /** Budgets are measured and forwarded as advisory, and nothing is cut. */
+        OBSERVE
+    }
+}

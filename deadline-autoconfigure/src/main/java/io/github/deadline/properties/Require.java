@@ -1,0 +1,25 @@
+package io.github.deadline.properties;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Checks on bound values. Boot's failure report adds the prefix of the key. */
+final class Require {
+
+    private Require() {}
+
+    static void positive(String key, @Nullable Duration value) {
+        that(value == null || value.compareTo(Duration.ZERO) > 0, key, "must be longer than 0", value);
+    }
+
+    static void notNegative(String key, @Nullable Duration value) {
+        that(value == null || !value.isNegative(), key, "must not be negative", value);
+    }
+
+    static void that(boolean valid, String key, String rule, @Nullable Object value) {
+        if (!valid) {
+            Object shown = value instanceof Duration duration ? duration.toMillis() + "ms" : value;
+            throw new IllegalArgumentException("'" + key + "' " + rule + ", but is " + shown);
+        }
+    }
+}

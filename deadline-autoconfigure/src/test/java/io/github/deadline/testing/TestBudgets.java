@@ -1,0 +1,40 @@
+package io.github.deadline.testing;
+
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
+
+/** Budgets as an inbound filter would open them. */
+public final class TestBudgets {
+
+    private TestBudgets() {}
+
+    /** The default settings: a reserve of 5 ms and a write grace of 2 s. */
+    public static BudgetRuntime runtime(Clock clock) {
+        return BudgetRuntime.withDefaults(clock, new Events() {});
+    }
+
+    public static BudgetRuntime observing(Clock clock) {
+        BudgetRuntime defaults = runtime(clock);
+        return new BudgetRuntime(clock, defaults.events(), false, defaults.reserveNanos(), defaults.graceNanos());
+    }
+
+    public static Budget get(BudgetRuntime runtime, long millis) {
+        return request(runtime, new TestOrigin("GET /test", true), millis);
+    }
+
+    public static Budget post(BudgetRuntime runtime, long millis) {
+        return request(runtime, new TestOrigin("POST /test", false), millis);
+    }
+
+    public static Budget request(BudgetRuntime runtime, Origin origin, long millis) {
+        Request request = new Request(runtime, origin, runtime.clock().nanoTime());
+        return Budget.ofRequest(request, millis * Nanos.MILLISECOND, Nanos.UNLIMITED);
+    }
+
+    private record TestOrigin(String route, boolean isSafe) implements Origin {}
+}
