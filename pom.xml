@@ -110,7 +110,22 @@
 
   <profiles>
     <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>src/benchmarks</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <id>checks</id>
+      <modules>
+        <module>src/benchmarks</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

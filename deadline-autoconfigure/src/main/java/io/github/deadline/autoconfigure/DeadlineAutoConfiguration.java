@@ -2,10 +2,14 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.reporting.Broadcast;
+import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.DeadlineProperties;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -19,10 +23,30 @@ import org.springframework.context.annotation.Lazy;
 public final class DeadlineAutoConfiguration {
 
     @Bean
-    BudgetRuntime deadlineRuntime(DeadlineProperties properties, ObjectProvider<Events> events) {
+    CoverageReport deadlineCoverageReport() {
+        return new CoverageReport();
+    }
+
+    @Bean(defaultCandidate = false)
+    Broadcast deadlineBroadcast(CoverageReport coverage) {
+        return new Broadcast(coverage);
+    }
+
+    @Bean
+    @Lazy(false)
+    SmartInitializingSingleton deadlineSubscriptions(
+            @Qualifier("deadlineBroadcast") Broadcast broadcast, ObjectProvider<Events> subscribers) {
+        return () -> subscribers.orderedStream().forEach(broadcast::subscribe);
+    }
+
+    @Bean
+    BudgetRuntime deadlineRuntime(
+            DeadlineProperties properties,
+            @Qualifier("deadlineBroadcast") Broadcast broadcast,
+            ObjectProvider<Clock> clock) {
         return new BudgetRuntime(
-                Clock.system(),
-                events.getIfAvailable(() -> new Events() {}),
+                clock.getIfAvailable(Clock::system),
+                broadcast,
                 properties.mode() == DeadlineProperties.Mode.ENFORCE,
                 Nanos.of(properties.reserve()),
                 Nanos.of(properties.writeGrace()));

@@ -6,7 +6,7 @@ import io.github.deadline.DeadlineExceededException;
 public interface Events {
 
     /** An inbound request ended. {@code budget} is the one it arrived with, which may hold no deadline. */
-    default void requestFinished(Budget budget) {}
+    default void requestFinished(Budget budget, int status) {}
 
     /** A step ran out of time or was refused early. */
     default void expired(Request request, DeadlineExceededException expiry) {}
@@ -20,14 +20,23 @@ public interface Events {
     /** A wait for a connection ended. */
     default void poolWaited(String pool, long waitNanos, PoolOutcome outcome) {}
 
-    /** A connection went back to its pool. */
-    default void poolReleased(String pool, long holdNanos) {}
+    /** A connection borrowed under {@code budget} went back, having run SQL for {@code sqlNanos} of its time. */
+    default void poolReleased(String pool, Budget budget, long holdNanos, long sqlNanos) {}
 
     /** An HTTP request is being sent. {@code retry} tells a repeat of an earlier call from a new one. */
     default void attemptSent(String dependency, Request request, boolean retry) {}
 
     /** A retry was not made. {@code reason} comes from a fixed set. */
     default void retryVetoed(String dependency, String reason) {}
+
+    /** An open circuit breaker turned a call away. */
+    default void breakerRejected(String breaker, Request request) {}
+
+    /** A task left an executor's queue. */
+    default void executorWaited(String executor, Request request, long waitNanos) {}
+
+    /** The starter found a bean that waits, and says how far it bounds it. A later report replaces an earlier one. */
+    default void covered(String beanName, Coverage coverage) {}
 
     /** How a wait for a connection ended. */
     enum PoolOutcome {

@@ -1,0 +1,94 @@
+package io.github.deadline.benchmarks.scope;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.Deadlines;
+import io.github.deadline.Phase;
+import io.github.deadline.benchmarks.Benchmarks;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.grpc.Context;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
+/** Opens a one-second deadline, arms its timer, reads what is left and closes it. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(1)
+public class ScopeBenchmark {
+
+    private static final Duration BUDGET = Duration.ofSeconds(1);
+    private static final StepRules RULES = StepRules.of(Phase.HTTP);
+    private static final Runnable ABORT = () -> {};
+
+    /** Other deadlines, due after the run, that wait on the same timer. */
+    @Param({"0", "100000"})
+    public int pending;
+
+    private final ScheduledThreadPoolExecutor grpcTimer = new ScheduledThreadPoolExecutor(1);
+
+    public static void main(String[] args) throws Exception {
+        Benchmarks.runJmh(ScopeBenchmark.class, args);
+    }
+
+    @Setup
+    public void armPending(BenchmarkParams params) {
+        // As grpc-java sets up its own shared timer.
+        grpcTimer.setRemoveOnCancelPolicy(true);
+        SplittableRandom random = new SplittableRandom(1);
+        for (int i = 0; i < pending; i++) {
+            long nanos = TimeUnit.MILLISECONDS.toNanos(random.nextLong(600_000, 1_200_000));
+            if (params.getBenchmark().endsWith("grpc")) {
+                Context.ROOT.withDeadlineAfter(nanos, TimeUnit.NANOSECONDS, grpcTimer);
+            } else {
+                BudgetRuntime.installed().jobBudget(nanos).begin(RULES).onExpiry(ABORT);
+            }
+        }
+    }
+
+    @TearDown
+    public void stopTimer() {
+        grpcTimer.shutdownNow();
+    }
+
+    @Benchmark
+    public long starter() {
+        try (DeadlineScope scope = Deadlines.within(BUDGET)) {
+            Step step = BudgetRuntime.installed().currentBudget().begin(RULES);
+            step.onExpiry(ABORT);
+            long remaining = Deadlines.current().orElseThrow().remaining().toNanos();
+            step.end();
+            return remaining;
+        }
+    }
+
+    @Benchmark
+    public long grpc() {
+        Context.CancellableContext context = Context.current().withDeadlineAfter(1, TimeUnit.SECONDS, grpcTimer);
+        Context previous = context.attach();
+        try {
+            return Objects.requireNonNull(Context.current().getDeadline()).timeRemaining(TimeUnit.NANOSECONDS);
+        } finally {
+            context.detachAndCancel(previous, null);
+        }
+    }
+}
