@@ -13,6 +13,7 @@
   <modules>
     <module>deadline-autoconfigure</module>
     <module>deadline-spring-boot-starter</module>
+    <module>src/test-it</module>
   </modules>
 
   <!-- No Boot BOM here: each module imports the line that it runs on. -->
