@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.time.Clock;
@@ -56,5 +57,12 @@ public final class DeadlineAutoConfiguration {
     @Lazy(false)
     AutoCloseable deadlineRuntimeInstallation(BudgetRuntime runtime) {
         return runtime.install();
+    }
+
+    /** Eager, so that a wrong host stops start-up and not the first call. */
+    @Bean
+    @Lazy(false)
+    Dependencies deadlineDependencies(DeadlineProperties properties) {
+        return new Dependencies(properties.dependencies());
     }
 }

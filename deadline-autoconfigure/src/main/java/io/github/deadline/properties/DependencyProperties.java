@@ -1,16 +1,32 @@
 package io.github.deadline.properties;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings under {@code deadline.dependencies.<name>}.
+ * The settings under {@code deadline.dependencies.<name>}. What is unset comes from the entry {@code default}.
  *
- * @param timeout Limit on each attempt.
+ * @param hosts Hosts of the dependency, each with or without a port. Its name counts as a host and as a service id.
+ * @param share Part of the remaining budget that a call may use, above 0 and up to 1. All of it by default.
+ * @param timeout Limit on each attempt. It holds with no deadline too, and gets no write grace.
+ * @param minBudget With less than this left, a call is not sent.
+ * @param propagate Whether to send the budget in a header, as by default. Calls end with the budget either way.
+ * @param readOnly Whether all its calls change nothing, POSTs included, and so get no write grace.
+ * @param streaming Whether the budget ends at the response's headers, so that the body may take any time.
  */
-public record DependencyProperties(@Nullable Duration timeout) {
+public record DependencyProperties(
+        @Nullable List<String> hosts,
+        @Nullable Double share,
+        @Nullable Duration timeout,
+        @Nullable Duration minBudget,
+        @Nullable Boolean propagate,
+        @Nullable Boolean readOnly,
+        @Nullable Boolean streaming) {
 
     public DependencyProperties {
+        Require.that(share == null || (share > 0 && share <= 1), "share", "must be above 0 and at most 1", share);
         Require.positive("timeout", timeout);
+        Require.notNegative("min-budget", minBudget);
     }
 }

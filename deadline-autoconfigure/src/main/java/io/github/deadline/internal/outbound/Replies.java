@@ -1,0 +1,61 @@
+package io.github.deadline.internal.outbound;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.wire.DeadlineHeaders;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What a callee's reply, or the lack of one, says about the call. */
+public final class Replies {
+
+    private static final String EVENT_STREAM = "text/event-stream";
+
+    /** Cause chains can be circular. */
+    private static final int DEEPEST_CAUSE = 8;
+
+    private Replies() {}
+
+    /** The expiry or refusal that a reply reports, if any. A reply does not say how long the budget was. */
+    public static @Nullable DeadlineExceededException expiry(int status, HeaderReader headers) {
+        if ((status != 503 && status != 504) || headers.first(DeadlineHeaders.EXCEEDED) == null) {
+            return null;
+        }
+        return status == 503
+                ? DeadlineExceededException.refused(Phase.HTTP, Duration.ZERO)
+                : DeadlineExceededException.expired(Phase.HTTP, Duration.ZERO, null);
+    }
+
+    /** What became of an unsafe call that got this reply. */
+    static Outcome outcome(int status, HeaderReader headers) {
+        if (status >= 500) {
+            String effects = headers.first(DeadlineHeaders.EFFECTS);
+            return effects != null && effects.strip().equalsIgnoreCase("none") ? Outcome.DISCARDED : Outcome.UNKNOWN;
+        }
+        // 307 and 308 ask for the same request elsewhere. Other redirects are how a form says that it succeeded.
+        return status >= 400 || status == 307 || status == 308 ? Outcome.DISCARDED : Outcome.APPLIED;
+    }
+
+    /** What became of an unsafe call that got no reply. */
+    static Outcome outcome(@Nullable Throwable failure) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
+            if (cause instanceof ConnectException
+                    || cause instanceof UnknownHostException
+                    || cause instanceof NoRouteToHostException) {
+                return Outcome.DISCARDED;
+            }
+        }
+        return Outcome.UNKNOWN;
+    }
+
+    /** Whether the body is meant to have no end. */
+    static boolean isStream(int status, HeaderReader headers) {
+        String type = headers.first("Content-Type");
+        return status == 101 || (type != null && type.regionMatches(true, 0, EVENT_STREAM, 0, EVENT_STREAM.length()));
+    }
+}
