@@ -1,0 +1,45 @@
+package io.github.deadline.internal.resilience4j;
+
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.reactive.ReactiveBudgets;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.reactivestreams.Publisher;
+import org.springframework.core.Ordered;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
+
+/**
+ * Handles annotated methods that return a {@code Mono} or a {@code Flux}, ahead of Resilience4j's own extension, whose
+ * operators neither read nor write the Reactor context.
+ */
+public abstract class ReactorAspect implements Ordered {
+
+    /** Resilience4j's own operator, and its form for a subscriber that is under a deadline. */
+    record Operators(
+            UnaryOperator<Publisher<Object>> stock, BiFunction<Publisher<Object>, Budget, Publisher<Object>> bounded) {
+
+        Publisher<Object> apply(Publisher<Object> source, ContextView context) {
+            Budget budget = Bound.enforced(ReactiveBudgets.find(context));
+            return budget == null ? stock.apply(source) : bounded.apply(source, budget);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // Operators pass elements on as they are.
+    static Object decorate(Object returned, Operators operators) {
+        return returned instanceof Mono<?> mono
+                ? ((Mono<Object>) mono).transformDeferredContextual(operators::apply)
+                : ((Flux<Object>) returned).transformDeferredContextual(operators::apply);
+    }
+
+    @SuppressWarnings("rawtypes") // As most of the extension interfaces declare it.
+    public boolean canHandleReturnType(Class type) {
+        return Mono.class.isAssignableFrom(type) || Flux.class.isAssignableFrom(type);
+    }
+
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE - 1;
+    }
+}
