@@ -1,0 +1,30 @@
+package io.github.deadline.autoconfigure.boot3;
+
+import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.tomcat.ArrivalValve;
+import io.github.deadline.internal.tomcat.StampingExecutors;
+import org.apache.catalina.startup.Tomcat;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.embedded.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
+
+/** Charges the time in Tomcat's queue, on Spring Boot 3. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnClass({Tomcat.class, ConfigurableTomcatWebServerFactory.class})
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@ConditionalOnBean(BudgetRuntime.class)
+@ImportRuntimeHints(StampingExecutors.class)
+public final class Boot3TomcatAutoConfiguration {
+
+    @Bean
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> deadlineTomcatCustomizer(BudgetRuntime runtime) {
+        return factory -> factory.addContextCustomizers(
+                context -> context.getPipeline().addValve(new ArrivalValve(runtime.clock())));
+    }
+}

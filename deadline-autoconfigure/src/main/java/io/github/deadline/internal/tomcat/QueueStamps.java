@@ -1,0 +1,38 @@
+package io.github.deadline.internal.tomcat;
+
+import io.github.deadline.internal.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** Carries the moment at which a task joined Tomcat's queue to the thread that runs it. */
+final class QueueStamps {
+
+    private static final ThreadLocal<@Nullable Long> QUEUED_AT = new ThreadLocal<>();
+
+    private final Clock clock;
+
+    QueueStamps(Clock clock) {
+        this.clock = clock;
+    }
+
+    Runnable stamp(Runnable task) {
+        Long now = clock.nanoTime();
+        return () -> {
+            QUEUED_AT.set(now);
+            try {
+                task.run();
+            } finally {
+                clear();
+            }
+        };
+    }
+
+    /** When this thread's task was queued, on the runtime's clock. */
+    @Nullable
+    Long current() {
+        return QUEUED_AT.get();
+    }
+
+    void clear() {
+        QUEUED_AT.set(null);
+    }
+}
