@@ -58,7 +58,7 @@ public class ScopeBenchmark {
         for (int i = 0; i < pending; i++) {
             long nanos = TimeUnit.MILLISECONDS.toNanos(random.nextLong(600_000, 1_200_000));
             if (params.getBenchmark().endsWith("grpc")) {
-                Context.ROOT.withDeadlineAfter(nanos, TimeUnit.NANOSECONDS, grpcTimer);
+                var unused = Context.ROOT.withDeadlineAfter(nanos, TimeUnit.NANOSECONDS, grpcTimer);
             } else {
                 BudgetRuntime.installed().jobBudget(nanos).begin(RULES).onExpiry(ABORT);
             }
