@@ -11,6 +11,7 @@
   <description>One time budget for a request, from the entrance to the database</description>
 
   <modules>
+    <module>src/test-fixtures</module>
     <module>deadline-autoconfigure</module>
     <module>deadline-spring-boot-starter</module>
     <module>src/test-it</module>

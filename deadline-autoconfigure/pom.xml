@@ -198,6 +198,12 @@
 
     <!-- Tests -->
     <dependency>
+      <groupId>io.github.deadline</groupId>
+      <artifactId>deadline-test-fixtures</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-test</artifactId>
       <scope>test</scope>

@@ -1,0 +1,27 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.jdbc.DataSourcePostProcessor;
+import io.github.deadline.internal.jdbc.DataSourceWrapper;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+
+/** Bounds pool waits and statements, on every data source bean. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnClass(name = "com.zaxxer.hikari.HikariDataSource")
+public final class DeadlineJdbcAutoConfiguration {
+
+    @Bean
+    static DataSourcePostProcessor deadlineDataSourcePostProcessor(ObjectProvider<DataSourceWrapper> wrapper) {
+        return new DataSourcePostProcessor(wrapper::getObject);
+    }
+
+    @Bean
+    DataSourceWrapper deadlineDataSourceWrapper(BudgetRuntime runtime) {
+        return new DataSourceWrapper(runtime);
+    }
+}

@@ -1,0 +1,28 @@
+package io.github.deadline.internal.jdbc;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import javax.sql.DataSource;
+import org.springframework.aop.framework.ProxyFactory;
+
+/** Puts data sources under one application's runtime. */
+public final class DataSourceWrapper {
+
+    private final BudgetRuntime runtime;
+
+    public DataSourceWrapper(BudgetRuntime runtime) {
+        this.runtime = runtime;
+    }
+
+    /** A stand-in of the same class. */
+    public DataSource wrap(String name, DataSource source) {
+        Pool pool = source instanceof BoundedDataSource ? null : HikariAdapter.of(source);
+        if (pool == null) {
+            return source;
+        }
+        ProxyFactory factory = new ProxyFactory(source);
+        factory.setProxyTargetClass(true);
+        factory.addInterface(BoundedDataSource.class);
+        factory.addAdvice(new DataSourceInterceptor(new Lender(name, pool, runtime)));
+        return (DataSource) factory.getProxy();
+    }
+}

@@ -1,0 +1,172 @@
+package io.github.deadline.internal.jdbc;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import com.zaxxer.hikari.pool.HikariPool;
+import io.github.deadline.internal.budget.Step;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Limits each wait for a HikariCP connection.
+ *
+ * <p>HikariCP takes a timeout for each call, but ignores it while it starts the pool or validates an idle connection.
+ * When either is likely, a worker does the borrowing, and the borrower waits for the worker.
+ */
+final class HikariAdapter implements Pool {
+
+    /** For this long, a connection that came back sound is taken as proof that the database answers. */
+    private static final long PROOF_NANOS = 10 * MILLISECOND;
+
+    /** HikariCP's own default. */
+    private static final int DEFAULT_SIZE = 10;
+
+    private static final int MOST_WORKERS = 256;
+
+    private final HikariDataSource source;
+    private final Executor workers = Workers.create("borrow", MOST_WORKERS, new SynchronousQueue<>());
+    private volatile long provenAt = System.nanoTime() - PROOF_NANOS;
+
+    private HikariAdapter(HikariDataSource source) {
+        this.source = source;
+    }
+
+    /** Null for another pool, and for a subclass with a {@code getConnection} of its own, which must not be skipped. */
+    static @Nullable Pool of(DataSource source) {
+        return source instanceof HikariDataSource hikari
+                        && ClassUtils.getMethod(source.getClass(), "getConnection")
+                                        .getDeclaringClass()
+                                == HikariDataSource.class
+                ? new HikariAdapter(hikari)
+                : null;
+    }
+
+    @Override
+    public @Nullable Connection borrow(Step step) throws SQLException {
+        if (!step.isBounded() || source.isClosed()) {
+            return source.getConnection();
+        }
+        HikariPoolMXBean pool = source.getHikariPoolMXBean();
+        if (pool == null || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0)) {
+            return borrowThroughWorker(step);
+        }
+        return borrowHere(step);
+    }
+
+    private @Nullable Connection borrowHere(Step step) throws SQLException {
+        if (!(source.getHikariPoolMXBean() instanceof HikariPool pool)) {
+            return source.getConnection();
+        }
+        long ownMillis = source.getConnectionTimeout();
+        while (true) {
+            long millis = Math.min(ownMillis, Math.max(0, step.remainingNanos() - 1) / MILLISECOND + 1);
+            try {
+                return pool.getConnection(millis);
+            } catch (SQLTransientConnectionException e) {
+                ownMillis -= millis;
+                if (ownMillis <= 0) {
+                    throw e;
+                }
+                // More is left only if the step grew meanwhile: its request has written, or has ended normally.
+                if (step.remainingNanos() < MILLISECOND) {
+                    throw step.expired(e);
+                }
+            }
+        }
+    }
+
+    private @Nullable Connection borrowThroughWorker(Step step) throws SQLException {
+        CompletableFuture<Connection> handOver = new CompletableFuture<>();
+        try {
+            workers.execute(() -> borrowFor(handOver));
+        } catch (RejectedExecutionException e) {
+            throw step.refused();
+        }
+        Connection connection = await(handOver, step);
+        if (connection != null && source.getLeakDetectionThreshold() > 0) {
+            // A leak report must show the application's stack, not the worker's.
+            connection.close();
+            return borrowHere(step);
+        }
+        return connection;
+    }
+
+    private void borrowFor(CompletableFuture<Connection> handOver) {
+        try {
+            Connection connection = source.getConnection();
+            if (!handOver.complete(connection)) {
+                connection.close();
+            }
+        } catch (SQLException | RuntimeException | Error e) {
+            handOver.completeExceptionally(e);
+        }
+    }
+
+    private static @Nullable Connection await(CompletableFuture<Connection> handOver, Step step) throws SQLException {
+        while (true) {
+            try {
+                return handOver.get(step.remainingNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException e) {
+                if (step.remainingNanos() <= 0 && handOver.cancel(false)) {
+                    return null;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                if (handOver.cancel(false)) {
+                    throw new SQLException("Interrupted during connection acquisition", e);
+                }
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof SQLException failure) {
+                    throw failure;
+                }
+                ReflectionUtils.rethrowRuntimeException(e.getCause());
+            }
+        }
+    }
+
+    @Override
+    public void giveBack(Connection connection, boolean sound) throws SQLException {
+        if (connection.isClosed()) {
+            // HikariCP found it broken, and has let go of it.
+            return;
+        }
+        if (sound) {
+            connection.close();
+            provenAt = System.nanoTime();
+        } else {
+            source.evictConnection(connection);
+        }
+    }
+
+    @Override
+    public int waiting() {
+        HikariPoolMXBean pool = source.getHikariPoolMXBean();
+        return pool == null ? 0 : pool.getThreadsAwaitingConnection();
+    }
+
+    @Override
+    public int active() {
+        HikariPoolMXBean pool = source.getHikariPoolMXBean();
+        return pool == null ? 0 : pool.getActiveConnections();
+    }
+
+    @Override
+    public int size() {
+        int size = source.getMaximumPoolSize();
+        return size > 0 ? size : DEFAULT_SIZE;
+    }
+}

@@ -1,0 +1,18 @@
+package io.github.deadline.internal.jdbc;
+
+import io.github.deadline.internal.budget.Events.PoolState;
+import io.github.deadline.internal.budget.Step;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A pool whose wait can be limited for each borrower. */
+interface Pool extends PoolState {
+
+    /** A connection, or null if {@code step} ran out first. The pool's own timeout fails in the pool's own way. */
+    @Nullable
+    Connection borrow(Step step) throws SQLException;
+
+    /** Takes a connection back. One that is not {@code sound} is never lent again. */
+    void giveBack(Connection connection, boolean sound) throws SQLException;
+}
