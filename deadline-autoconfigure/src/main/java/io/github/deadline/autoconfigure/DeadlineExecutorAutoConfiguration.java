@@ -1,0 +1,68 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.executor.AdvicePostProcessor;
+import io.github.deadline.internal.executor.BudgetAccessor;
+import io.github.deadline.internal.executor.ExecutorPostProcessor;
+import io.github.deadline.internal.executor.MvcCallables;
+import io.github.deadline.internal.executor.PeriodicReactorTasks;
+import io.micrometer.context.ContextRegistry;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+
+/** Thread hops: executors, {@code @Async}, shared cache loads, MVC's {@code Callable} and context propagation. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ImportRuntimeHints(ExecutorPostProcessor.Hints.class)
+public final class DeadlineExecutorAutoConfiguration {
+
+    @Bean
+    static ExecutorPostProcessor deadlineExecutorPostProcessor(ObjectProvider<BudgetRuntime> runtime) {
+        return new ExecutorPostProcessor(runtime::getObject);
+    }
+
+    @Bean
+    static AdvicePostProcessor deadlineAdvicePostProcessor() {
+        return new AdvicePostProcessor();
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MappedInterceptor.class)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    static class Mvc {
+
+        /** As a bean it reaches every handler mapping, however the application configures MVC. */
+        @Bean
+        MappedInterceptor deadlineMvcCallables() {
+            return new MappedInterceptor(null, new MvcCallables());
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ContextRegistry.class)
+    static class ContextPropagation {
+
+        /** Never removed: other applications in the process share it, and an open snapshot needs it to close. */
+        @Bean
+        @Lazy(false)
+        InitializingBean deadlineThreadLocalAccessor() {
+            return () -> ContextRegistry.getInstance().registerThreadLocalAccessor(new BudgetAccessor());
+        }
+
+        @Bean
+        @Lazy(false)
+        @ConditionalOnClass(name = "reactor.core.scheduler.Schedulers")
+        InitializingBean deadlinePeriodicReactorTasks() {
+            return () -> PeriodicReactorTasks.install();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.github.deadline.internal.executor;
+
+import org.aopalliance.intercept.MethodInterceptor;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
+
+/**
+ * Puts advice right beside Spring's own for {@code @Async} and {@code @Cacheable}, in the proxies that Spring made. An
+ * advisor bean could not choose that place. Having no order, this runs after the post-processors that make them.
+ */
+public final class AdvicePostProcessor implements BeanPostProcessor {
+
+    private static final MethodInterceptor SUBMIT = AsyncMethods::submit;
+    private static final MethodInterceptor RUN = AsyncMethods::run;
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+            for (Advisor advisor : proxy.getAdvisors()) {
+                if (advisor instanceof AsyncAnnotationAdvisor async && proxy.indexOf(SUBMIT) < 0) {
+                    int place = proxy.indexOf(async);
+                    proxy.addAdvisor(place + 1, new DefaultPointcutAdvisor(async.getPointcut(), RUN));
+                    proxy.addAdvisor(place, new DefaultPointcutAdvisor(async.getPointcut(), SUBMIT));
+                } else if (advisor instanceof BeanFactoryCacheOperationSourceAdvisor
+                        && advisor.getAdvice() instanceof CacheInterceptor cache) {
+                    // Outside the cache, which itself subscribes to a publisher that the method returns.
+                    SharedCacheLoads loads = new SharedCacheLoads(cache);
+                    proxy.addAdvisor(proxy.indexOf(advisor), new DefaultPointcutAdvisor(loads, loads));
+                }
+            }
+        }
+        return bean;
+    }
+}

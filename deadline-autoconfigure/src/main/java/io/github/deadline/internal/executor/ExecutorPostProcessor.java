@@ -1,0 +1,154 @@
+package io.github.deadline.internal.executor;
+
+import static io.github.deadline.internal.budget.Coverage.Kind.EXECUTOR;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.deadline.Deadlines;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedObject;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.Ordered;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Adds to the decorator of each of Spring's executors, so that the bean keeps its class and identity. A decorator bean
+ * would miss hand-made executors, and on Boot 3.5 would switch off the application's own.
+ */
+public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
+
+    private static final TaskDecorator NONE = task -> task;
+
+    private static final Coverage FOREIGN = Coverage.notCovered(
+            EXECUTOR,
+            "It takes no TaskDecorator, so only @Async methods and MVC's Callables keep their deadline on it",
+            "Use a ThreadPoolTaskExecutor, or submit through Deadlines.carrying(executor)");
+
+    private static final Coverage SORTED = Coverage.notCovered(
+            EXECUTOR,
+            "Its queue sorts tasks, which it could not do with wrapped ones",
+            "Wrap each task's body in Deadlines.carry(...)");
+
+    private final Supplier<BudgetRuntime> runtime;
+
+    public ExecutorPostProcessor(Supplier<BudgetRuntime> runtime) {
+        this.runtime = runtime;
+    }
+
+    /** Before anything hides the executor behind a proxy. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
+            keepBudgetsOut(bean);
+        } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
+            runtime.get().events().covered(beanName, cover(executor, beanName));
+        }
+        return bean;
+    }
+
+    /** A scheduler decorates a periodic task once, so a request that happened to start it would bind it for good. */
+    private static void keepBudgetsOut(Object scheduler) {
+        Slot slot = Slot.of(scheduler);
+        TaskDecorator own = slot == null ? null : slot.get();
+        if (slot != null && own != null) {
+            slot.set(task -> CarryingTaskDecorator.decorateWithoutBudget(own, task));
+        }
+    }
+
+    private static Coverage cover(Executor executor, String beanName) {
+        Slot slot = Slot.of(executor);
+        if (slot == null) {
+            boolean carrying = executor.getClass().getNestHost() == Deadlines.class;
+            return carrying ? Coverage.enforced(EXECUTOR) : FOREIGN;
+        }
+        if (sortsTasks(executor)) {
+            return SORTED;
+        }
+        TaskDecorator own = requireNonNullElse(slot.get(), NONE);
+        if (!(own instanceof CarryingTaskDecorator)) {
+            slot.set(new CarryingTaskDecorator(beanName, own));
+        }
+        return Coverage.enforced(EXECUTOR);
+    }
+
+    private static boolean sortsTasks(Executor executor) {
+        if (executor instanceof ThreadPoolTaskExecutor pool) {
+            return sortsTasks(pool.getThreadPoolExecutor());
+        }
+        if (executor instanceof ConcurrentTaskExecutor adapter) {
+            return sortsTasks(adapter.getConcurrentExecutor());
+        }
+        return executor instanceof ThreadPoolExecutor pool && pool.getQueue() instanceof PriorityBlockingQueue;
+    }
+
+    /** Where an executor keeps its decorator. None of them has a getter, and they share no interface for the setter. */
+    private record Slot(Object executor, Field field) {
+
+        private static final List<Class<?>> TYPES = List.of(
+                ThreadPoolTaskExecutor.class,
+                SimpleAsyncTaskExecutor.class,
+                ConcurrentTaskExecutor.class,
+                TaskExecutorAdapter.class,
+                ThreadPoolTaskScheduler.class);
+
+        static @Nullable Slot of(Object executor) {
+            return TYPES.stream()
+                    .filter(type -> type.isInstance(executor))
+                    .findFirst()
+                    .map(type -> new Slot(executor, fieldOf(type)))
+                    .orElse(null);
+        }
+
+        static Field fieldOf(Class<?> type) {
+            Field field = requireNonNull(ReflectionUtils.findField(type, "taskDecorator"));
+            ReflectionUtils.makeAccessible(field);
+            return field;
+        }
+
+        @Nullable
+        TaskDecorator get() {
+            return (TaskDecorator) ReflectionUtils.getField(field, executor);
+        }
+
+        void set(TaskDecorator decorator) {
+            if (executor instanceof ConcurrentTaskExecutor adapter) {
+                // The only setter that does more than keep the value.
+                adapter.setTaskDecorator(decorator);
+            } else {
+                ReflectionUtils.setField(field, executor, decorator);
+            }
+        }
+    }
+
+    /** Keeps the decorators' fields reachable in a native image. */
+    public static final class Hints implements RuntimeHintsRegistrar {
+
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+            Slot.TYPES.forEach(type -> hints.reflection().registerField(Slot.fieldOf(type)));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.deadline.internal.executor;
+
+import static io.github.deadline.internal.executor.Hops.NO_DEADLINE;
+import static io.github.deadline.internal.executor.Hops.millisLeft;
+import static io.github.deadline.internal.executor.Hops.millisLeftOn;
+import static io.github.deadline.internal.executor.Hops.request;
+import static io.github.deadline.internal.executor.Hops.under;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.deadline.Deadlines;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+
+class SharedCacheLoadsTests {
+
+    private final Hops hops = new Hops();
+    private final ApplicationContextRunner app =
+            hops.app().withUserConfiguration(Prices.class).withBean(ConcurrentMapCacheManager.class);
+
+    @Test
+    void anImpatientCallersLoadServesTheOthers() {
+        app.run(context -> {
+            Prices prices = context.getBean(Prices.class);
+            CompletableFuture<Void> loading = new CompletableFuture<>();
+            CompletableFuture<Void> loaded = new CompletableFuture<>();
+            Runnable slowQuery = () -> {
+                loading.complete(null);
+                loaded.join();
+                Deadlines.check();
+            };
+            Future<Integer> impatient =
+                    start(new FutureTask<>(() -> under(request(context, 10), () -> prices.shared(slowQuery))));
+            loading.get();
+            Future<Integer> patient =
+                    start(new FutureTask<>(() -> under(request(context, 5000), () -> prices.shared(slowQuery))));
+            hops.clock.advanceMillis(500);
+            loaded.complete(null);
+
+            assertThat(impatient.get()).isEqualTo(1);
+            assertThat(patient.get()).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void onlyTheSharedLoadLosesTheDeadline() {
+        app.run(context -> under(request(context, 300), () -> {
+            Prices prices = context.getBean(Prices.class);
+
+            assertThat(prices.sharedOn(context.getBean(Executor.class))).isEqualTo(NO_DEADLINE);
+            assertThat(prices.unshared()).isEqualTo(300);
+            return assertThat(millisLeft()).isEqualTo(300);
+        }));
+    }
+
+    private static <T> Future<T> start(FutureTask<T> task) {
+        new Thread(task).start();
+        return task;
+    }
+
+    @EnableCaching
+    static class Prices {
+
+        private final AtomicInteger loads = new AtomicInteger();
+
+        @Cacheable(cacheNames = "prices", key = "'shared'", sync = true)
+        public int shared(Runnable query) {
+            int load = loads.incrementAndGet();
+            query.run();
+            return load;
+        }
+
+        @Cacheable(cacheNames = "prices", key = "'hop'", sync = true)
+        public long sharedOn(Executor executor) {
+            return millisLeftOn(executor).join();
+        }
+
+        @Cacheable("prices")
+        public long unshared() {
+            return millisLeft();
+        }
+    }
+}
