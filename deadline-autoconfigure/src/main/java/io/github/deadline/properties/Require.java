@@ -16,6 +16,15 @@ final class Require {
         that(value == null || !value.isNegative(), key, "must not be negative", value);
     }
 
+    /** Returns the name without surrounding spaces, or null for a blank one. */
+    static @Nullable String headerName(String key, @Nullable String value) {
+        if (value == null || value.isBlank()) {
+            return null;
+        }
+        that(value.strip().matches("[\\w!#$%&'*+.^`|~-]+"), key, "must be a header name", value);
+        return value.strip();
+    }
+
     static void that(boolean valid, String key, String rule, @Nullable Object value) {
         if (!valid) {
             Object shown = value instanceof Duration duration ? duration.toMillis() + "ms" : value;

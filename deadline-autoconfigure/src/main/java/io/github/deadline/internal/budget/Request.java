@@ -23,6 +23,7 @@ public final class Request {
 
     private volatile @Nullable String route;
     private volatile @Nullable DeadlineExceededException lastExpiry;
+    private volatile boolean retryFutile;
 
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
@@ -74,6 +75,15 @@ public final class Request {
     /** The latest expiry or refusal in this request, whether or not the application recovered from it. */
     public @Nullable DeadlineExceededException lastExpiry() {
         return lastExpiry;
+    }
+
+    /** Notes that a retry of this whole request would only repeat a failure. A 5xx reply then says so. */
+    public void markRetryFutile() {
+        retryFutile = true;
+    }
+
+    public boolean isRetryFutile() {
+        return retryFutile;
     }
 
     /**

@@ -1,6 +1,6 @@
 package io.github.deadline.internal.wire;
 
-/** The names of the starter's own headers. */
+/** The names of the starter's own headers. {@link WireFormat} has those of other systems' budgets. */
 public final class DeadlineHeaders {
 
     /** Request: whole milliseconds left. */
@@ -11,6 +11,9 @@ public final class DeadlineHeaders {
 
     /** Request: 2 or more when this request, or one above it, is a retry. */
     public static final String ATTEMPT = "Deadline-Attempt";
+
+    /** Request: when a proxy took the request. */
+    public static final String REQUEST_START = "X-Request-Start";
 
     /** Reply: the phase in which the budget ran out. */
     public static final String EXCEEDED = "Deadline-Exceeded";

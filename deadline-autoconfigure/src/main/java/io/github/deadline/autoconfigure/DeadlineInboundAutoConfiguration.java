@@ -1,0 +1,45 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.properties.DeadlineProperties;
+import java.time.InstantSource;
+import java.util.function.Predicate;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.web.util.pattern.PathPattern;
+
+/** The inbound policy that both web stacks share. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnClass(PathPattern.class)
+@ConditionalOnWebApplication
+public final class DeadlineInboundAutoConfiguration {
+
+    @Bean
+    InboundPolicy deadlineInboundPolicy(
+            DeadlineProperties properties, BudgetRuntime runtime, ObjectProvider<ExemptPaths> exempt) {
+        ExemptPaths paths = exempt.getIfAvailable(() -> path -> false);
+        return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system());
+    }
+
+    /** Paths that never get a deadline. */
+    interface ExemptPaths extends Predicate<String> {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(PathMappedEndpoints.class)
+    static class Actuator {
+
+        @Bean
+        ExemptPaths deadlineActuatorPaths(ObjectProvider<PathMappedEndpoints> endpoints, Environment environment) {
+            return new ActuatorPaths(endpoints, environment.getProperty("spring.mvc.servlet.path", ""))::test;
+        }
+    }
+}

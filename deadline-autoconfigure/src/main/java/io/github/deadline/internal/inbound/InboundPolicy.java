@@ -1,0 +1,36 @@
+package io.github.deadline.internal.inbound;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.inbound.CallerHeaders.Terms;
+import io.github.deadline.properties.InboundProperties;
+import java.time.InstantSource;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out each inbound request's budget from its route and its caller's headers. Both web stacks share it. */
+public final class InboundPolicy {
+
+    private final BudgetRuntime runtime;
+    private final Routes routes;
+    private final CallerHeaders headers;
+
+    /** {@code exemptPaths} get no deadline, whatever the routes say. */
+    public InboundPolicy(
+            InboundProperties properties,
+            BudgetRuntime runtime,
+            Predicate<String> exemptPaths,
+            InstantSource wallClock) {
+        this.runtime = runtime;
+        this.routes = new Routes(properties, exemptPaths);
+        this.headers = new CallerHeaders(properties, runtime, wallClock);
+    }
+
+    /** {@code arrivalNanos} is when the server took the request, on the runtime's clock, if that was earlier. */
+    public InboundRequest open(HttpCall call, @Nullable Long arrivalNanos) {
+        long now = runtime.clock().nanoTime();
+        long queued = arrivalNanos == null ? 0 : now - arrivalNanos;
+        Route route = routes.match(call.method(), call.path());
+        Terms terms = route.exempt() ? Terms.none(queued) : headers.read(call, queued);
+        return new InboundRequest(runtime, call, route, terms, now - terms.queuedNanos());
+    }
+}

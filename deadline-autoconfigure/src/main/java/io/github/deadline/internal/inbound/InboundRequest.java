@@ -1,0 +1,139 @@
+package io.github.deadline.internal.inbound;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.inbound.CallerHeaders.Terms;
+import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.properties.RouteProperties;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
+public final class InboundRequest {
+
+    /** The request or exchange attribute that holds the {@link Budget}. */
+    public static final String BUDGET_ATTRIBUTE = Budget.class.getName();
+
+    private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
+    private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "QUERY");
+
+    private final Route route;
+    private final Budget budget;
+    private final boolean hasDeadline;
+    private final AtomicBoolean finished = new AtomicBoolean();
+    private volatile @Nullable Step handling;
+
+    InboundRequest(BudgetRuntime runtime, HttpCall call, Route route, Terms terms, long arrivalNanos) {
+        long asked = route.cap(terms.enforcedNanos());
+        long enforced = asked != Nanos.UNLIMITED ? asked : route.defaultNanos();
+        Origin origin = new CallOrigin(call, call.method(), route, terms.attempt());
+        this.route = route;
+        this.budget = Budget.ofRequest(
+                new Request(runtime, origin, arrivalNanos), enforced, route.cap(terms.advisoryNanos()));
+        this.hasDeadline = budget.isEnforced();
+    }
+
+    public Budget budget() {
+        return budget;
+    }
+
+    /**
+     * Checks the request before any work is done for it.
+     *
+     * @throws DeadlineExceededException if it has expired, or has less than its route's minimum
+     */
+    public void admit() {
+        if (!hasDeadline) {
+            return;
+        }
+        budget.begin(route.arrival());
+        try {
+            handling = budget.begin(HANDLING);
+        } catch (DeadlineExceededException justNow) {
+            throw DeadlineExceededException.expired(Phase.ARRIVAL, justNow.budget(), null);
+        }
+    }
+
+    /** The wait for the whole answer, for a stack that can end it. Null unless admitted under a deadline. */
+    public @Nullable Step handling() {
+        return handling;
+    }
+
+    /** Call it after the last filter: until then, even a protected route's request may be turned away. */
+    public void enterHandler() {
+        if (route.isProtected()) {
+            budget.request().writes().declare();
+        }
+    }
+
+    /** The expiry that {@code failure} should be answered as. Without a deadline, a callee's is the app's business. */
+    public @Nullable DeadlineExceededException expiryBehind(Throwable failure) {
+        return hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
+    }
+
+    /** Gives the request up and words the reply. {@code expiry} is the one behind {@code failure}. */
+    public Reply giveUp(Throwable failure, DeadlineExceededException expiry) {
+        Request request = budget.request();
+        request.abandon();
+        boolean remote = Expiries.findLocal(failure) == null;
+        if (remote || request.lastExpiry() == null) {
+            request.report(expiry);
+        }
+        return Reply.to(request, expiry, remote || expiry.phase() != Phase.ARRIVAL);
+    }
+
+    /** Whether a reply with this status should carry {@code Deadline-Retry: no}. */
+    public boolean forbidsRetry(int status) {
+        return status >= 500 && budget.request().isRetryFutile();
+    }
+
+    /** Ends the request. A second call does nothing, since a cancellation can race with completion. */
+    public void finish(int status) {
+        if (finished.getAndSet(true)) {
+            return;
+        }
+        Step step = handling;
+        if (step != null) {
+            step.end();
+        }
+        Request request = budget.request();
+        request.finish();
+        request.runtime().events().requestFinished(budget, status);
+    }
+
+    private record CallOrigin(HttpCall call, String method, Route settings, int attempt) implements Origin {
+
+        @Override
+        public @Nullable String route() {
+            String handler = call.handlerPattern();
+            String pattern = handler != null ? handler : settings.pattern();
+            // A caller can make up any number of methods.
+            return pattern == null
+                    ? null
+                    : (RouteProperties.METHODS.contains(method) ? method : "OTHER") + " " + pattern;
+        }
+
+        @Override
+        public boolean isSafe() {
+            return SAFE_METHODS.contains(method);
+        }
+
+        @Override
+        public int weight() {
+            return settings.weight();
+        }
+
+        @Override
+        public boolean hasResponseBegun() {
+            return call.hasResponseBegun();
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.github.deadline.internal.servlet;
+
+import io.github.deadline.internal.inbound.ExpiryHandlers;
+import java.util.List;
+import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.mvc.method.annotation.ExceptionHandlerExceptionResolver;
+
+/** Adds the reply to an expiry, and the limit on asynchronous results, to Spring MVC. */
+public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
+
+    private final ExpiryHandlers handlers;
+
+    public DeadlineMvcConfigurer(ExpiryHandlers handlers) {
+        this.handlers = handlers;
+    }
+
+    @Override
+    public void extendHandlerExceptionResolvers(List<HandlerExceptionResolver> resolvers) {
+        List<HandlerExceptionResolver> annotationResolvers = resolvers.stream()
+                .filter(ExceptionHandlerExceptionResolver.class::isInstance)
+                .toList();
+        resolvers.add(0, new ExpiryResolver(handlers, annotationResolvers));
+    }
+
+    @Override
+    public void configureAsyncSupport(AsyncSupportConfigurer configurer) {
+        AsyncWaits waits = new AsyncWaits();
+        configurer.registerDeferredResultInterceptors(waits).registerCallableInterceptors(waits);
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.deadline.internal.servlet;
+
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import java.io.IOException;
+
+/** Comes last, so that a protected route's request can be turned away for as long as its handler has not begun. */
+public final class ProtectedRouteFilter implements Filter {
+
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        ServletCall call = ServletCall.of(request);
+        if (call != null) {
+            call.inbound().enterHandler();
+        }
+        chain.doFilter(request, response);
+    }
+}

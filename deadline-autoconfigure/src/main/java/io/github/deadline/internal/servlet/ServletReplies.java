@@ -1,0 +1,35 @@
+package io.github.deadline.internal.servlet;
+
+import io.github.deadline.internal.inbound.Reply;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Puts a {@link Reply} in place of whatever an uncommitted response holds. */
+final class ServletReplies {
+
+    private ServletReplies() {}
+
+    static void send(Reply reply, HttpServletResponse response) throws IOException {
+        // Only a reset removes headers and frees the output stream from a writer, so those to keep are put back.
+        Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : response.getHeaderNames()) {
+            if (Reply.keeps(name)) {
+                kept.put(name, List.copyOf(response.getHeaders(name)));
+            }
+        }
+        response.reset();
+        kept.forEach((name, values) -> {
+            response.setHeader(name, values.get(0));
+            values.stream().skip(1).forEach(value -> response.addHeader(name, value));
+        });
+
+        byte[] body = reply.body();
+        response.setStatus(reply.status());
+        reply.headers().forEach(response::setHeader);
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
+    }
+}

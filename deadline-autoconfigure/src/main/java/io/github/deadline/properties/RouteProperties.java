@@ -1,0 +1,53 @@
+package io.github.deadline.properties;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
+
+/**
+ * One entry of {@code deadline.server.routes}.
+ *
+ * @param pattern Path pattern within the application, as in a request mapping.
+ * @param methods HTTP methods that the route covers. All if empty; GET includes HEAD.
+ * @param budget Default and cap for this route, in place of 'default-budget' and 'max-budget'.
+ * @param minBudget With less than this, a request is refused before its handler runs.
+ * @param protectedRoute Whether a request is checked on arrival and then treated as having had a lasting effect.
+ * @param weight The route's share of a contended pool.
+ * @param exempt Whether requests get no deadline, whatever their headers say.
+ */
+public record RouteProperties(
+        String pattern,
+        @DefaultValue Set<String> methods,
+        @Nullable Duration budget,
+        @Nullable Duration minBudget,
+        @Name("protected") @DefaultValue("false") boolean protectedRoute,
+        @DefaultValue("1") int weight,
+        @DefaultValue("false") boolean exempt) {
+
+    /** The methods that a route may name. */
+    public static final Set<String> METHODS =
+            Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "QUERY");
+
+    public RouteProperties {
+        Require.that(pattern != null && !pattern.isBlank(), "pattern", "must be a path such as /orders/**", "missing");
+        pattern = pattern.strip();
+        methods = methods.stream()
+                .map(method -> method.strip().toUpperCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
+        Require.that(METHODS.containsAll(methods), "methods", "must list HTTP methods", methods);
+        Require.positive("budget", budget);
+        Require.notNegative("min-budget", minBudget);
+        Require.that(
+                budget == null || minBudget == null || minBudget.compareTo(budget) < 0,
+                "min-budget",
+                "must be shorter than the route's 'budget'",
+                minBudget);
+        Require.that(weight > 0, "weight", "must be at least 1", weight);
+        Require.that(!exempt || budget == null, "budget", "must not be set on an exempt route", budget);
+        Require.that(!exempt || minBudget == null, "min-budget", "must not be set on an exempt route", minBudget);
+    }
+}
