@@ -25,6 +25,7 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <archunit.version>1.5.1</archunit.version>
+    <grpc.version>1.85.1</grpc.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>

@@ -46,7 +46,7 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-api</artifactId>
-      <version>1.85.1</version>
+      <version>${grpc.version}</version>
     </dependency>
   </dependencies>
 

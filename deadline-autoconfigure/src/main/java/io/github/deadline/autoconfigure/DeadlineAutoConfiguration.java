@@ -63,6 +63,7 @@ public final class DeadlineAutoConfiguration {
     @Bean
     @Lazy(false)
     Dependencies deadlineDependencies(DeadlineProperties properties) {
-        return new Dependencies(properties.dependencies());
+        return new Dependencies(
+                properties.dependencies(), properties.server().headers().absolute());
     }
 }

@@ -2,13 +2,15 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.servlet.AfterSecurityFilter;
 import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.internal.servlet.DeadlineMvcConfigurer;
+import io.github.deadline.internal.servlet.FailedLogins;
 import io.github.deadline.internal.servlet.ProtectedRouteFilter;
 import io.github.deadline.properties.DeadlineProperties;
-import io.github.deadline.properties.RouteProperties;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -17,6 +19,8 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.security.authentication.event.AbstractAuthenticationFailureEvent;
 import org.springframework.web.servlet.DispatcherServlet;
 
 /** Budgets for the requests of a servlet application. */
@@ -25,11 +29,27 @@ import org.springframework.web.servlet.DispatcherServlet;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 public final class DeadlineServletAutoConfiguration {
 
+    private static final String SECURITY_FILTER = "springSecurityFilterChain";
+    private static final int DEFAULT_SECURITY_ORDER = -100;
+
     @Bean
-    FilterRegistrationBean<DeadlineFilter> deadlineFilter(InboundPolicy policy) {
-        FilterRegistrationBean<DeadlineFilter> registration = new FilterRegistrationBean<>(new DeadlineFilter(policy));
+    FilterRegistrationBean<DeadlineFilter> deadlineFilter(InboundPolicy policy, BeanFactory beans) {
+        FilterRegistrationBean<DeadlineFilter> registration =
+                new FilterRegistrationBean<>(new DeadlineFilter(policy, beans.containsBean(SECURITY_FILTER)));
         registration.setOrder(DeadlineFilter.ORDER);
         registration.setDispatcherTypes(EnumSet.complementOf(EnumSet.of(DispatcherType.FORWARD)));
+        return registration;
+    }
+
+    @Bean
+    FilterRegistrationBean<AfterSecurityFilter> deadlineAfterSecurityFilter(
+            BeanFactory beans, Environment environment) {
+        FilterRegistrationBean<AfterSecurityFilter> registration =
+                new FilterRegistrationBean<>(new AfterSecurityFilter());
+        registration.setEnabled(beans.containsBean(SECURITY_FILTER));
+        registration.setOrder(
+                environment.getProperty("spring.security.filter.order", Integer.class, DEFAULT_SECURITY_ORDER) + 1);
+        registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
         return registration;
     }
 
@@ -37,8 +57,18 @@ public final class DeadlineServletAutoConfiguration {
     FilterRegistrationBean<ProtectedRouteFilter> deadlineProtectedRouteFilter(DeadlineProperties properties) {
         FilterRegistrationBean<ProtectedRouteFilter> registration =
                 new FilterRegistrationBean<>(new ProtectedRouteFilter());
-        registration.setEnabled(properties.server().routes().stream().anyMatch(RouteProperties::protectedRoute));
+        registration.setEnabled(properties.server().hasProtectedRoute());
         return registration;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(AbstractAuthenticationFailureEvent.class)
+    static class Security {
+
+        @Bean
+        FailedLogins deadlineFailedLogins() {
+            return new FailedLogins();
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -2,17 +2,21 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.webflux.AfterSecurityWebFilter;
 import io.github.deadline.internal.webflux.CallerAddresses;
 import io.github.deadline.internal.webflux.DeadlineWebFilter;
 import io.github.deadline.internal.webflux.ExchangeReplies;
 import io.github.deadline.internal.webflux.ExpiryBypassAdapter;
 import io.github.deadline.internal.webflux.ProtectedRouteWebFilter;
+import io.github.deadline.properties.DeadlineProperties;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.HandlerResultHandler;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
@@ -23,15 +27,29 @@ import org.springframework.web.reactive.result.method.annotation.RequestMappingH
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class DeadlineWebFluxAutoConfiguration {
 
+    private static final String SECURITY_FILTER = "org.springframework.security.web.server.WebFilterChainProxy";
+
     @Bean
-    DeadlineWebFilter deadlineWebFilter(
-            InboundPolicy policy, ApplicationContext context, ObjectProvider<HandlerResultHandler> resultHandlers) {
-        return new DeadlineWebFilter(policy, new ExchangeReplies(new ExpiryHandlers(context), resultHandlers));
+    ExchangeReplies deadlineExchangeReplies(
+            ApplicationContext context, ObjectProvider<HandlerResultHandler> resultHandlers) {
+        return new ExchangeReplies(new ExpiryHandlers(context), resultHandlers);
     }
 
     @Bean
-    ProtectedRouteWebFilter deadlineProtectedRouteWebFilter() {
-        return new ProtectedRouteWebFilter();
+    DeadlineWebFilter deadlineWebFilter(InboundPolicy policy, ExchangeReplies replies, ApplicationContext context) {
+        return new DeadlineWebFilter(policy, replies, isSecured(context));
+    }
+
+    @Bean
+    @Nullable
+    AfterSecurityWebFilter deadlineAfterSecurityWebFilter(ApplicationContext context) {
+        return isSecured(context) ? new AfterSecurityWebFilter() : null;
+    }
+
+    @Bean
+    @Nullable
+    ProtectedRouteWebFilter deadlineProtectedRouteWebFilter(DeadlineProperties properties) {
+        return properties.server().hasProtectedRoute() ? new ProtectedRouteWebFilter() : null;
     }
 
     @Bean
@@ -40,8 +58,18 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    ExpiryBypassAdapter deadlineExpiryBypassAdapter(ObjectProvider<RequestMappingHandlerAdapter> controllers) {
-        return new ExpiryBypassAdapter(SingletonSupplier.of(
-                () -> controllers.orderedStream().findFirst().orElseThrow()));
+    ExpiryBypassAdapter deadlineExpiryBypassAdapter(
+            ObjectProvider<RequestMappingHandlerAdapter> controllers, ExchangeReplies replies) {
+        return new ExpiryBypassAdapter(
+                SingletonSupplier.of(
+                        () -> controllers.orderedStream().findFirst().orElseThrow()),
+                replies);
+    }
+
+    private static boolean isSecured(ApplicationContext context) {
+        ClassLoader loader = context.getClassLoader();
+        return ClassUtils.isPresent(SECURITY_FILTER, loader)
+                && context.getBeanNamesForType(ClassUtils.resolveClassName(SECURITY_FILTER, loader), true, false).length
+                        > 0;
     }
 }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param propagate Whether to send the budget in a header, as by default. Calls end with the budget either way.
  * @param readOnly Whether all its calls change nothing, POSTs included, and so get no write grace.
  * @param streaming Whether the budget ends at the response's headers, so that the body may take any time.
+ * @param format Header in which the budget is sent. Deadline-Remaining-Ms by default.
+ * @param header Name of the header for the formats 'epoch-millis' and 'rfc-3339', which have none of their own.
  */
 public record DependencyProperties(
         @Nullable List<String> hosts,
@@ -22,11 +24,14 @@ public record DependencyProperties(
         @Nullable Duration minBudget,
         @Nullable Boolean propagate,
         @Nullable Boolean readOnly,
-        @Nullable Boolean streaming) {
+        @Nullable Boolean streaming,
+        @Nullable HeaderFormat format,
+        @Nullable String header) {
 
     public DependencyProperties {
         Require.that(share == null || (share > 0 && share <= 1), "share", "must be above 0 and at most 1", share);
         Require.positive("timeout", timeout);
         Require.notNegative("min-budget", minBudget);
+        header = Require.headerName("header", header);
     }
 }

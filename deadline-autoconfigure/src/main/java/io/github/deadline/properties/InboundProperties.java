@@ -27,6 +27,10 @@ public record InboundProperties(
         Require.positive("max-budget", maxBudget);
     }
 
+    public boolean hasProtectedRoute() {
+        return routes.stream().anyMatch(RouteProperties::protectedRoute);
+    }
+
     /** Whose deadline headers count. A caller who is believed chooses where a request stops. */
     public enum Trust {
         /** Callers whose own address, and every forwarded one, is loopback or private. */

@@ -4,8 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
-import io.github.deadline.internal.time.Nanos;
-import io.github.deadline.internal.wire.DeadlineHeaders;
+import io.github.deadline.internal.wire.WireFormat;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -55,16 +54,16 @@ public final class Attempt {
     /** Puts the budget as of now in place of any earlier one. With none, the application's headers stay as they are. */
     public void writeHeaders(HeaderWriter headers) {
         Forwarded budget = step.forwarded();
-        if (budget == null && !call.isProxied()) {
-            return;
+        WireFormat format = call.dependency().format();
+        if (call.isProxied()) {
+            call.dependency().callerHeaders().forEach(name -> headers.replace(name, null));
         }
-        if (budget == null || !call.dependency().propagates()) {
-            headers.replace(DeadlineHeaders.REMAINING, null);
-            headers.replace(DeadlineHeaders.ENFORCE, null);
-            return;
+        if (call.isProxied() || (budget != null && format.canSay(budget))) {
+            format.headers().forEach(name -> headers.replace(name, null));
         }
-        headers.replace(DeadlineHeaders.REMAINING, Long.toString(budget.nanos() / Nanos.MILLISECOND));
-        headers.replace(DeadlineHeaders.ENFORCE, budget.advisory() ? "false" : null);
+        if (budget != null && call.dependency().propagates()) {
+            format.write(budget, headers::replace);
+        }
     }
 
     /** The transport is sending the request once more by itself, within this attempt's limit. */

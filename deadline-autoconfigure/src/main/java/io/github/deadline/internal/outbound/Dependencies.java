@@ -2,6 +2,7 @@ package io.github.deadline.internal.outbound;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.deadline.internal.wire.WireFormat;
 import io.github.deadline.properties.DependencyProperties;
 import java.net.URI;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the dependency that a call goes to. */
@@ -23,9 +25,17 @@ public final class Dependencies {
     private final Map<Address, Dependency> listed = new HashMap<>();
     private final Map<Address, Dependency> unlisted = new ConcurrentHashMap<>();
     private final Dependency overflow;
+    private final List<String> callerHeaders;
 
     /** {@code settings} are those under {@code deadline.dependencies}. */
     public Dependencies(Map<String, DependencyProperties> settings) {
+        this(settings, null);
+    }
+
+    /** {@code absoluteHeader} is the name under which this service's own callers may send an instant. */
+    public Dependencies(Map<String, DependencyProperties> settings, @Nullable String absoluteHeader) {
+        this.callerHeaders = Stream.concat(WireFormat.BUDGET_HEADERS.stream(), Stream.ofNullable(absoluteHeader))
+                .toList();
         Map<String, DependencyProperties> named = new HashMap<>(settings);
         this.shared = settings.keySet().stream()
                 .filter(SHARED_ENTRY::equalsIgnoreCase)
@@ -35,11 +45,11 @@ public final class Dependencies {
         if (shared != null && !hostsOf(shared).isEmpty()) {
             throw badHosts(SHARED_ENTRY, "cannot be set, because that entry applies to all hosts");
         }
-        this.overflow = new Dependency("other", null, shared);
+        this.overflow = new Dependency("other", null, shared, callerHeaders);
 
         Map<Address, Dependency> byName = new HashMap<>();
         named.forEach((name, own) -> {
-            Dependency dependency = new Dependency(name, own, shared);
+            Dependency dependency = new Dependency(name, own, shared, callerHeaders);
             byName.put(serviceAddress(name), dependency);
             hostsOf(own).forEach(host -> list(host, dependency));
         });
@@ -70,7 +80,7 @@ public final class Dependencies {
         }
         return unlisted.size() >= MOST_UNLISTED
                 ? overflow
-                : unlisted.computeIfAbsent(address, key -> new Dependency(key.toString(), null, shared));
+                : unlisted.computeIfAbsent(address, key -> new Dependency(key.toString(), null, shared, callerHeaders));
     }
 
     private void list(String host, Dependency dependency) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.internal.wire.WireFormat;
 import io.github.deadline.properties.DependencyProperties;
+import io.github.deadline.properties.HeaderFormat;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,14 @@ public final class Dependency {
     private final boolean propagate;
     private final boolean readOnly;
     private final boolean streaming;
+    private final WireFormat format;
+    private final List<String> callerHeaders;
 
-    Dependency(String name, @Nullable DependencyProperties own, @Nullable DependencyProperties shared) {
+    Dependency(
+            String name,
+            @Nullable DependencyProperties own,
+            @Nullable DependencyProperties shared,
+            List<String> callerHeaders) {
         this.name = name;
         this.own = own;
         this.shared = shared;
@@ -37,6 +46,20 @@ public final class Dependency {
         this.propagate = requireNonNullElse(setting(DependencyProperties::propagate), true);
         this.readOnly = requireNonNullElse(setting(DependencyProperties::readOnly), false);
         this.streaming = requireNonNullElse(setting(DependencyProperties::streaming), false);
+        this.format = wireFormat();
+        this.callerHeaders = callerHeaders;
+    }
+
+    private WireFormat wireFormat() {
+        HeaderFormat chosen =
+                requireNonNullElse(setting(DependencyProperties::format), HeaderFormat.DEADLINE_REMAINING_MS);
+        String header = setting(DependencyProperties::header);
+        if (chosen.isAbsolute() ? header == null : own != null && own.header() != null) {
+            throw new IllegalArgumentException("'header' under 'deadline.dependencies' must be set for the formats "
+                    + "epoch-millis and rfc-3339, and for no other, but '" + name + "' has " + chosen + " and "
+                    + header);
+        }
+        return WireFormat.of(chosen, header);
     }
 
     /** A name from a bounded set, fit for a tag. */
@@ -52,6 +75,15 @@ public final class Dependency {
 
     StepRules rules(boolean graced) {
         return graced ? cutAfterGrace : cutAtDeadline;
+    }
+
+    /** The headers in which a caller may have sent a budget, which a proxied call must not pass on. */
+    List<String> callerHeaders() {
+        return callerHeaders;
+    }
+
+    WireFormat format() {
+        return format;
     }
 
     boolean propagates() {

@@ -2,6 +2,7 @@ package io.github.deadline.internal.servlet;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.inbound.InboundRequest;
@@ -28,9 +29,12 @@ public final class DeadlineFilter extends HttpFilter {
     private static final long serialVersionUID = 1L;
 
     private final transient InboundPolicy policy;
+    private final boolean secured;
 
-    public DeadlineFilter(InboundPolicy policy) {
+    /** In a {@code secured} application the deadline binds nothing until {@link AfterSecurityFilter}. */
+    public DeadlineFilter(InboundPolicy policy, boolean secured) {
         this.policy = policy;
+        this.secured = secured;
     }
 
     @Override
@@ -73,7 +77,8 @@ public final class DeadlineFilter extends HttpFilter {
             throws IOException, ServletException {
         InboundRequest inbound = call.inbound();
         RetryAdvisingResponse advising = new RetryAdvisingResponse(response, inbound);
-        try (DeadlineScope scope = ThreadScope.open(inbound.budget())) {
+        Budget budget = inbound.budget();
+        try (DeadlineScope scope = ThreadScope.open(secured ? budget.detached() : budget)) {
             chain.doFilter(request, advising);
             advising.advise(response.getStatus());
         } catch (IOException | ServletException | RuntimeException failure) {

@@ -29,8 +29,11 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
 
     private final InboundPolicy policy;
     private final ExchangeReplies replies;
+    private final boolean secured;
 
-    public DeadlineWebFilter(InboundPolicy policy, ExchangeReplies replies) {
+    /** In a {@code secured} application the deadline binds nothing until {@link AfterSecurityWebFilter}. */
+    public DeadlineWebFilter(InboundPolicy policy, ExchangeReplies replies, boolean secured) {
+        this.secured = secured;
         this.policy = policy;
         this.replies = replies;
     }
@@ -60,18 +63,22 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
                                     ? error.getStatusCode().value()
                                     : 500))
                     .doOnCancel(() -> cancelled(response, inbound))
-                    .contextWrite(inner -> ReactiveBudgets.with(inner, inbound.budget()));
+                    .contextWrite(inner -> ReactiveBudgets.with(
+                            inner, secured ? inbound.budget().detached() : inbound.budget()));
         });
     }
 
-    private static Mono<Void> admit(ServerWebExchange exchange, WebFilterChain chain, InboundRequest inbound) {
+    private Mono<Void> admit(ServerWebExchange exchange, WebFilterChain chain, InboundRequest inbound) {
         try {
             inbound.admit();
         } catch (DeadlineExceededException expiry) {
             return Mono.error(expiry);
         }
+        return secured ? chain.filter(exchange) : bound(chain.filter(exchange), inbound);
+    }
+
+    static Mono<Void> bound(Mono<Void> handled, InboundRequest inbound) {
         Step step = inbound.handling();
-        Mono<Void> handled = chain.filter(exchange);
         return step == null ? handled : ReactiveBudgets.bound(handled, step, () -> step.expired(null));
     }
 

@@ -1,5 +1,7 @@
 package io.github.deadline.internal.webflux;
 
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundRequest;
 import java.util.function.Supplier;
 import org.springframework.core.Ordered;
@@ -15,8 +17,10 @@ import reactor.core.publisher.Mono;
 public final class ExpiryBypassAdapter implements HandlerAdapter, Ordered {
 
     private final Supplier<RequestMappingHandlerAdapter> controllers;
+    private final ExchangeReplies replies;
 
-    public ExpiryBypassAdapter(Supplier<RequestMappingHandlerAdapter> controllers) {
+    public ExpiryBypassAdapter(Supplier<RequestMappingHandlerAdapter> controllers, ExchangeReplies replies) {
+        this.replies = replies;
         this.controllers = controllers;
     }
 
@@ -35,16 +39,21 @@ public final class ExpiryBypassAdapter implements HandlerAdapter, Ordered {
     public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handler) {
         Mono<HandlerResult> result = controllers.get().handle(exchange, handler);
         InboundRequest inbound = DeadlineWebFilter.inbound(exchange);
-        return inbound == null ? result : result.map(returned -> bypass(returned, inbound));
+        return inbound == null ? result : result.flatMap(returned -> bypass(exchange, returned, inbound));
     }
 
-    private static HandlerResult bypass(HandlerResult result, InboundRequest inbound) {
+    private Mono<HandlerResult> bypass(ServerWebExchange exchange, HandlerResult result, InboundRequest inbound) {
         DispatchExceptionHandler application = result.getExceptionHandler();
-        if (application == null) {
-            return result;
+        if (application != null) {
+            return Mono.just(result.setExceptionHandler((failed, failure) -> inbound.expiryBehind(failure) != null
+                    ? Mono.error(failure)
+                    : application.handleError(failed, failure)));
         }
-        return result.setExceptionHandler((exchange, failure) -> inbound.expiryBehind(failure) != null
-                ? Mono.error(failure)
-                : application.handleError(exchange, failure));
+        // The controller threw rather than return an error signal. WebFlux has then called an exception handler already
+        // and does not say with what, so an expiry in this request is taken for the cause if a catch-all answered.
+        DeadlineExceededException expiry = inbound.budget().request().lastExpiry();
+        return expiry != null && ExpiryHandlers.isCatchAll(result.getHandler())
+                ? replies.answer(exchange, inbound, expiry).then(Mono.empty())
+                : Mono.just(result);
     }
 }

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 public record WireFormat(
         String header, @Nullable String enforceHeader, ToLongFunction<String> parser, LongFunction<String> printer) {
 
-    /** Every fixed name that carries a budget or qualifies one. A sender removes them all before it writes its own. */
-    public static final List<String> BUDGET_HEADERS = Arrays.stream(HeaderFormat.values())
-            .filter(format -> !format.isAbsolute())
-            .map(format -> of(format, null))
-            .flatMap(format -> Stream.of(format.header, format.enforceHeader))
-            .filter(Objects::nonNull)
+    /** Every fixed name that carries a budget or qualifies one. A gateway removes them before it writes its own. */
+    public static final List<String> BUDGET_HEADERS = Stream.concat(
+                    Arrays.stream(HeaderFormat.values())
+                            .filter(format -> !format.isAbsolute())
+                            .flatMap(format -> of(format, null).headers().stream()),
+                    Stream.of(DeadlineHeaders.REQUEST_START))
             .toList();
 
     /** {@code header} names an absolute format's header. The others have their own, and ignore it. */
@@ -57,15 +57,24 @@ public record WireFormat(
         };
     }
 
-    /** Sets the headers for {@code budget}. An advisory one is left out where the format cannot say that it is. */
+    /** The names that {@link #write} may set. */
+    public List<String> headers() {
+        return enforceHeader == null ? List.of(header) : List.of(header, enforceHeader);
+    }
+
+    /** False for an advisory budget that a callee would take for an enforced one. */
+    public boolean canSay(Forwarded budget) {
+        return !budget.advisory() || enforceHeader != null;
+    }
+
+    /** Sets the headers for {@code budget}, if the format can say it. */
     public void write(Forwarded budget, BiConsumer<String, String> setHeader) {
-        if (budget.advisory()) {
-            if (enforceHeader == null) {
-                return;
-            }
+        if (canSay(budget)) {
+            setHeader.accept(header, printer.apply(budget.nanos()));
+        }
+        if (budget.advisory() && enforceHeader != null) {
             setHeader.accept(enforceHeader, "false");
         }
-        setHeader.accept(header, printer.apply(budget.nanos()));
     }
 
     private static WireFormat millis(String header, @Nullable String enforceHeader) {
