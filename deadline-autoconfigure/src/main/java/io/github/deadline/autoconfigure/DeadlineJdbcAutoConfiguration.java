@@ -1,5 +1,6 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.jdbc.DataSourcePostProcessor;
 import io.github.deadline.internal.jdbc.DataSourceWrapper;
@@ -21,7 +22,7 @@ public final class DeadlineJdbcAutoConfiguration {
     }
 
     @Bean
-    DataSourceWrapper deadlineDataSourceWrapper(BudgetRuntime runtime) {
-        return new DataSourceWrapper(runtime);
+    DataSourceWrapper deadlineDataSourceWrapper(BudgetRuntime runtime, ObjectProvider<Admission> admission) {
+        return new DataSourceWrapper(runtime, admission.getIfAvailable());
     }
 }

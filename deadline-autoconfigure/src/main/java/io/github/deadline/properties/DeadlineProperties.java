@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param reserve Time kept back from each forwarded budget, so that the callee's answer arrives first.
  * @param writeGrace How long each step may run past the deadline once the request has written. 0 gives none.
  * @param server How inbound requests get their budgets.
+ * @param admission How a full connection pool is shared.
  * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.
  */
 @ConfigurationProperties(prefix = "deadline", ignoreUnknownFields = false)
@@ -23,6 +24,7 @@ public record DeadlineProperties(
         @DefaultValue("5ms") Duration reserve,
         @DefaultValue("2s") Duration writeGrace,
         @DefaultValue @NestedConfigurationProperty InboundProperties server,
+        @DefaultValue @NestedConfigurationProperty AdmissionProperties admission,
         @DefaultValue Map<String, DependencyProperties> dependencies) {
 
     public DeadlineProperties {

@@ -24,6 +24,7 @@ public final class Request {
     private volatile @Nullable String route;
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile boolean retryFutile;
+    private volatile @Nullable Object poolVisits;
 
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
@@ -60,6 +61,15 @@ public final class Request {
 
     public Writes writes() {
         return writes;
+    }
+
+    /** What admission remembers of this request's earlier borrows. */
+    public @Nullable Object poolVisits() {
+        return poolVisits;
+    }
+
+    public void poolVisits(Object visits) {
+        poolVisits = visits;
     }
 
     /** A name from a bounded set, fit for a tag. */

@@ -56,22 +56,22 @@ final class HikariAdapter implements Pool {
     }
 
     @Override
-    public @Nullable Connection borrow(Step step) throws SQLException {
-        if (!step.isBounded() || source.isClosed()) {
+    public @Nullable Connection borrow(Step step, long queuedNanos) throws SQLException {
+        if ((!step.isBounded() && queuedNanos == 0) || source.isClosed()) {
             return source.getConnection();
         }
         HikariPoolMXBean pool = source.getHikariPoolMXBean();
         if (pool == null || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0)) {
             return borrowThroughWorker(step);
         }
-        return borrowHere(step);
+        return borrowHere(step, queuedNanos);
     }
 
-    private @Nullable Connection borrowHere(Step step) throws SQLException {
+    private @Nullable Connection borrowHere(Step step, long queuedNanos) throws SQLException {
         if (!(source.getHikariPoolMXBean() instanceof HikariPool pool)) {
             return source.getConnection();
         }
-        long ownMillis = source.getConnectionTimeout();
+        long ownMillis = Math.max(0, source.getConnectionTimeout() - queuedNanos / MILLISECOND);
         while (true) {
             long millis = Math.min(ownMillis, Math.max(0, step.remainingNanos() - 1) / MILLISECOND + 1);
             try {
@@ -100,7 +100,7 @@ final class HikariAdapter implements Pool {
         if (connection != null && source.getLeakDetectionThreshold() > 0) {
             // A leak report must show the application's stack, not the worker's.
             connection.close();
-            return borrowHere(step);
+            return borrowHere(step, 0);
         }
         return connection;
     }
@@ -150,6 +150,16 @@ final class HikariAdapter implements Pool {
         } else {
             source.evictConnection(connection);
         }
+    }
+
+    @Override
+    public long timeoutNanos() {
+        return TimeUnit.MILLISECONDS.toNanos(source.getConnectionTimeout());
+    }
+
+    @Override
+    public boolean isClosed() {
+        return source.isClosed();
     }
 
     @Override

@@ -2,38 +2,43 @@ package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import io.github.deadline.internal.admission.Admission;
+import io.github.deadline.internal.admission.Gate;
+import io.github.deadline.internal.admission.Ticket;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
+import io.github.deadline.internal.budget.Events.PoolState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import org.jspecify.annotations.Nullable;
 
 /** Every acquire from one pool, and every release to it, passes through here. */
-final class Lender {
+final class Lender implements PoolState {
 
     private static final StepRules RULES = StepRules.of(Phase.POOL);
 
     private final String name;
     private final Pool pool;
     private final BudgetRuntime runtime;
+    private final @Nullable Gate gate;
 
-    Lender(String name, Pool pool, BudgetRuntime runtime) {
+    Lender(String name, Pool pool, BudgetRuntime runtime, @Nullable Admission admission) {
         this.name = name;
         this.pool = pool;
         this.runtime = runtime;
-        runtime.events().poolAdded(name, pool);
+        this.gate = admission == null ? null : admission.open(pool::size, pool::isClosed);
+        runtime.events().poolAdded(name, this);
     }
 
     Loan acquire() throws SQLException {
         Budget budget = runtime.currentBudget();
         long start = runtime.clock().nanoTime();
         try {
-            Connection connection = borrow(budget.begin(RULES));
-            long acquired = waited(start, PoolOutcome.ACQUIRED);
-            return new Loan(connection, (sound, sqlNanos) -> release(connection, sound, budget, acquired, sqlNanos));
+            return lend(budget.begin(RULES));
         } catch (DeadlineExceededException e) {
             waited(start, e.isRefusal() ? PoolOutcome.REFUSED : PoolOutcome.TIMED_OUT);
             throw new SQLTransientConnectionException(name + " - " + e.getMessage(), e);
@@ -43,24 +48,55 @@ final class Lender {
         }
     }
 
-    private Connection borrow(Step step) throws SQLException {
+    private Loan lend(Step step) throws SQLException {
+        Ticket ticket = gate == null ? null : gate.enter(step, pool.timeoutNanos());
+        Connection connection = borrow(step, ticket);
+        long acquired = waited(step.startNanos(), PoolOutcome.ACQUIRED);
+        return new Loan(connection, (sound, sqlNanos) -> {
+            try {
+                pool.giveBack(connection, sound);
+            } finally {
+                if (ticket != null) {
+                    ticket.release();
+                }
+                runtime.events()
+                        .poolReleased(name, step.budget(), runtime.clock().nanoTime() - acquired, sqlNanos);
+            }
+        });
+    }
+
+    private Connection borrow(Step step, @Nullable Ticket ticket) throws SQLException {
+        Connection connection = null;
         try {
-            Connection connection = pool.borrow(step);
+            connection = pool.borrow(step, ticket == null ? 0 : ticket.await());
             if (connection == null) {
                 throw step.expired(null);
             }
             return connection;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException(name + " - Interrupted during connection acquisition", e);
         } finally {
             step.end();
+            if (ticket != null) {
+                settle(ticket, connection);
+            }
         }
     }
 
-    private void release(Connection connection, boolean sound, Budget budget, long acquired, long sqlNanos)
-            throws SQLException {
+    private static void settle(Ticket ticket, @Nullable Connection connection) {
+        if (connection == null) {
+            ticket.release();
+        } else {
+            ticket.acquired(() -> isClosed(connection));
+        }
+    }
+
+    private static boolean isClosed(Connection connection) {
         try {
-            pool.giveBack(connection, sound);
-        } finally {
-            runtime.events().poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos);
+            return connection.isClosed();
+        } catch (SQLException e) {
+            return true;
         }
     }
 
@@ -68,5 +104,20 @@ final class Lender {
         long now = runtime.clock().nanoTime();
         runtime.events().poolWaited(name, now - start, outcome);
         return now;
+    }
+
+    @Override
+    public int waiting() {
+        return pool.waiting() + (gate == null ? 0 : gate.waiting());
+    }
+
+    @Override
+    public int active() {
+        return pool.active();
+    }
+
+    @Override
+    public int size() {
+        return pool.size();
     }
 }

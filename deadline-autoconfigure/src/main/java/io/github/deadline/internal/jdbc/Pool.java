@@ -9,9 +9,17 @@ import org.jspecify.annotations.Nullable;
 /** A pool whose wait can be limited for each borrower. */
 interface Pool extends PoolState {
 
-    /** A connection, or null if {@code step} ran out first. The pool's own timeout fails in the pool's own way. */
+    /**
+     * A connection, or null if {@code step} ran out first. The pool's own timeout, of which {@code queuedNanos} are
+     * already spent, fails in the pool's own way.
+     */
     @Nullable
-    Connection borrow(Step step) throws SQLException;
+    Connection borrow(Step step, long queuedNanos) throws SQLException;
+
+    /** The pool's own limit on a wait. */
+    long timeoutNanos();
+
+    boolean isClosed();
 
     /** Takes a connection back. One that is not {@code sound} is never lent again. */
     void giveBack(Connection connection, boolean sound) throws SQLException;

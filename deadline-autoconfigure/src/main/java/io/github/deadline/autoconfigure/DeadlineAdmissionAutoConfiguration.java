@@ -1,0 +1,53 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.admission.Admission;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.properties.DeadlineProperties;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.bind.BindResult;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** Puts a gate in front of each connection pool. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBooleanProperty(name = "deadline.admission.enabled", matchIfMissing = true)
+public final class DeadlineAdmissionAutoConfiguration {
+
+    /** The default of Tomcat and of Jetty. */
+    private static final int DEFAULT_THREADS = 200;
+
+    @Bean
+    Admission deadlineAdmission(
+            BudgetRuntime runtime, DeadlineProperties properties, Environment environment, BeanFactory beans) {
+        Integer maxWaiters = properties.admission().maxWaiters();
+        if (maxWaiters != null) {
+            return Admission.withMaxWaiters(runtime.clock(), maxWaiters);
+        }
+        Binder settings = Binder.get(environment);
+        boolean virtual = Runtime.version().feature() >= 21
+                && settings.bind("spring.threads.virtual.enabled", Boolean.class)
+                        .orElse(false);
+        // As Boot's own condition does, this tells a servlet application by its scope.
+        boolean servlet =
+                beans instanceof ConfigurableBeanFactory factory && factory.getRegisteredScope("session") != null;
+        return servlet && !virtual
+                ? Admission.withThreads(runtime.clock(), containerThreads(settings))
+                : Admission.withMaxWaiters(runtime.clock(), Integer.MAX_VALUE);
+    }
+
+    private static int containerThreads(Binder settings) {
+        return Stream.of("server.tomcat.threads.max", "server.jetty.threads.max", "server.undertow.threads.worker")
+                .map(key -> settings.bind(key, Integer.class))
+                .filter(BindResult::isBound)
+                .map(BindResult::get)
+                .findFirst()
+                .orElse(DEFAULT_THREADS);
+    }
+}

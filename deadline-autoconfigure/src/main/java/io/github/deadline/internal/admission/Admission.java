@@ -1,0 +1,62 @@
+package io.github.deadline.internal.admission;
+
+import io.github.deadline.internal.time.Clock;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
+
+/** The gates of one application, and the limit on their waiters, since all pools draw on the same threads. */
+public final class Admission {
+
+    private final Clock clock;
+    private final IntUnaryOperator maxWaitersByConnections;
+    private final List<Gate> gates = new CopyOnWriteArrayList<>();
+
+    private Admission(Clock clock, IntUnaryOperator maxWaitersByConnections) {
+        this.clock = clock;
+        this.maxWaitersByConnections = maxWaitersByConnections;
+    }
+
+    public static Admission withMaxWaiters(Clock clock, int maxWaiters) {
+        return new Admission(clock, connections -> maxWaiters);
+    }
+
+    /**
+     * Keeps free a quarter of the container's {@code threads} that hold no connection. Pools that are larger than half
+     * of the threads count as half, so that there is always room to wait.
+     */
+    public static Admission withThreads(Clock clock, int threads) {
+        return new Admission(clock, connections -> {
+            int spare = threads - Math.min(connections, threads / 2);
+            return spare - spare / 4;
+        });
+    }
+
+    /** A gate for a pool of {@code size} connections, which may change at any time. */
+    public Gate open(IntSupplier size, BooleanSupplier closed) {
+        // A refresh closes a pool and opens another, so this is when one is left over.
+        gates.removeIf(Gate::isClosed);
+        Gate gate = new Gate(this, clock, size, closed);
+        gates.add(gate);
+        return gate;
+    }
+
+    /** Makes room after a waiter has joined. The longest queue pays, so a stuck pool cannot shut out a healthy one. */
+    void limitWaiters(Gate joined) {
+        Gate longest = joined;
+        int waiters = 0;
+        int connections = 0;
+        for (Gate gate : gates) {
+            waiters += gate.waiting();
+            connections += gate.size();
+            if (gate.waiting() > longest.waiting()) {
+                longest = gate;
+            }
+        }
+        if (waiters > maxWaitersByConnections.applyAsInt(connections)) {
+            longest.shedLast();
+        }
+    }
+}

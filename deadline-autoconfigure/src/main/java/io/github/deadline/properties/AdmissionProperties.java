@@ -1,0 +1,20 @@
+package io.github.deadline.properties;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings under {@code deadline.admission}.
+ *
+ * @param enabled Whether requests that have a deadline take fair turns at a full connection pool, and are refused early
+ *     when they cannot finish. If not, they wait in the pool's own queue until their deadline.
+ * @param maxWaiters Most requests that may queue for connections, over all pools. By default three quarters of the
+ *     servlet container's threads that hold no connection, and unlimited on virtual threads or with no such container.
+ */
+public record AdmissionProperties(
+        @DefaultValue("true") boolean enabled, @Nullable Integer maxWaiters) {
+
+    public AdmissionProperties {
+        Require.that(maxWaiters == null || maxWaiters > 0, "max-waiters", "must be at least 1", maxWaiters);
+    }
+}
