@@ -30,6 +30,7 @@ public final class InboundRequest {
     private final boolean hasDeadline;
     private final AtomicBoolean finished = new AtomicBoolean();
     private volatile @Nullable Step handling;
+    private volatile Runnable onFinish = () -> {};
 
     InboundRequest(BudgetRuntime runtime, HttpCall call, Route route, Terms terms, long arrivalNanos) {
         long asked = route.cap(terms.enforcedNanos());
@@ -43,6 +44,11 @@ public final class InboundRequest {
 
     public Budget budget() {
         return budget;
+    }
+
+    /** Whether the route is exempt, as actuator paths are. */
+    public boolean isExempt() {
+        return route.exempt();
     }
 
     /**
@@ -95,11 +101,17 @@ public final class InboundRequest {
         return status >= 500 && budget.request().isRetryFutile();
     }
 
+    /** Runs {@code action} when the request ends. Call it at most once, within the first dispatch. */
+    public void onFinish(Runnable action) {
+        onFinish = action;
+    }
+
     /** Ends the request. A second call does nothing, since a cancellation can race with completion. */
     public void finish(int status) {
         if (finished.getAndSet(true)) {
             return;
         }
+        onFinish.run();
         Step step = handling;
         if (step != null) {
             step.end();
