@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Bean;
 /** Bounds pool waits and statements, on every data source bean. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(BudgetRuntime.class)
-@ConditionalOnClass(name = "com.zaxxer.hikari.HikariDataSource")
+@ConditionalOnClass(name = "javax.sql.DataSource")
 public final class DeadlineJdbcAutoConfiguration {
 
     @Bean

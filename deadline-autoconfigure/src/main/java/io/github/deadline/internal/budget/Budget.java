@@ -101,6 +101,11 @@ public final class Budget {
         return Step.begin(this, rules);
     }
 
+    /** Begins a step that is never refused, such as a commit. It may be due at once. */
+    public Step beginAnyway(StepRules rules) {
+        return new Step(this, rules);
+    }
+
     /** Throws if a step could not start now. */
     public void check(Phase phase) {
         if (remainingAt(request.runtime().clock().nanoTime()) <= 0) {

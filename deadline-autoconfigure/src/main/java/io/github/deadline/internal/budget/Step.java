@@ -36,7 +36,7 @@ public final class Step {
     private boolean ended;
     private volatile boolean cut;
 
-    private Step(Budget budget, StepRules rules) {
+    Step(Budget budget, StepRules rules) {
         this.budget = budget;
         this.request = budget.request();
         this.runtime = request.runtime();

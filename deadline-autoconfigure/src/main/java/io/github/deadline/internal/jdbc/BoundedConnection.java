@@ -4,48 +4,81 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The connection that the application holds. */
+/** The connection that the application holds. It sends each call that matters to the {@link Session}'s rule for it. */
 final class BoundedConnection extends Forwarding<Connection> {
 
     private final Loan.Release release;
+    private final Session session;
     private final AtomicBoolean released = new AtomicBoolean();
 
-    private BoundedConnection(Loan loan) {
+    BoundedConnection(Loan loan, Session session) {
         super(loan.connection());
         this.release = loan.release();
+        this.session = session;
     }
 
-    static Connection of(Loan loan) {
-        return new BoundedConnection(loan).proxy(Connection.class);
-    }
-
-    /** Takes {@code connection} out of its pool for good, if it is one of ours. */
-    static boolean evict(@Nullable Object connection) throws SQLException {
-        if (connection != null
-                && Proxy.isProxyClass(connection.getClass())
-                && Proxy.getInvocationHandler(connection) instanceof BoundedConnection bounded) {
-            bounded.release(false);
-            return true;
-        }
-        return false;
+    static @Nullable BoundedConnection behind(@Nullable Object connection) {
+        return connection instanceof Proxy && Proxy.getInvocationHandler(connection) instanceof BoundedConnection found
+                ? found
+                : null;
     }
 
     @Override
     @Nullable
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
-        if (method.getName().equals("close")) {
-            release(true);
-            return null;
-        }
-        return forward(method, args);
+        SqlCall call = () -> forward(method, args);
+        return switch (method.getName()) {
+            case "createStatement" -> statement(proxy, method, call.run(), null);
+            // With server-side statements, preparing is a round trip.
+            case "prepareStatement", "prepareCall" -> statement(proxy, method, session.watch(call), args[0]);
+            case "commit" -> session.commit(call);
+            case "rollback" ->
+                args.length == 0 ? session.rollback(call) : session.link().tidy(call);
+            case "setAutoCommit" -> (boolean) args[0] ? session.resumeAutoCommit(call) : session.watch(call);
+            case "setSavepoint", "getTransactionIsolation", "getSchema" -> session.watch(call);
+            case "setReadOnly", "setTransactionIsolation", "setCatalog", "setSchema", "releaseSavepoint" ->
+                session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
+            case "clearWarnings" -> session.link().tidy(call);
+            case "isClosed" -> isClosed();
+            case "close" -> session.link().tidy(this::close);
+            default -> call.run();
+        };
     }
 
-    private void release(boolean sound) throws SQLException {
-        if (released.compareAndSet(false, true)) {
-            release.run(sound, 0);
+    /** Takes the connection out of its pool for good. */
+    void evict() throws SQLException {
+        session.link().retire();
+        close();
+    }
+
+    private Object statement(Object proxy, Method method, @Nullable Object made, @Nullable Object sql)
+            throws SQLException {
+        Statement statement = (Statement) Objects.requireNonNull(made);
+        return new BoundedStatement(statement, proxy, session, session.classify(sql)).proxy(method.getReturnType());
+    }
+
+    /** Callers skip {@code close()} on a connection that says it is closed, so the loan ends here too. */
+    private boolean isClosed() throws SQLException {
+        if (!released.get() && target.isClosed()) {
+            session.link().retire();
+            session.link().tidy(this::close);
         }
+        return released.get();
+    }
+
+    private @Nullable Object close() throws SQLException {
+        if (released.compareAndSet(false, true)) {
+            try {
+                session.close();
+            } finally {
+                release.run(session.link().isSound(), session.sqlNanos());
+            }
+        }
+        return null;
     }
 }

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.budget.BudgetRuntime;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -13,8 +14,13 @@ final class DataSourceInterceptor implements MethodInterceptor {
     /** Null when the pool's wait cannot be limited. */
     private final @Nullable Lender lender;
 
-    DataSourceInterceptor(@Nullable Lender lender) {
+    private final BudgetRuntime runtime;
+    private final Canceller canceller;
+
+    DataSourceInterceptor(@Nullable Lender lender, BudgetRuntime runtime) {
         this.lender = lender;
+        this.runtime = runtime;
+        this.canceller = new Canceller(runtime.clock());
     }
 
     @Override
@@ -23,17 +29,37 @@ final class DataSourceInterceptor implements MethodInterceptor {
         return switch (call.getMethod().getName()) {
             case "getConnection" ->
                 lender != null && args.length == 0
-                        ? BoundedConnection.of(lender.acquire())
+                        ? bound(lender.acquire())
                         : bound((Connection) Objects.requireNonNull(call.proceed()));
-            case "evictConnection" -> lender != null && BoundedConnection.evict(args[0]) ? null : call.proceed();
+            case "evictConnection" -> evict(call);
             case "isWrapperFor" -> args[0] == BoundedDataSource.class || Boolean.TRUE.equals(call.proceed());
             default -> call.proceed();
         };
     }
 
+    /** A decorator or a router of the application's own may hand on what a pool of ours has lent. */
     private Connection bound(Connection connection) throws SQLException {
         return connection.isWrapperFor(BoundedConnection.class)
                 ? connection
-                : BoundedConnection.of(new Loan(connection, (sound, sqlNanos) -> connection.close()));
+                : bound(new Loan(connection, (sound, sqlNanos) -> connection.close()));
+    }
+
+    private Connection bound(Loan loan) {
+        return new BoundedConnection(loan, new Session(loan.connection(), runtime, canceller)).proxy(Connection.class);
+    }
+
+    /** HikariCP ignores a connection that is not its own. */
+    private @Nullable Object evict(MethodInvocation call) throws Throwable {
+        Object[] args = call.getArguments();
+        BoundedConnection bounded = args.length == 1 ? BoundedConnection.behind(args[0]) : null;
+        if (bounded == null) {
+            return call.proceed();
+        }
+        if (lender != null && !bounded.target.isClosed()) {
+            bounded.evict();
+            return null;
+        }
+        args[0] = bounded.target;
+        return call.proceed();
     }
 }

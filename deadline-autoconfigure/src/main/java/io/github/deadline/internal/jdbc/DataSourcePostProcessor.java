@@ -1,19 +1,32 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.budget.Installed;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
-/** Wraps each data source bean. */
-public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered {
+/** Wraps each data source bean. It also serves the public call, being there before any bean that could make it. */
+public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered, DisposableBean {
+
+    private static final Installed<BiFunction<String, DataSource, DataSource>> INSTALLED =
+            new Installed<>((name, source) -> source);
 
     private final Supplier<DataSourceWrapper> wrapper;
+    private final AutoCloseable installation;
 
     public DataSourcePostProcessor(Supplier<DataSourceWrapper> wrapper) {
         this.wrapper = wrapper;
+        this.installation = INSTALLED.install((name, source) -> wrapper.get().wrap(name, source));
+    }
+
+    /** Wraps a source for the running application, if there is one. */
+    public static DataSource wrap(String name, DataSource source) {
+        return INSTALLED.get().apply(name, source);
     }
 
     /** Before other decorators, so that it sees the pool itself. */
@@ -28,9 +41,12 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
         if (!(bean instanceof DataSource source) || bean instanceof ScopedObject) {
             return bean;
         }
-        return wrapper.get()
-                .wrap(
-                        ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name,
-                        source);
+        String shown = ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;
+        return wrapper.get().wrapBean(shown, source);
+    }
+
+    @Override
+    public void destroy() throws Exception {
+        installation.close();
     }
 }

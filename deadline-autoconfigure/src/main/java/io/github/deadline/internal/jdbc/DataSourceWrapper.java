@@ -2,12 +2,17 @@ package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
 
-/** Puts data sources under one application's runtime. */
+/** Puts data sources under one application's runtime, and reports how far each is covered. */
 public final class DataSourceWrapper {
+
+    private static final String WRAP_IT = "Make each pool a bean, or pass it through DeadlineDataSources.wrap";
 
     private final BudgetRuntime runtime;
     private final @Nullable Admission admission;
@@ -17,16 +22,44 @@ public final class DataSourceWrapper {
         this.admission = admission;
     }
 
-    /** A stand-in of the same class. */
-    public DataSource wrap(String name, DataSource source) {
-        Pool pool = source instanceof BoundedDataSource ? null : HikariAdapter.of(source);
-        if (pool == null) {
+    /** As {@link #wrap}, for a source that may be injected by its class, and must then keep it. */
+    DataSource wrapBean(String name, DataSource source) {
+        Class<?> type = source.getClass();
+        boolean injectedByClass = Modifier.isPublic(type.getModifiers()) && !Proxy.isProxyClass(type);
+        if (injectedByClass && !DataSources.isSubclassable(source) && !DataSources.isBounded(source)) {
+            report(name, type.getName() + " cannot be subclassed", "Pass it through DeadlineDataSources.wrap");
             return source;
         }
+        return wrap(name, source);
+    }
+
+    /** A stand-in, of the same class where that can be subclassed. */
+    public DataSource wrap(String name, DataSource source) {
+        if (DataSources.isBounded(source)) {
+            return source;
+        }
+        if (DataSources.isSpringAdapter(source)) {
+            report(name, "It hands out connections from a source that the starter has not seen", WRAP_IT);
+            return source;
+        }
+        Pool pool = DataSources.poolOf(source);
+        if (pool != null) {
+            runtime.events().covered(name, Coverage.enforced(Coverage.Kind.POOL));
+        } else {
+            report(
+                    name,
+                    "Statements end with the budget, but the wait for a connection does not",
+                    "Use HikariCP, or give this pool a short wait of its own");
+        }
         ProxyFactory factory = new ProxyFactory(source);
-        factory.setProxyTargetClass(true);
+        factory.setProxyTargetClass(DataSources.isSubclassable(source));
         factory.addInterface(BoundedDataSource.class);
-        factory.addAdvice(new DataSourceInterceptor(new Lender(name, pool, runtime, admission)));
+        factory.addAdvice(
+                new DataSourceInterceptor(pool == null ? null : new Lender(name, pool, runtime, admission), runtime));
         return (DataSource) factory.getProxy();
+    }
+
+    private void report(String name, String reason, String fix) {
+        runtime.events().covered(name, Coverage.notCovered(Coverage.Kind.POOL, reason, fix));
     }
 }

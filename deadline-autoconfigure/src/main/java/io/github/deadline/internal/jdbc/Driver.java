@@ -1,0 +1,119 @@
+package io.github.deadline.internal.jdbc;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.util.ClassUtils;
+
+/** Where JDBC drivers differ in how a statement is stopped. */
+enum Driver {
+    POSTGRESQL("org.postgresql.PGConnection") {
+        /** {@code Statement.cancel()} misses a cursor's fetch, and holds the statement's thread until it is through. */
+        @Override
+        void cancel(Connection connection, Statement statement) throws SQLException {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        }
+    },
+
+    MARIADB("org.mariadb.jdbc.Connection") {
+        /** Its {@code abort()} first asks the server to kill the session, so it hangs just when it is needed. */
+        @Override
+        void sever(Connection connection) throws SQLException {
+            try {
+                if (new DirectFieldAccessor(unwrap(connection)).getPropertyValue("client.socket")
+                        instanceof Socket socket) {
+                    socket.close();
+                }
+            } catch (BeansException | IOException e) {
+                // A connection with failover has no single socket.
+                super.sever(connection);
+            }
+        }
+
+        @Override
+        boolean pushesRows(int fetchSize) {
+            return fetchSize != 0;
+        }
+    },
+
+    CONNECTOR_J("com.mysql.cj.jdbc.JdbcConnection") {
+        @Override
+        boolean pushesRows(int fetchSize) {
+            return fetchSize == Integer.MIN_VALUE;
+        }
+
+        @Override
+        boolean cancelsFetches() {
+            return false;
+        }
+    },
+
+    H2("org.h2.jdbc.JdbcConnection") {
+        /** A cancel is a flag on the cached command, and only the failure that it causes takes it down. */
+        @Override
+        boolean keepsCancel(@Nullable SQLException failure) {
+            return failure == null || !SqlStates.CANCELLED.equals(failure.getSQLState());
+        }
+    },
+
+    OTHER(Connection.class.getName());
+
+    private static final Driver[] ALL = values();
+
+    @SuppressWarnings("ImmutableEnumChecker") // A class is immutable.
+    private final @Nullable Class<?> type;
+
+    Driver(String typeName) {
+        ClassLoader loader = Driver.class.getClassLoader();
+        this.type = ClassUtils.isPresent(typeName, loader) ? ClassUtils.resolveClassName(typeName, loader) : null;
+    }
+
+    static Driver of(Connection connection) throws SQLException {
+        for (Driver driver : ALL) {
+            if (driver.type != null && connection.isWrapperFor(driver.type)) {
+                return driver;
+            }
+        }
+        return OTHER;
+    }
+
+    /** Asks the server to stop what {@code statement} is running, and returns once the server has been told. */
+    void cancel(Connection connection, Statement statement) throws SQLException {
+        statement.cancel();
+    }
+
+    /** Closes the socket, under a thread that may be waiting on it. */
+    void sever(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
+
+    /** Whether the server sends rows unasked, so that closing the result set reads all that remain. */
+    boolean pushesRows(int fetchSize) {
+        return false;
+    }
+
+    /** Whether a cancel reaches a statement whose rows are being read. */
+    boolean cancelsFetches() {
+        return true;
+    }
+
+    /** Whether a cancel may lie in wait for a later statement, after one that ended with {@code failure} or none. */
+    boolean keepsCancel(@Nullable SQLException failure) {
+        return false;
+    }
+
+    boolean speaksMysql() {
+        return this == MARIADB || this == CONNECTOR_J;
+    }
+
+    final Object unwrap(Connection connection) throws SQLException {
+        return connection.unwrap(Objects.requireNonNull(type));
+    }
+}

@@ -1,0 +1,80 @@
+package io.github.deadline.internal.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** One borrowed connection's line to the server, and what another thread can do to it. */
+final class Link {
+
+    private static final Log LOG = LogFactory.getLog(Link.class);
+
+    private final Connection connection;
+    private final Lock severing = new ReentrantLock();
+    private volatile @Nullable Driver driver;
+    private volatile boolean severed;
+    private volatile boolean retired;
+
+    Link(Connection connection) {
+        this.connection = connection;
+    }
+
+    Driver driver() throws SQLException {
+        Driver known = driver;
+        if (known == null) {
+            known = Driver.of(connection);
+            driver = known;
+        }
+        return known;
+    }
+
+    void cancel(Statement statement) throws SQLException {
+        driver().cancel(connection, statement);
+    }
+
+    /** Closes the socket, so that the server rolls back whatever is open. A second caller waits for the first. */
+    void sever() {
+        severing.lock();
+        try {
+            if (!severed) {
+                severed = true;
+                driver().sever(connection);
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Could not close a connection whose statement ran out of time", e);
+        } finally {
+            severing.unlock();
+        }
+    }
+
+    /** Lets the borrower finish with the connection, but nobody after. */
+    void retire() {
+        retired = true;
+    }
+
+    boolean isSevered() {
+        return severed;
+    }
+
+    boolean isSound() {
+        return !severed && !retired;
+    }
+
+    /** For clean-up, whose failure on a link that we severed would hide the expiry behind it. */
+    @Nullable
+    Object tidy(SqlCall call) throws SQLException {
+        try {
+            return call.run();
+        } catch (SQLException e) {
+            if (severed) {
+                return null;
+            }
+            throw e;
+        }
+    }
+}

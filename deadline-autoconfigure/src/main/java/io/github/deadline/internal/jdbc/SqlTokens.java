@@ -1,0 +1,104 @@
+package io.github.deadline.internal.jdbc;
+
+import java.util.Locale;
+
+/** Splits SQL into lower-case words and the few signs that matter. Comments are skipped, and quoted text is opaque. */
+final class SqlTokens {
+
+    static final String END = "";
+
+    /** A quoted name or a literal. */
+    static final String QUOTED = "'";
+
+    /** Text whose end we cannot be sure of, so that anything may hide in it. */
+    static final String UNREADABLE = "!";
+
+    /** Any sign but those that {@link #next()} returns as themselves. */
+    static final String SIGN = "+";
+
+    private final String sql;
+    private final boolean mysql;
+    private int at;
+
+    SqlTokens(String sql, boolean mysql) {
+        this.sql = sql;
+        this.mysql = mysql;
+    }
+
+    String next() {
+        while (at < sql.length()) {
+            char c = sql.charAt(at++);
+            if (Character.isLetter(c) || c == '_') {
+                return word();
+            } else if (startsLineComment(c)) {
+                skipLine();
+            } else if (c == '/' && peek(0) == '*') {
+                if (!skipBlockComment()) {
+                    return UNREADABLE;
+                }
+            } else if (!Character.isWhitespace(c)) {
+                return sign(c);
+            }
+        }
+        return END;
+    }
+
+    private String word() {
+        int start = at - 1;
+        while (Character.isLetterOrDigit(peek(0)) || peek(0) == '_' || peek(0) == '$') {
+            at++;
+        }
+        String word = sql.substring(start, at).toLowerCase(Locale.ROOT);
+        // PostgreSQL's E'...' takes backslash escapes.
+        return peek(0) == '\'' && word.equals("e") ? quoted(sql.charAt(at++), true) : word;
+    }
+
+    private String sign(char c) {
+        return switch (c) {
+            case '\'', '"' -> quoted(c, mysql);
+            case '`' -> quoted(c, false);
+            case '$' -> Character.isDigit(peek(0)) ? SIGN : UNREADABLE;
+            case '(' -> "(";
+            case '.' -> ".";
+            case ';' -> ";";
+            default -> SIGN;
+        };
+    }
+
+    /** A doubled quote reads as two tokens in a row, which does no harm. */
+    private String quoted(char quote, boolean escapes) {
+        while (at < sql.length()) {
+            char c = sql.charAt(at++);
+            if (c == quote) {
+                return QUOTED;
+            }
+            if (c == '\\' && escapes) {
+                at++;
+            }
+        }
+        return UNREADABLE;
+    }
+
+    private boolean startsLineComment(char c) {
+        return c == '-' ? peek(0) == '-' && (!mysql || peek(1) <= ' ') : c == '#' && mysql;
+    }
+
+    private void skipLine() {
+        while (at < sql.length() && peek(0) != '\n' && (mysql || peek(0) != '\r')) {
+            at++;
+        }
+    }
+
+    /** False for a comment that MySQL executes, one that PostgreSQL nests, and one with no end. */
+    private boolean skipBlockComment() {
+        int end = sql.indexOf("*/", at + 1);
+        int nested = sql.indexOf("/*", at + 1);
+        boolean executed = peek(1) == '!' || (peek(1) == 'M' && peek(2) == '!');
+        at = end < 0 ? sql.length() : end + 2;
+        return end >= 0 && !executed && (nested < 0 || nested > end);
+    }
+
+    private char peek(int ahead) {
+        return at + ahead < sql.length() ? sql.charAt(at + ahead) : '\0';
+    }
+}

@@ -1,0 +1,103 @@
+package io.github.deadline.internal.jdbc;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.budget.Writes.Outcome;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of the transaction on one connection: whether it has written, and whether it may still commit. */
+final class Transaction {
+
+    private final Connection connection;
+
+    /** Opened by a BEGIN statement, on a connection that is in auto-commit mode as far as the driver knows. */
+    private boolean explicit;
+
+    /** Whose write is pending. */
+    private @Nullable Writes writer;
+
+    private @Nullable DeadlineExceededException doom;
+
+    Transaction(Connection connection) {
+        this.connection = connection;
+    }
+
+    boolean isOpen() throws SQLException {
+        return explicit || !connection.getAutoCommit();
+    }
+
+    void beganExplicitly() {
+        explicit = true;
+    }
+
+    boolean hasWritten() {
+        return writer != null;
+    }
+
+    void write(Writes writes) {
+        if (writer == null) {
+            writes.started();
+            writer = writes;
+        } else if (writer != writes) {
+            // A job opened inside the transaction, which ends before the outcome is known.
+            writes.started();
+            writes.ended(Outcome.UNKNOWN);
+        }
+    }
+
+    /** A statement was cut or refused, so what remains of the transaction is not what the application meant. */
+    void doom(DeadlineExceededException expiry) {
+        doom = expiry;
+    }
+
+    void failIfDoomed() throws SQLException {
+        if (doom != null) {
+            throw failure(doom);
+        }
+    }
+
+    /** Rolls a doomed transaction back, and returns what its commit must throw. Null if it is not doomed. */
+    @Nullable
+    SQLException rollBackIfDoomed(Link link) {
+        DeadlineExceededException expiry = doom;
+        if (expiry == null) {
+            return null;
+        }
+        SQLException failure = failure(expiry);
+        try {
+            rollBack();
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+            // Or a return to auto-commit could still commit it.
+            link.sever();
+        }
+        end(Outcome.DISCARDED);
+        return failure;
+    }
+
+    void end(Outcome outcome) {
+        if (writer != null) {
+            writer.ended(outcome);
+        }
+        writer = null;
+        doom = null;
+        explicit = false;
+    }
+
+    private void rollBack() throws SQLException {
+        if (!explicit) {
+            connection.rollback();
+            return;
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("rollback");
+        }
+    }
+
+    private static SQLException failure(DeadlineExceededException expiry) {
+        return SqlStates.timeout("The transaction rolls back, because one of its statements was cut. ", expiry);
+    }
+}

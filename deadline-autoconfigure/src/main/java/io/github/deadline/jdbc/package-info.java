@@ -1,0 +1,5 @@
+/** Deadlines for a connection pool that is no bean. */
+@NullMarked
+package io.github.deadline.jdbc;
+
+import org.jspecify.annotations.NullMarked;
