@@ -14,7 +14,7 @@
     <module>src/test-fixtures</module>
     <module>deadline-autoconfigure</module>
     <module>deadline-spring-boot-starter</module>
-    <module>src/test-it</module>
+    <module>sample-app</module>
   </modules>
 
   <!-- No Boot BOM here: each module imports the line that it runs on. -->
@@ -112,6 +112,25 @@
   </build>
 
   <profiles>
+    <!-- A profile only so that the demo and the benchmarks need not download and build these apps. -->
+    <profile>
+      <id>consumer-apps</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>src/test-it</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>demo</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
     <profile>
       <id>benchmarks</id>
       <modules>
@@ -127,6 +146,7 @@
     <profile>
       <id>checks</id>
       <modules>
+        <module>src/test-it</module>
         <module>src/benchmarks</module>
       </modules>
       <build>

@@ -1,0 +1,26 @@
+package io.github.deadline.sample.demo.live;
+
+import io.github.deadline.sample.demo.rig.Shop;
+import java.time.Duration;
+
+/** The shop without the starter, and the shop with it. */
+record Shops(Shop off, Shop on) {
+
+    Shop inUse(Controls controls) {
+        return controls.starter() ? on : off;
+    }
+
+    Shop idle(Controls controls) {
+        return controls.starter() ? off : on;
+    }
+
+    void apply(Controls controls) {
+        // So that its backlog is soon gone, and takes no CPU from the other.
+        idle(controls).endFaults();
+
+        Shop shop = inUse(controls);
+        shop.attempts(controls.attempts(), controls.attempts());
+        shop.inventory().database(Duration.ofMillis(controls.queryMillis()), controls.poolSize());
+        shop.arena().become(controls.venue().condition());
+    }
+}

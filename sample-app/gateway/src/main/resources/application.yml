@@ -1,0 +1,28 @@
+spring.application.name: gateway
+server:
+  address: 127.0.0.1
+  port: 8080
+management.endpoints.web.exposure.include: health, metrics, deadline, retryamplification
+
+shop.orders: 127.0.0.1:8081
+
+# The one budget of the shop. A caller on a private network may ask for less; a public caller's headers are ignored.
+deadline:
+  server:
+    default-budget: 2s
+    max-budget: 2s
+  dependencies:
+    orders.hosts: ${shop.orders}
+
+resilience4j:
+  timelimiter.instances.orders.timeout-duration: 1s
+  retry.instances.orders:
+    max-attempts: 3
+    wait-duration: 20ms
+    retry-exceptions:
+      - java.util.concurrent.TimeoutException
+      - org.springframework.web.reactive.function.client.WebClientRequestException
+      - org.springframework.web.reactive.function.client.WebClientResponseException$InternalServerError
+      - org.springframework.web.reactive.function.client.WebClientResponseException$BadGateway
+      - org.springframework.web.reactive.function.client.WebClientResponseException$ServiceUnavailable
+      - org.springframework.web.reactive.function.client.WebClientResponseException$GatewayTimeout

@@ -1,0 +1,28 @@
+spring:
+  application.name: inventory
+  http.client:
+    connect-timeout: 1s
+    read-timeout: 1s
+  # Embedded H2, unless spring.datasource.url names a PostgreSQL database.
+  sql.init.mode: always
+  datasource.hikari.maximum-pool-size: 4
+server:
+  address: 127.0.0.1
+  port: 8082
+management.endpoints.web.exposure.include: health, metrics, deadline, poolwait, retryamplification
+
+shop.venues:
+  arena: 127.0.0.1:8091
+  theatre: 127.0.0.1:8092
+
+deadline:
+  dependencies:
+    arena.hosts: ${shop.venues.arena}
+    theatre.hosts: ${shop.venues.theatre}
+
+resilience4j.retry.instances.venues:
+  max-attempts: 3
+  wait-duration: 20ms
+  retry-exceptions:
+    - org.springframework.web.client.HttpServerErrorException
+    - org.springframework.web.client.ResourceAccessException
