@@ -31,8 +31,12 @@ public final class DeadlineExceededException extends RuntimeException {
 
     /** A step that was turned away with time still left, because it could not finish within {@code budget}. */
     public static DeadlineExceededException refused(Phase phase, Duration budget) {
-        String message = "Refused in phase " + phase.label() + ": the work cannot finish within its budget of "
-                + budget.toMillis() + " ms";
+        return refused(phase, budget, "the work cannot finish within its budget of " + budget.toMillis() + " ms");
+    }
+
+    /** A step that was turned away with time still left, for another {@code reason}. */
+    public static DeadlineExceededException refused(Phase phase, Duration budget, String reason) {
+        String message = "Refused in phase " + phase.label() + ": " + reason;
         return new DeadlineExceededException(message, phase, budget, true, null);
     }
 

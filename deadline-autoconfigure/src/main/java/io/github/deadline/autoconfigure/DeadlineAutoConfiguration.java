@@ -5,6 +5,7 @@ import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
+import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.DeadlineProperties;
@@ -62,8 +63,10 @@ public final class DeadlineAutoConfiguration {
     /** Eager, so that a wrong host stops start-up and not the first call. */
     @Bean
     @Lazy(false)
-    Dependencies deadlineDependencies(DeadlineProperties properties) {
+    Dependencies deadlineDependencies(DeadlineProperties properties, ObjectProvider<Guard.Factory> guards) {
         return new Dependencies(
-                properties.dependencies(), properties.server().headers().absolute());
+                properties.dependencies(),
+                properties.server().headers().absolute(),
+                guards.getIfAvailable(() -> Guard.Factory.MISSING));
     }
 }

@@ -1,19 +1,47 @@
 package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.resilience4j.BoundedBulkhead;
+import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
+import io.github.deadline.internal.resilience4j.BoundedRetry;
+import io.github.deadline.internal.resilience4j.BoundedThreadPoolBulkhead;
 import io.github.deadline.internal.resilience4j.BoundedTimeLimiter;
+import io.github.deadline.internal.resilience4j.DependencyGuard;
+import io.github.deadline.internal.resilience4j.FairCircuitBreaker;
+import io.github.deadline.internal.resilience4j.ReactorBulkheadAspect;
+import io.github.deadline.internal.resilience4j.ReactorRateLimiterAspect;
+import io.github.deadline.internal.resilience4j.ReactorRetryAspect;
 import io.github.deadline.internal.resilience4j.ReactorTimeLimiterAspect;
 import io.github.deadline.internal.resilience4j.Resilience4jPostProcessor;
+import io.github.deadline.internal.retry.Guard;
+import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadRegistry;
+import io.github.resilience4j.bulkhead.ThreadPoolBulkhead;
+import io.github.resilience4j.bulkhead.ThreadPoolBulkheadRegistry;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryRegistry;
 import io.github.resilience4j.spring6.timelimiter.configure.TimeLimiterAspectExt;
 import io.github.resilience4j.timelimiter.TimeLimiter;
 import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.aspectj.lang.ProceedingJoinPoint;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.util.function.SingletonSupplier;
 import reactor.core.publisher.Mono;
 
 /** Binds each Resilience4j module that the application has. It names no type of the Boot 3 or Boot 4 starter. */
@@ -27,8 +55,79 @@ public final class DeadlineResilience4jAutoConfiguration {
 
         @Bean
         static Resilience4jPostProcessor<TimeLimiter> deadlineTimeLimiterPostProcessor() {
-            return new Resilience4jPostProcessor<>(
+            return Resilience4jPostProcessor.wrapping(
                     TimeLimiterRegistry.class, TimeLimiter.class, BoundedTimeLimiter::new);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Retry.class)
+    static class Retries {
+
+        @Bean
+        static Resilience4jPostProcessor<Retry> deadlineRetryPostProcessor() {
+            return Resilience4jPostProcessor.replacing(
+                    RetryRegistry.class, Retry.class, BoundedRetry::new, Retry::getName);
+        }
+
+        @Bean
+        @Lazy(false)
+        InitializingBean deadlineRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
+            return () -> Stream.of(RetryRegistry.class, Retry.class)
+                    .flatMap(type -> Stream.of(beans.getBeanNamesForType(type, true, false)))
+                    .forEach(name -> runtime.events().covered(name, Coverage.enforced(Coverage.Kind.RETRY)));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Bulkhead.class)
+    static class Bulkheads {
+
+        @Bean
+        static Resilience4jPostProcessor<Bulkhead> deadlineBulkheadPostProcessor() {
+            return Resilience4jPostProcessor.wrapping(BulkheadRegistry.class, Bulkhead.class, BoundedBulkhead::new);
+        }
+
+        @Bean
+        static Resilience4jPostProcessor<ThreadPoolBulkhead> deadlineThreadPoolBulkheadPostProcessor() {
+            return Resilience4jPostProcessor.wrapping(
+                    ThreadPoolBulkheadRegistry.class, ThreadPoolBulkhead.class, BoundedThreadPoolBulkhead::new);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(RateLimiter.class)
+    static class RateLimiters {
+
+        @Bean
+        static Resilience4jPostProcessor<RateLimiter> deadlineRateLimiterPostProcessor() {
+            return Resilience4jPostProcessor.wrapping(
+                    RateLimiterRegistry.class, RateLimiter.class, BoundedRateLimiter::new);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(CircuitBreaker.class)
+    static class CircuitBreakers {
+
+        @Bean
+        static Resilience4jPostProcessor<CircuitBreaker> deadlineCircuitBreakerPostProcessor(
+                ObjectProvider<BudgetRuntime> runtimes) {
+            Supplier<BudgetRuntime> runtime = SingletonSupplier.of(runtimes::getObject);
+            return Resilience4jPostProcessor.wrapping(
+                    CircuitBreakerRegistry.class,
+                    CircuitBreaker.class,
+                    breaker -> new FairCircuitBreaker(breaker, runtime));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({Retry.class, Bulkhead.class, CircuitBreaker.class})
+    static class DependencyGuards {
+
+        @Bean
+        Guard.Factory deadlineDependencyGuards() {
+            return DependencyGuard::new;
         }
     }
 
@@ -39,6 +138,21 @@ public final class DeadlineResilience4jAutoConfiguration {
         @Bean
         ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect() {
             return new ReactorTimeLimiterAspect();
+        }
+
+        @Bean
+        ReactorRetryAspect deadlineReactorRetryAspect() {
+            return new ReactorRetryAspect();
+        }
+
+        @Bean
+        ReactorBulkheadAspect deadlineReactorBulkheadAspect() {
+            return new ReactorBulkheadAspect();
+        }
+
+        @Bean
+        ReactorRateLimiterAspect deadlineReactorRateLimiterAspect() {
+            return new ReactorRateLimiterAspect();
         }
     }
 }

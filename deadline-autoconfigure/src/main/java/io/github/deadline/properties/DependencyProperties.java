@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param streaming Whether the budget ends at the response's headers, so that the body may take any time.
  * @param format Header in which the budget is sent. Deadline-Remaining-Ms by default.
  * @param header Name of the header for the formats 'epoch-millis' and 'rfc-3339', which have none of their own.
+ * @param retryBudget Retries that the dependency may get, as a part of its calls. 0.1 by default.
+ * @param retriesPerRequest Retries that one request may make, beside that part of its own calls. 5 by default.
+ * @param idempotencyKeys Whether it honours Idempotency-Key, so that writes without one are given one and retried.
+ * @param retry A retry for idempotent calls. None by default.
+ * @param maxConcurrent Most calls in flight. Further ones are refused at once. No limit by default.
+ * @param breaker A circuit breaker. None by default.
+ * @param adaptiveTimeout A timeout for each attempt that follows the dependency's latency. None by default.
  */
 public record DependencyProperties(
         @Nullable List<String> hosts,
@@ -26,12 +33,22 @@ public record DependencyProperties(
         @Nullable Boolean readOnly,
         @Nullable Boolean streaming,
         @Nullable HeaderFormat format,
-        @Nullable String header) {
+        @Nullable String header,
+        @Nullable Double retryBudget,
+        @Nullable Integer retriesPerRequest,
+        @Nullable Boolean idempotencyKeys,
+        @Nullable RetryProperties retry,
+        @Nullable Integer maxConcurrent,
+        @Nullable BreakerProperties breaker,
+        @Nullable AdaptiveTimeoutProperties adaptiveTimeout) {
 
     public DependencyProperties {
         Require.that(share == null || (share > 0 && share <= 1), "share", "must be above 0 and at most 1", share);
         Require.positive("timeout", timeout);
         Require.notNegative("min-budget", minBudget);
+        Require.atLeast(0, "retry-budget", retryBudget);
+        Require.atLeast(0, "retries-per-request", retriesPerRequest);
+        Require.atLeast(1, "max-concurrent", maxConcurrent);
         header = Require.headerName("header", header);
     }
 }

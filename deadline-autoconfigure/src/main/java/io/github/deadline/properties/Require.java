@@ -25,6 +25,10 @@ final class Require {
         return value.strip();
     }
 
+    static void atLeast(int least, String key, @Nullable Number value) {
+        that(value == null || value.doubleValue() >= least, key, "must be at least " + least, value);
+    }
+
     static void that(boolean valid, String key, String rule, @Nullable Object value) {
         if (!valid) {
             Object shown = value instanceof Duration duration ? duration.toMillis() + "ms" : value;

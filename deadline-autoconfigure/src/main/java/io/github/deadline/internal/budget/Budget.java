@@ -6,6 +6,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The limits on one scope of a request. Immutable, so it crosses threads freely. Every wait asks it for a {@link Step}.
@@ -28,29 +29,34 @@ public final class Budget {
     private final long grantedNanos;
     private final boolean protectedScope;
 
+    /** The innermost retry around this scope. */
+    private final @Nullable CallLog callLog;
+
     private Budget(
             Request request,
             long requestDeadline,
             long scopeDeadline,
             long advisoryDeadline,
             long grantedNanos,
-            boolean protectedScope) {
+            boolean protectedScope,
+            @Nullable CallLog callLog) {
         this.request = request;
         this.requestDeadline = requestDeadline;
         this.scopeDeadline = scopeDeadline;
         this.advisoryDeadline = advisoryDeadline;
         this.grantedNanos = grantedNanos;
         this.protectedScope = protectedScope;
+        this.callLog = callLog;
     }
 
     /** The budget of an inbound request. Both lengths count from its arrival, and either may be unlimited. */
     public static Budget ofRequest(Request request, long enforcedNanos, long advisoryNanos) {
         long granted = enforcedNanos != UNLIMITED ? enforcedNanos : advisoryNanos;
-        return new Budget(request, enforcedNanos, UNLIMITED, advisoryNanos, granted, false);
+        return new Budget(request, enforcedNanos, UNLIMITED, advisoryNanos, granted, false, null);
     }
 
     static Budget ofJob(Request request, long nanos) {
-        return new Budget(request, UNLIMITED, nanos, UNLIMITED, nanos, false);
+        return new Budget(request, UNLIMITED, nanos, UNLIMITED, nanos, false, null);
     }
 
     /** The same budget, with at most {@code nanos} from now. */
@@ -60,7 +66,7 @@ public final class Budget {
             return this;
         }
         long granted = deadline < request.inForce(requestDeadline) ? nanos : grantedNanos;
-        return new Budget(request, requestDeadline, deadline, advisoryDeadline, granted, protectedScope);
+        return new Budget(request, requestDeadline, deadline, advisoryDeadline, granted, protectedScope, callLog);
     }
 
     /** The same budget, with a {@code share} of what remains. */
@@ -75,7 +81,8 @@ public final class Budget {
                 scale(scopeDeadline, elapsed, share),
                 scale(advisoryDeadline, elapsed, share),
                 Nanos.share(Nanos.plus(Math.min(requestDeadline, scopeDeadline), -elapsed), share),
-                protectedScope);
+                protectedScope,
+                callLog);
     }
 
     private static long scale(long deadline, long elapsed, double share) {
@@ -89,7 +96,16 @@ public final class Budget {
 
     /** A deadline {@code nanos} from now in place of all others, for work that is never shed. */
     public Budget protect(long nanos) {
-        return new Budget(request, UNLIMITED, Nanos.plus(nanos, elapsed()), UNLIMITED, nanos, true);
+        return new Budget(request, UNLIMITED, Nanos.plus(nanos, elapsed()), UNLIMITED, nanos, true, callLog);
+    }
+
+    /** The same budget, for the attempts of a retry that keeps {@code log}. */
+    public Budget logging(CallLog log) {
+        return new Budget(request, requestDeadline, scopeDeadline, advisoryDeadline, grantedNanos, protectedScope, log);
+    }
+
+    public @Nullable CallLog callLog() {
+        return callLog;
     }
 
     /**

@@ -13,6 +13,8 @@ public final class Expiries {
 
     private static final Set<Remote> REMOTES = new CopyOnWriteArraySet<>();
 
+    private static final Set<Remote> LOCALS = new CopyOnWriteArraySet<>();
+
     private Expiries() {}
 
     /** Reads a callee's expiry out of one HTTP client's status exception, which reaches the application unchanged. */
@@ -28,6 +30,12 @@ public final class Expiries {
         REMOTES.add(remote);
     }
 
+    /** As {@link #recognise}, for an exception that stands for an expiry in this process but takes no cause. */
+    public static void recogniseLocal(Remote local) {
+        LOCALS.add(local);
+        REMOTES.add(local);
+    }
+
     /** The expiry, in this process or in a callee, that caused {@code failure}. */
     public static @Nullable DeadlineExceededException find(@Nullable Throwable failure) {
         return find(failure, REMOTES);
@@ -35,7 +43,7 @@ public final class Expiries {
 
     /** The expiry in this process that caused {@code failure}. */
     public static @Nullable DeadlineExceededException findLocal(@Nullable Throwable failure) {
-        return find(failure, Set.of());
+        return find(failure, LOCALS);
     }
 
     private static @Nullable DeadlineExceededException find(@Nullable Throwable failure, Set<Remote> remotes) {

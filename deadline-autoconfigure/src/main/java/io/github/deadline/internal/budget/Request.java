@@ -3,6 +3,7 @@ package io.github.deadline.internal.budget;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state that all scopes and threads of one request, or one job, share. */
@@ -25,6 +26,7 @@ public final class Request {
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile boolean retryFutile;
     private volatile @Nullable Object poolVisits;
+    private @Nullable CallLog calls;
 
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
@@ -85,6 +87,14 @@ public final class Request {
     /** The latest expiry or refusal in this request, whether or not the application recovered from it. */
     public @Nullable DeadlineExceededException lastExpiry() {
         return lastExpiry;
+    }
+
+    /** The log of all the request's calls, made on first use. */
+    public synchronized CallLog calls(Supplier<CallLog> factory) {
+        if (calls == null) {
+            calls = factory.get();
+        }
+        return calls;
     }
 
     /** Notes that a retry of this whole request would only repeat a failure. A 5xx reply then says so. */

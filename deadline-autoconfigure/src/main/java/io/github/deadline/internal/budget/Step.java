@@ -4,6 +4,7 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import static io.github.deadline.internal.time.Nanos.UNLIMITED;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
@@ -81,6 +82,16 @@ public final class Step {
         return budget.isEnforced() && !budget.isProtected() && !request.writes().hasLastingEffect();
     }
 
+    /** Whether limits that the user configured apply, with or without a deadline. False in observe mode. */
+    public boolean isEnforcing() {
+        return runtime.enforcing();
+    }
+
+    /** Whether such a limit may turn the step away. */
+    public boolean isRefusable() {
+        return isEnforcing() && !budget.isProtected() && !request.writes().hasLastingEffect();
+    }
+
     /** Whether the step's own timeout is the tighter limit, so that an expiry says more of the callee than of us. */
     public boolean isLimitedByTimeout() {
         return timeout() != UNLIMITED && timeout() == limit();
@@ -142,6 +153,12 @@ public final class Step {
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
     public DeadlineExceededException refused() {
         return request.report(DeadlineExceededException.refused(rules.phase(), budget.granted()));
+    }
+
+    /** As {@link #refused()}, for a {@code reason} other than time. */
+    public DeadlineExceededException refused(Phase phase, String reason) {
+        end();
+        return request.report(DeadlineExceededException.refused(phase, budget.granted(), reason));
     }
 
     private boolean arm(long limit) {

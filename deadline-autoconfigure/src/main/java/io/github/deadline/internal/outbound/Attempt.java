@@ -4,6 +4,8 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.retry.SentCall;
+import io.github.deadline.internal.wire.DeadlineHeaders;
 import io.github.deadline.internal.wire.WireFormat;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Attempt {
 
+    /** From {@link #backOffMillis()}: this attempt's outcome is the call's. */
+    public static final long NO_RETRY = -1;
+
     private final Call call;
+    private final Oversight oversight;
     private final Step step;
 
     /** Null while a write is pending. */
@@ -24,23 +30,22 @@ public final class Attempt {
 
     private @Nullable DeadlineExceededException expiry;
 
-    private Attempt(Call call, Step step) {
+    private Attempt(Call call, Oversight oversight) {
         this.call = call;
-        this.step = step;
+        this.oversight = oversight;
+        this.step = oversight.step();
         this.outcome = new AtomicReference<>(call.isSafe() ? Writes.Outcome.DISCARDED : null);
     }
 
     static Attempt begin(Call call) {
-        Step step = call.isSafe() ? call.budget().begin(call.rules()) : beginWrite(call);
-        call.countAttempt();
-        return new Attempt(call, step);
+        return new Attempt(call, call.isSafe() ? new Oversight(call) : beginWrite(call));
     }
 
-    private static Step beginWrite(Call call) {
+    private static Oversight beginWrite(Call call) {
         Writes writes = call.budget().request().writes();
         writes.started();
         try {
-            return call.budget().begin(call.rules());
+            return new Oversight(call);
         } catch (RuntimeException notSent) {
             writes.ended(Writes.Outcome.DISCARDED);
             throw notSent;
@@ -57,6 +62,7 @@ public final class Attempt {
         WireFormat format = call.dependency().format();
         if (call.isProxied()) {
             call.dependency().callerHeaders().forEach(name -> headers.replace(name, null));
+            headers.replace(DeadlineHeaders.ATTEMPT, null);
         }
         if (call.isProxied() || (budget != null && format.canSay(budget))) {
             format.headers().forEach(name -> headers.replace(name, null));
@@ -64,11 +70,14 @@ public final class Attempt {
         if (budget != null && call.dependency().propagates()) {
             format.write(budget, headers::replace);
         }
+        oversight.writeHeaders(
+                headers,
+                budget != null && !budget.advisory() && call.dependency().propagates());
     }
 
     /** The transport is sending the request once more by itself, within this attempt's limit. */
     public void repeatedByTransport() {
-        call.countAttempt();
+        call.countAttempt(true);
     }
 
     /** The reply's headers are in. The step goes on to cover the body, unless that is a stream. */
@@ -76,14 +85,15 @@ public final class Attempt {
         if (outcome.get() == null) {
             settle(Replies.outcome(status, headers));
         }
-        if (step.isBounded() && (call.dependency().isStreaming() || Replies.isStream(status, headers))) {
-            step.end();
+        oversight.replied(status, headers);
+        if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
+            oversight.ended(false, step.end());
         }
     }
 
     /** The reply was read or closed, or the application lost interest in it. */
     public void finished() {
-        step.end();
+        oversight.ended(false, step.end());
         settle(Writes.Outcome.UNKNOWN);
     }
 
@@ -92,12 +102,14 @@ public final class Attempt {
         if (step.end()) {
             return cut();
         }
+        oversight.ended(true, false);
         settle(Replies.outcome(failure));
         return null;
     }
 
     /** Ends an attempt that ran out of time, and returns its expiry. That is reported once, however often asked for. */
     public DeadlineExceededException cut() {
+        oversight.ended(false, true);
         finished();
         synchronized (this) {
             if (expiry == null) {
@@ -120,9 +132,24 @@ public final class Attempt {
         return outcome.get() != Writes.Outcome.DISCARDED;
     }
 
+    /** After a reply or a failure: how long to wait before the next attempt, or {@link #NO_RETRY}. Ask once. */
+    public long backOffMillis() {
+        return step.isEnforcing() && oversight.isWorthRepeating()
+                ? call.backOffMillis(oversight.retryAfterMillis())
+                : NO_RETRY;
+    }
+
+    /** The attempt as the retries around it see it. */
+    public SentCall sent() {
+        return oversight.sent();
+    }
+
     private void settle(Writes.Outcome result) {
         if (outcome.compareAndSet(null, result)) {
             call.budget().request().writes().ended(result);
+            if (result == Writes.Outcome.DISCARDED) {
+                sent().discarded();
+            }
         }
     }
 }

@@ -3,25 +3,46 @@ package io.github.deadline.internal.outbound;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.retry.Guard;
+import io.github.deadline.internal.retry.Retries;
+import io.github.deadline.internal.retry.SentCall;
+import io.github.deadline.internal.retry.Target;
+import io.github.deadline.internal.wire.DeadlineHeaders;
+import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** One HTTP call as the application sees it, which takes one {@link Attempt} or more. */
 public final class Call {
 
     private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "QUERY");
 
+    private static final Set<String> IDEMPOTENT_WRITES = Set.of("PUT", "DELETE");
+
     private final Budget budget;
     private final Dependency dependency;
     private final boolean safe;
     private final boolean proxied;
     private final AtomicInteger attempts = new AtomicInteger();
+    private final String method;
+
+    private @Nullable Target target;
+    private SentCall.Repeat repeat;
+
+    /** The dependency's own retry, if this call has it. */
+    private @Nullable Retries retries;
+
+    private Guard.@Nullable BackOff backOff;
 
     private Call(Budget budget, Dependency dependency, String method, boolean proxied) {
         this.budget = budget;
         this.dependency = dependency;
         this.safe = dependency.isReadOnly() || SAFE_METHODS.contains(method);
         this.proxied = proxied;
+        this.method = method;
+        this.repeat = safe ? SentCall.Repeat.HARMLESS : SentCall.Repeat.HARMFUL;
     }
 
     /** A call of the application's own. */
@@ -32,6 +53,31 @@ public final class Call {
     /** A caller's request that a gateway passes on. It gets no write grace, and keeps none of the caller's budget. */
     public static Call proxied(Budget budget, Dependency dependency, String method) {
         return new Call(budget, dependency, method, true);
+    }
+
+    /** Says what is asked for, which tells a retry from fan-out and a keyed write from others. Call it first. */
+    public Call to(URI uri, HeaderReader headers) {
+        target = Target.of(dependency.callee(), method, uri);
+        if (!safe && StringUtils.hasText(headers.first(DeadlineHeaders.IDEMPOTENCY_KEY))) {
+            repeat = SentCall.Repeat.HARMLESS;
+        } else if (!safe && dependency.honoursKeys()) {
+            repeat = SentCall.Repeat.NEEDS_KEY;
+        }
+        return this;
+    }
+
+    /**
+     * Offers to send the request again, and returns whether the dependency's own retry may ask for that. If so, the
+     * adapter asks {@link Attempt#backOffMillis()} after each attempt. Call it before the first.
+     */
+    public boolean offerRepeats() {
+        Guard guard = dependency.guard();
+        boolean idempotent = repeat != SentCall.Repeat.HARMFUL || IDEMPOTENT_WRITES.contains(method);
+        if (guard != null && dependency.isRetried() && idempotent) {
+            retries = Retries.of(budget);
+            backOff = guard.retry(retries);
+        }
+        return backOff != null;
     }
 
     /**
@@ -64,8 +110,19 @@ public final class Call {
         return dependency.rules(!safe && !proxied);
     }
 
-    void countAttempt() {
-        boolean retry = attempts.incrementAndGet() > 1;
+    long backOffMillis(long askedMillis) {
+        return backOff == null ? Attempt.NO_RETRY : backOff.afterFailure(askedMillis);
+    }
+
+    SentCall send() {
+        SentCall sent =
+                SentCall.begin(retries == null ? budget : retries.budget(), dependency.callee(), target, repeat);
+        countAttempt(sent.isRetry());
+        return sent;
+    }
+
+    void countAttempt(boolean repeatsEarlierCall) {
+        boolean retry = attempts.incrementAndGet() > 1 || repeatsEarlierCall;
         budget.request().runtime().events().attemptSent(dependency.name(), budget.request(), retry);
     }
 }

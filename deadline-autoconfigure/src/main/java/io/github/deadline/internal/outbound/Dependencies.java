@@ -2,6 +2,7 @@ package io.github.deadline.internal.outbound;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.wire.WireFormat;
 import io.github.deadline.properties.DependencyProperties;
 import java.net.URI;
@@ -25,15 +26,18 @@ public final class Dependencies {
     private final Map<Address, Dependency> listed = new HashMap<>();
     private final Map<Address, Dependency> unlisted = new ConcurrentHashMap<>();
     private final Dependency overflow;
+    private final Guard.Factory guards;
     private final List<String> callerHeaders;
 
     /** {@code settings} are those under {@code deadline.dependencies}. */
     public Dependencies(Map<String, DependencyProperties> settings) {
-        this(settings, null);
+        this(settings, null, Guard.Factory.MISSING);
     }
 
     /** {@code absoluteHeader} is the name under which this service's own callers may send an instant. */
-    public Dependencies(Map<String, DependencyProperties> settings, @Nullable String absoluteHeader) {
+    public Dependencies(
+            Map<String, DependencyProperties> settings, @Nullable String absoluteHeader, Guard.Factory guards) {
+        this.guards = guards;
         this.callerHeaders = Stream.concat(WireFormat.BUDGET_HEADERS.stream(), Stream.ofNullable(absoluteHeader))
                 .toList();
         Map<String, DependencyProperties> named = new HashMap<>(settings);
@@ -45,11 +49,11 @@ public final class Dependencies {
         if (shared != null && !hostsOf(shared).isEmpty()) {
             throw badHosts(SHARED_ENTRY, "cannot be set, because that entry applies to all hosts");
         }
-        this.overflow = new Dependency("other", null, shared, callerHeaders);
+        this.overflow = new Dependency("other", null, shared, callerHeaders, guards, false);
 
         Map<Address, Dependency> byName = new HashMap<>();
         named.forEach((name, own) -> {
-            Dependency dependency = new Dependency(name, own, shared, callerHeaders);
+            Dependency dependency = new Dependency(name, own, shared, callerHeaders, guards, true);
             byName.put(serviceAddress(name), dependency);
             hostsOf(own).forEach(host -> list(host, dependency));
         });
@@ -80,7 +84,8 @@ public final class Dependencies {
         }
         return unlisted.size() >= MOST_UNLISTED
                 ? overflow
-                : unlisted.computeIfAbsent(address, key -> new Dependency(key.toString(), null, shared, callerHeaders));
+                : unlisted.computeIfAbsent(
+                        address, key -> new Dependency(key.toString(), null, shared, callerHeaders, guards, true));
     }
 
     private void list(String host, Dependency dependency) {

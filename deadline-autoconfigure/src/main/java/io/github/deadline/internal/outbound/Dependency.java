@@ -4,13 +4,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.retry.AdaptiveTimeout;
+import io.github.deadline.internal.retry.Callee;
+import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.internal.wire.WireFormat;
+import io.github.deadline.properties.AdaptiveTimeoutProperties;
+import io.github.deadline.properties.BreakerProperties;
 import io.github.deadline.properties.DependencyProperties;
 import io.github.deadline.properties.HeaderFormat;
+import io.github.deadline.properties.RetryProperties;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A service that is called. There is one instance for each name, so it can hold what is learnt about the service. */
@@ -24,14 +31,22 @@ public final class Dependency {
     private final boolean propagate;
     private final boolean readOnly;
     private final boolean streaming;
+    private final boolean keyed;
+    private final boolean retried;
+    private final Callee callee;
+    private final @Nullable Guard guard;
+    private final @Nullable AdaptiveTimeout adaptiveTimeout;
     private final WireFormat format;
     private final List<String> callerHeaders;
 
+    /** Unless it is a {@code single} service, it gets no limit, breaker or learnt timeout: one host would harm all. */
     Dependency(
             String name,
             @Nullable DependencyProperties own,
             @Nullable DependencyProperties shared,
-            List<String> callerHeaders) {
+            List<String> callerHeaders,
+            Guard.Factory guards,
+            boolean single) {
         this.name = name;
         this.own = own;
         this.shared = shared;
@@ -46,6 +61,25 @@ public final class Dependency {
         this.propagate = requireNonNullElse(setting(DependencyProperties::propagate), true);
         this.readOnly = requireNonNullElse(setting(DependencyProperties::readOnly), false);
         this.streaming = requireNonNullElse(setting(DependencyProperties::streaming), false);
+        this.keyed = requireNonNullElse(setting(DependencyProperties::idempotencyKeys), false);
+        this.callee = new Callee(
+                name,
+                requireNonNullElse(setting(DependencyProperties::retryBudget), 0.1),
+                requireNonNullElse(setting(DependencyProperties::retriesPerRequest), 5),
+                cutAtDeadline.minNanos());
+
+        RetryProperties retry = ifEnabled(DependencyProperties::retry, RetryProperties::enabled);
+        Guard.Settings asked = new Guard.Settings(
+                retry,
+                setting(DependencyProperties::maxConcurrent),
+                ifEnabled(DependencyProperties::breaker, BreakerProperties::enabled));
+        this.retried = retry != null;
+        this.guard =
+                asked.isEmpty() ? null : guards.create(name, single ? asked : new Guard.Settings(retry, null, null));
+        AdaptiveTimeoutProperties adaptive =
+                ifEnabled(DependencyProperties::adaptiveTimeout, AdaptiveTimeoutProperties::enabled);
+        this.adaptiveTimeout =
+                adaptive == null || !single ? null : new AdaptiveTimeout(adaptive, cutAtDeadline.timeoutNanos());
         this.format = wireFormat();
         this.callerHeaders = callerHeaders;
     }
@@ -71,6 +105,33 @@ public final class Dependency {
     public <T> @Nullable T setting(Function<DependencyProperties, @Nullable T> key) {
         T value = own != null ? key.apply(own) : null;
         return value == null && shared != null ? key.apply(shared) : value;
+    }
+
+    private <T> @Nullable T ifEnabled(Function<DependencyProperties, @Nullable T> key, Predicate<T> enabled) {
+        T block = setting(key);
+        return block != null && enabled.test(block) ? block : null;
+    }
+
+    Callee callee() {
+        return callee;
+    }
+
+    @Nullable
+    Guard guard() {
+        return guard;
+    }
+
+    @Nullable
+    AdaptiveTimeout adaptiveTimeout() {
+        return adaptiveTimeout;
+    }
+
+    boolean isRetried() {
+        return retried;
+    }
+
+    boolean honoursKeys() {
+        return keyed;
     }
 
     StepRules rules(boolean graced) {

@@ -8,12 +8,18 @@ import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a callee's reply, or the lack of one, says about the call. */
 public final class Replies {
 
     private static final String EVENT_STREAM = "text/event-stream";
+
+    private static final Pattern SECONDS = Pattern.compile("\\d+(?:\\.\\d+)?");
 
     /** Cause chains can be circular. */
     private static final int DEEPEST_CAUSE = 8;
@@ -51,6 +57,36 @@ public final class Replies {
             }
         }
         return Outcome.UNKNOWN;
+    }
+
+    /** Whether the status counts against the callee. */
+    static boolean isFailure(int status) {
+        return status >= 500 || isTransient(status);
+    }
+
+    /** Whether the same request may fare better in a moment. */
+    static boolean isTransient(int status) {
+        return switch (status) {
+            case 408, 429, 500, 502, 503, 504 -> true;
+            default -> false;
+        };
+    }
+
+    /** The wait that {@code Retry-After} asks for, in seconds or as a date. 0 if it is absent or malformed. */
+    static long retryAfterMillis(@Nullable String value) {
+        if (value == null) {
+            return 0;
+        }
+        String text = value.strip();
+        if (SECONDS.matcher(text).matches()) {
+            return (long) (Double.parseDouble(text) * 1000);
+        }
+        try {
+            Instant date = DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from);
+            return Math.max(0, Duration.between(Instant.now(), date).toMillis());
+        } catch (DateTimeParseException malformed) {
+            return 0;
+        }
     }
 
     /** Whether the body is meant to have no end. */

@@ -3,11 +3,14 @@ package io.github.deadline.internal.resilience4j;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /**
@@ -31,6 +34,21 @@ public abstract class ReactorAspect implements Ordered {
         return returned instanceof Mono<?> mono
                 ? ((Mono<Object>) mono).transformDeferredContextual(operators::apply)
                 : ((Flux<Object>) returned).transformDeferredContextual(operators::apply);
+    }
+
+    /** Runs {@code source} under {@code budget}. A {@code Mono} stays one, as Resilience4j treats the two apart. */
+    static Publisher<Object> under(Budget budget, Publisher<Object> source) {
+        Function<Context, Context> write = context -> ReactiveBudgets.with(context, budget);
+        return source instanceof Mono<Object> mono
+                ? mono.contextWrite(write)
+                : Flux.from(source).contextWrite(write);
+    }
+
+    static Publisher<Object> remembering(Rejections rejections, Budget budget, Publisher<Object> source) {
+        Consumer<Throwable> remember = failure -> rejections.remember(failure, budget);
+        return source instanceof Mono<Object> mono
+                ? mono.doOnError(remember)
+                : Flux.from(source).doOnError(remember);
     }
 
     @SuppressWarnings("rawtypes") // As most of the extension interfaces declare it.

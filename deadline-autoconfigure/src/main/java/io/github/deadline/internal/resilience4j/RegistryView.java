@@ -4,9 +4,7 @@ import io.github.resilience4j.core.Registry;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -14,15 +12,13 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 
 /**
- * A registry that hands out bound instances, which covers annotations and injected registries alike. Listings still
- * hold the originals, since health indicators look at their classes.
+ * A registry that hands out bound instances, which covers annotations and injected registries alike.
  */
 final class RegistryView<E> implements InvocationHandler {
 
     private final Registry<E, ?> registry;
     private final Class<E> type;
     private final UnaryOperator<E> binder;
-    private final Map<E, E> boundByOriginal = new ConcurrentHashMap<>();
 
     private RegistryView(Registry<E, ?> registry, Class<E> type, UnaryOperator<E> binder) {
         this.registry = registry;
@@ -32,9 +28,6 @@ final class RegistryView<E> implements InvocationHandler {
 
     static <E> Object of(Registry<E, ?> registry, Class<E> type, UnaryOperator<E> binder) {
         RegistryView<E> view = new RegistryView<>(registry, type, binder);
-        registry.getEventPublisher()
-                .onEntryRemoved(event -> view.boundByOriginal.remove(event.getRemovedEntry()))
-                .onEntryReplaced(event -> view.boundByOriginal.remove(event.getOldEntry()));
         Class<?>[] interfaces = ObjectUtils.addObjectToArray(ClassUtils.getAllInterfaces(registry), Bound.class);
         return Proxy.newProxyInstance(ClassUtils.getDefaultClassLoader(), interfaces, view);
     }
@@ -52,6 +45,6 @@ final class RegistryView<E> implements InvocationHandler {
     }
 
     private Object bound(Object entry) {
-        return entry instanceof Bound ? entry : boundByOriginal.computeIfAbsent(type.cast(entry), binder);
+        return entry instanceof Bound ? entry : binder.apply(type.cast(entry));
     }
 }

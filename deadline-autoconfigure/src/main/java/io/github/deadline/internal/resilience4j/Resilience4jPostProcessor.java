@@ -1,6 +1,9 @@
 package io.github.deadline.internal.resilience4j;
 
 import io.github.resilience4j.core.Registry;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
@@ -10,12 +13,50 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor {
     private final Class<? extends Registry<E, ?>> registryType;
     private final Class<E> type;
     private final UnaryOperator<E> binder;
+    private final Function<Registry<E, ?>, UnaryOperator<E>> entryBinders;
 
-    public Resilience4jPostProcessor(
-            Class<? extends Registry<E, ?>> registryType, Class<E> type, UnaryOperator<E> binder) {
+    private Resilience4jPostProcessor(
+            Class<? extends Registry<E, ?>> registryType,
+            Class<E> type,
+            UnaryOperator<E> binder,
+            Function<Registry<E, ?>, UnaryOperator<E>> entryBinders) {
         this.registryType = registryType;
         this.type = type;
         this.binder = binder;
+        this.entryBinders = entryBinders;
+    }
+
+    /** Leaves the originals in the registry, where health indicators look at their classes. */
+    public static <E> Resilience4jPostProcessor<E> wrapping(
+            Class<? extends Registry<E, ?>> registryType, Class<E> type, UnaryOperator<E> binder) {
+        return new Resilience4jPostProcessor<>(registryType, type, binder, registry -> {
+            Map<E, E> bound = new ConcurrentHashMap<>();
+            registry.getEventPublisher()
+                    .onEntryRemoved(event -> bound.remove(event.getRemovedEntry()))
+                    .onEntryReplaced(event -> bound.remove(event.getOldEntry()));
+            return entry -> bound.computeIfAbsent(entry, binder);
+        });
+    }
+
+    /** Replaces each entry at its first use, for a module whose meters read counters that the bound one adds to. */
+    public static <E> Resilience4jPostProcessor<E> replacing(
+            Class<? extends Registry<E, ?>> registryType,
+            Class<E> type,
+            UnaryOperator<E> binder,
+            Function<E, String> names) {
+        Object lock = new Object();
+        return new Resilience4jPostProcessor<>(registryType, type, binder, registry -> entry -> {
+            String name = names.apply(entry);
+            synchronized (lock) {
+                E current = registry.find(name).orElse(entry);
+                if (current instanceof Bound) {
+                    return current;
+                }
+                E bound = binder.apply(current);
+                registry.replace(name, bound);
+                return bound;
+            }
+        });
     }
 
     @Override
@@ -24,7 +65,8 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor {
             return bean;
         }
         if (registryType.isInstance(bean)) {
-            return RegistryView.of(registryType.cast(bean), type, binder);
+            Registry<E, ?> registry = registryType.cast(bean);
+            return RegistryView.of(registry, type, entryBinders.apply(registry));
         }
         return type.isInstance(bean) ? binder.apply(type.cast(bean)) : bean;
     }

@@ -15,6 +15,9 @@ public final class DeadlineHeaders {
     /** Request: when a proxy took the request. */
     public static final String REQUEST_START = "X-Request-Start";
 
+    /** Request: the same on every attempt of one write. */
+    public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
     /** Reply: the phase in which the budget ran out. */
     public static final String EXCEEDED = "Deadline-Exceeded";
 

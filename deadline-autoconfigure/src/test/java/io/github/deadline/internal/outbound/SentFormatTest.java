@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.entry;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -88,7 +89,7 @@ class SentFormatTest {
     private static Dependency stock(String... settings) {
         DeadlineProperties properties = TestSettings.bind(settings);
         return new Dependencies(
-                        properties.dependencies(), properties.server().headers().absolute())
+                        properties.dependencies(), properties.server().headers().absolute(), Guard.Factory.MISSING)
                 .service("stock");
     }
 

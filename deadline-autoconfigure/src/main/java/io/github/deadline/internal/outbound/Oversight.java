@@ -1,0 +1,126 @@
+package io.github.deadline.internal.outbound;
+
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.retry.AdaptiveTimeout;
+import io.github.deadline.internal.retry.Guard;
+import io.github.deadline.internal.retry.Guard.Verdict;
+import io.github.deadline.internal.retry.SentCall;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.wire.DeadlineHeaders;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one attempt through its dependency's adaptive timeout and guard, and tells them and the veto how it went. */
+final class Oversight {
+
+    private final Clock clock;
+    private final @Nullable AdaptiveTimeout adaptive;
+    private final AdaptiveTimeout.@Nullable Grant grant;
+    private final Step step;
+    private final Guard.@Nullable Pass pass;
+    private final SentCall sent;
+
+    private int status;
+    private @Nullable String retryAfter;
+    private @Nullable Verdict failure;
+    private boolean timedOut;
+    private boolean ended;
+
+    /** Throws if the attempt must not be sent. */
+    Oversight(Call call) {
+        this.clock = call.budget().request().runtime().clock();
+        // Cutting a write short on a guess would leave its outcome unknown.
+        this.adaptive = call.isSafe() ? call.dependency().adaptiveTimeout() : null;
+        this.grant = adaptive == null ? null : adaptive.grant(clock.nanoTime());
+        StepRules rules = grant == null ? call.rules() : call.rules().withTimeout(grant.nanos());
+        Guard guard = call.dependency().guard();
+        try {
+            this.step = call.budget().begin(rules);
+            this.pass = guard != null && step.isRefusable() ? guard.enter(step) : null;
+        } catch (RuntimeException notSent) {
+            teachTimeout(false);
+            throw notSent;
+        }
+        this.sent = call.send();
+    }
+
+    Step step() {
+        return step;
+    }
+
+    SentCall sent() {
+        return sent;
+    }
+
+    synchronized void replied(int status, HeaderReader headers) {
+        this.status = status;
+        if (Replies.isFailure(status)) {
+            retryAfter = headers.first("Retry-After");
+            String retry = headers.first(DeadlineHeaders.RETRY);
+            fail(
+                    Replies.expiry(status, headers) != null,
+                    retry != null && retry.strip().equalsIgnoreCase("no"));
+        }
+    }
+
+    /** The attempt is over. It is {@code broken} if the transport failed, and out of time if it was {@code cut}. */
+    synchronized void ended(boolean broken, boolean cut) {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (broken || cut || status == 0) {
+            // With no reply and no error, the application stopped waiting.
+            fail(!broken, false);
+        }
+        long nanos = clock.nanoTime() - step.startNanos();
+        boolean succeeded = failure == null && status < 400;
+        if (succeeded) {
+            sent.succeeded(nanos);
+        }
+        teachTimeout(succeeded);
+        if (pass != null) {
+            pass.leave(failure == null ? Verdict.HEALTHY : failure, nanos);
+        }
+    }
+
+    /** Whether the attempt has failed in a way that another may not. */
+    synchronized boolean isWorthRepeating() {
+        return failure != null && (status == 0 || Replies.isTransient(status));
+    }
+
+    synchronized long retryAfterMillis() {
+        return Replies.retryAfterMillis(retryAfter);
+    }
+
+    /** Sends the attempt's number, where the budget goes with it, and the key that the starter gave it. */
+    void writeHeaders(HeaderWriter headers, boolean withBudget) {
+        int number = sent.attemptNumber();
+        if (withBudget) {
+            headers.replace(DeadlineHeaders.ATTEMPT, number > 1 ? Integer.toString(number) : null);
+        }
+        if (sent.key() != null && step.isEnforcing()) {
+            headers.replace(DeadlineHeaders.IDEMPOTENCY_KEY, sent.key());
+        }
+    }
+
+    private void fail(boolean outOfTime, boolean calleeGaveUp) {
+        if (failure == null) {
+            // A callee gives up a little before the timeout that it was sent; a caller may cancel at any time.
+            timedOut = outOfTime && step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
+            failure = outOfTime && !timedOut ? Verdict.OUT_OF_TIME : Verdict.FAILING;
+            sent.failed(calleeGaveUp);
+        }
+    }
+
+    private void teachTimeout(boolean succeeded) {
+        if (adaptive == null || grant == null) {
+            return;
+        }
+        if (succeeded) {
+            adaptive.succeeded(grant, clock.nanoTime());
+        } else {
+            adaptive.failed(grant, clock.nanoTime(), timedOut);
+        }
+    }
+}

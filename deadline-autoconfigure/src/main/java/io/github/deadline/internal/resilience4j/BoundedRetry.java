@@ -1,0 +1,137 @@
+package io.github.deadline.internal.resilience4j;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.retry.Retries;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
+import io.github.resilience4j.retry.event.RetryOnErrorEvent;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A retry that asks the veto before each further attempt. A vetoed call counts as failed, with or without a retry. */
+public final class BoundedRetry implements Retry, Bound {
+
+    private final Retry retry;
+    private final LongAdder vetoedAtOnce;
+    private final LongAdder vetoedAfterRetry;
+
+    /** The veto of the one call that this instance serves, if it was made for one. */
+    private final @Nullable Retries retries;
+
+    public BoundedRetry(Retry retry) {
+        this(retry, new LongAdder(), new LongAdder(), null);
+    }
+
+    private BoundedRetry(Retry retry, LongAdder vetoedAtOnce, LongAdder vetoedAfterRetry, @Nullable Retries retries) {
+        this.retry = retry;
+        this.vetoedAtOnce = vetoedAtOnce;
+        this.vetoedAfterRetry = vetoedAfterRetry;
+        this.retries = retries;
+    }
+
+    /** The same retry, for one call whose attempts run under the budget of {@code retries}. */
+    Retry forCall(Retries retries) {
+        return new BoundedRetry(retry, vetoedAtOnce, vetoedAfterRetry, retries);
+    }
+
+    @Override
+    public <T> Context<T> context() {
+        Budget budget = Bound.enforced(ThreadScope.current());
+        if (budget == null) {
+            return retry.context();
+        }
+        Retries call = Retries.of(budget);
+        return new BlockingAttempts<>(forCall(call).asyncContext(), budget, call.budget());
+    }
+
+    @Override
+    public <T> AsyncContext<T> asyncContext() {
+        Budget budget = Bound.enforced(ThreadScope.current());
+        Retries call = retries != null || budget == null ? retries : Retries.beside(budget);
+        return new VetoedAttempts<>(this, retry.asyncContext(), failure -> call);
+    }
+
+    @Override
+    public <T> Supplier<CompletionStage<T>> decorateCompletionStage(
+            ScheduledExecutorService scheduler, Supplier<CompletionStage<T>> work) {
+        return () -> executeCompletionStage(scheduler, work);
+    }
+
+    @Override
+    public <T> CompletionStage<T> executeCompletionStage(
+            ScheduledExecutorService scheduler, Supplier<CompletionStage<T>> work) {
+        Budget budget = Bound.enforced(ThreadScope.current());
+        if (budget == null) {
+            return retry.executeCompletionStage(scheduler, work);
+        }
+        Retries call = Retries.of(budget);
+        Supplier<CompletionStage<T>> attempt = () -> {
+            try (DeadlineScope scope = ThreadScope.open(call.budget())) {
+                return work.get();
+            }
+        };
+        return Retry.decorateCompletionStage(forCall(call), scheduler, attempt).get();
+    }
+
+    void recordVetoed(int attempts, Throwable failure) {
+        (attempts == 1 ? vetoedAtOnce : vetoedAfterRetry).increment();
+        Bound.publish(retry.getEventPublisher(), new RetryOnErrorEvent(getName(), attempts, failure));
+    }
+
+    @Override
+    public Metrics getMetrics() {
+        Metrics stock = retry.getMetrics();
+        return new Metrics() {
+            @Override
+            public long getNumberOfSuccessfulCallsWithoutRetryAttempt() {
+                return stock.getNumberOfSuccessfulCallsWithoutRetryAttempt();
+            }
+
+            @Override
+            public long getNumberOfSuccessfulCallsWithRetryAttempt() {
+                return stock.getNumberOfSuccessfulCallsWithRetryAttempt();
+            }
+
+            @Override
+            public long getNumberOfFailedCallsWithoutRetryAttempt() {
+                return stock.getNumberOfFailedCallsWithoutRetryAttempt() + vetoedAtOnce.sum();
+            }
+
+            @Override
+            public long getNumberOfFailedCallsWithRetryAttempt() {
+                return stock.getNumberOfFailedCallsWithRetryAttempt() + vetoedAfterRetry.sum();
+            }
+
+            @Override
+            public long getNumberOfTotalCalls() {
+                return stock.getNumberOfTotalCalls() + vetoedAtOnce.sum() + vetoedAfterRetry.sum();
+            }
+        };
+    }
+
+    @Override
+    public String getName() {
+        return retry.getName();
+    }
+
+    @Override
+    public RetryConfig getRetryConfig() {
+        return retry.getRetryConfig();
+    }
+
+    @Override
+    public Map<String, String> getTags() {
+        return retry.getTags();
+    }
+
+    @Override
+    public EventPublisher getEventPublisher() {
+        return retry.getEventPublisher();
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.deadline.internal.retry;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.time.Nanos;
+import java.util.Set;
+
+/** Tells a circuit breaker whether a call that ran out of time shows a sick dependency or an impatient caller. */
+public final class Blame {
+
+    /** Waits in front of the dependency: a call that ended in one was never sent. */
+    private static final Set<Phase> BEFORE_SENDING = Set.of(Phase.EXECUTOR, Phase.BULKHEAD, Phase.RATE_LIMITER);
+
+    /** Taken as the usual time until a call has succeeded, so that one that hangs from the start is caught. */
+    private static final long ASSUMED = 100 * Nanos.MILLISECOND;
+
+    /** When impatient callers prevail, the only samples are those that fitted their budgets, so allow for more. */
+    private static final double HEADROOM = 1.25;
+
+    private static final long JITTER = 10 * Nanos.MILLISECOND;
+
+    private final Latencies latencies = new Latencies();
+
+    public void succeeded(long nanos) {
+        latencies.record(nanos);
+    }
+
+    /** Whether a {@code failure} after {@code nanos} says nothing of the dependency. */
+    public boolean excuses(Throwable failure, long nanos) {
+        DeadlineExceededException expiry = Expiries.find(failure);
+        if (expiry == null) {
+            return false;
+        }
+        boolean refusedHere = expiry.isRefusal() && Expiries.findLocal(failure) != null;
+        return refusedHere || BEFORE_SENDING.contains(expiry.phase()) || isTooShort(nanos);
+    }
+
+    /** Whether {@code nanos} is less than the dependency usually needs. */
+    public boolean isTooShort(long nanos) {
+        return nanos < (latencies.count() == 0 ? ASSUMED : (long) (latencies.percentile(0.9) * HEADROOM) + JITTER);
+    }
+}

@@ -1,0 +1,153 @@
+package io.github.deadline.internal.retry;
+
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.CallLog;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.time.Nanos;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attempts of one retried piece of work, and the veto on each further one. The retry engine keeps its own rules: it
+ * runs each attempt under {@link #budget()}, and asks {@link #permit} once it has decided to try again.
+ */
+public final class Retries implements CallLog {
+
+    /** Stands for the dependency of an attempt that made no HTTP call. */
+    private static final String NO_DEPENDENCY = "none";
+
+    private static final int MOST_KEYS = 1_000;
+
+    private final Budget budget;
+    private final Request request;
+    private final @Nullable Retries outer;
+    private final boolean enclosing;
+    private final Map<Write, IdempotencyKey> keys = new HashMap<>();
+    private volatile Round round = new Round();
+
+    /** When the attempts cannot be enclosed: the request's latest failure from before this attempt. */
+    private volatile @Nullable SentCall olderFailure;
+
+    /** Bodies are streamed, so a write is known across attempts by its target and its place among the same. */
+    private record Write(Target target, int position) {}
+
+    private Retries(Budget budget, boolean enclosing) {
+        this.request = budget.request();
+        this.outer = around(budget);
+        this.enclosing = enclosing;
+        this.budget = enclosing ? budget.logging(this) : budget;
+    }
+
+    /** For an engine that runs its attempts under {@link #budget()}. Call it before the first. */
+    public static Retries of(Budget budget) {
+        return new Retries(budget, true);
+    }
+
+    /** For an engine that cannot. Each attempt is judged by the last call that failed in the request meanwhile. */
+    public static Retries beside(Budget budget) {
+        Retries retries = new Retries(budget, false);
+        retries.olderFailure = RequestCalls.of(budget.request()).lastFailure();
+        return retries;
+    }
+
+    /** As {@link #beside}, for an engine that only learns of the budget from the first call that {@code failed}. */
+    public static Retries after(SentCall failed) {
+        Retries retries = new Retries(failed.budget(), false);
+        retries.round.add(failed);
+        return retries;
+    }
+
+    static @Nullable Retries around(Budget budget) {
+        return (Retries) budget.callLog();
+    }
+
+    /** The budget to run every attempt under. */
+    public Budget budget() {
+        return budget;
+    }
+
+    /** Whether another attempt may be made after this back-off. A yes is charged, so ask once for each failure. */
+    public boolean permit(long backOffNanos) {
+        SentCall culprit = culprit();
+        Veto veto = veto(culprit, backOffNanos);
+        if (veto == null) {
+            olderFailure = culprit != null ? culprit : olderFailure;
+            round = round.next();
+            return true;
+        }
+        String dependency = culprit == null ? NO_DEPENDENCY : culprit.callee().name();
+        request.runtime().events().retryVetoed(dependency, veto.label());
+        if (veto.bindsCallers() || round.isRetry()) {
+            giveUp(culprit);
+        }
+        return false;
+    }
+
+    /** The engine has used up its own attempts, so the layers above should not start over. */
+    public void exhausted() {
+        if (round.isRetry()) {
+            giveUp(culprit());
+        }
+    }
+
+    private @Nullable Veto veto(@Nullable SentCall culprit, long backOffNanos) {
+        if (round.hasUnkeyedWrite() || (culprit != null && culprit.isUnkeyedWrite())) {
+            return Veto.UNKEYED_WRITE;
+        }
+        if (request.writes().hasLastingEffect()) {
+            return null;
+        }
+        long now = request.runtime().clock().nanoTime();
+        long useful = culprit == null
+                ? 0
+                : culprit.callee().usefulNanos() + request.runtime().reserveNanos();
+        if (budget.remainingAt(now) < Nanos.saturate(backOffNanos) + useful + Nanos.MILLISECOND) {
+            return Veto.NO_TIME;
+        }
+        if (culprit == null) {
+            return null;
+        }
+        if (culprit.isGivenUp()) {
+            return Veto.RETRIED_BELOW;
+        }
+        return request.attempt() > 1
+                ? Veto.RETRIED_ABOVE
+                : RequestCalls.of(request).trySpend(culprit.callee(), now);
+    }
+
+    private @Nullable SentCall culprit() {
+        SentCall known = round.culprit();
+        if (enclosing || known != null) {
+            return known;
+        }
+        SentCall latest = RequestCalls.of(request).lastFailure();
+        return latest == null || latest.equals(olderFailure) ? null : latest;
+    }
+
+    private void giveUp(@Nullable SentCall culprit) {
+        request.markRetryFutile();
+        if (culprit != null) {
+            culprit.giveUp();
+        }
+    }
+
+    Round round() {
+        return round;
+    }
+
+    @Nullable
+    Retries outer() {
+        return outer;
+    }
+
+    /** The key for this attempt's next write to {@code target}, or null if there are too many to keep. */
+    synchronized @Nullable IdempotencyKey keyFor(Target target) {
+        if (keys.size() >= MOST_KEYS) {
+            return null;
+        }
+        return keys.computeIfAbsent(
+                new Write(target, round.nextWriteTo(target)),
+                write -> outer == null ? new IdempotencyKey() : outer.keyFor(target));
+    }
+}
