@@ -1,0 +1,106 @@
+package io.github.deadline.internal.inbound;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.deadline.internal.inbound.Handlers.Pending;
+import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.context.annotation.Bean;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.reactive.config.WebFluxConfigurer;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.reactive.handler.SimpleUrlHandlerMapping;
+import org.springframework.web.reactive.socket.WebSocketHandler;
+import org.springframework.web.reactive.socket.server.WebSocketService;
+import org.springframework.web.reactive.socket.server.support.HandshakeWebSocketService;
+import org.springframework.web.reactive.socket.server.upgrade.ReactorNettyRequestUpgradeStrategy;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+class WebFluxStackTest extends WebStackContract {
+
+    WebFluxStackTest() {
+        super(WebApplicationType.REACTIVE, Downloads.class, Mappings.class);
+    }
+
+    @Test
+    void theChainIsCancelledAtTheDeadline() throws Exception {
+        CompletableFuture<HttpResponse<String>> reply = app.start("GET /wait", BUDGET, "250");
+        Pending request = armed();
+
+        app.clock().advanceMillis(250);
+
+        assertThat(reply.get().statusCode()).isEqualTo(504);
+        assertThat(request.answer().currentSubscriberCount()).isZero();
+    }
+
+    @Test
+    void workLeftBehindByACallerWhoHungUpIsExpired() throws Exception {
+        Pending request;
+        try (Socket socket = new Socket("127.0.0.1", app.port())) {
+            socket.getOutputStream()
+                    .write("GET /wait HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\n\r\n".getBytes(UTF_8));
+            request = armed();
+        }
+
+        await().until(() -> app.finished().contains("GET /wait 499"));
+        assertThat(Handlers.remaining(request.budget())).isEqualTo("0");
+    }
+
+    @Test
+    void functionalRoutesAreCoveredToo() throws Exception {
+        assertExpired(app.send("GET /functional/7", BUDGET, "250"), 504, "sql", "none");
+        await().until(() -> app.finished().contains("GET /functional/{id} 504"));
+    }
+
+    @RestController
+    static class Downloads {
+
+        private final Handlers.Common common;
+
+        Downloads(Handlers.Common common) {
+            this.common = common;
+        }
+
+        @GetMapping("/download")
+        Flux<String> download() {
+            return common.events();
+        }
+    }
+
+    static class Mappings implements WebFluxConfigurer {
+
+        /** Tomcat is on the classpath too, and would be preferred. */
+        @Override
+        public WebSocketService getWebSocketService() {
+            return new HandshakeWebSocketService(new ReactorNettyRequestUpgradeStrategy());
+        }
+
+        @Bean
+        RouterFunction<ServerResponse> functional() {
+            return RouterFunctions.route()
+                    .GET(
+                            "/functional/{id}",
+                            request -> Handlers.budget().flatMap(budget -> Mono.error(Handlers.cutQuery(budget))))
+                    .build();
+        }
+
+        @Bean
+        SimpleUrlHandlerMapping sockets() {
+            WebSocketHandler echo = session -> Handlers.budget()
+                    .flatMap(budget -> session.send(session.receive()
+                            .map(message ->
+                                    session.textMessage(message.getPayloadAsText() + Handlers.remaining(budget)))));
+            return new SimpleUrlHandlerMapping(Map.of("/socket", echo), -1);
+        }
+    }
+}
