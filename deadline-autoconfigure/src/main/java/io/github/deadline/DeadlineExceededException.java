@@ -25,8 +25,14 @@ public final class DeadlineExceededException extends RuntimeException {
 
     /** A {@code budget} that ran out in {@code phase}. */
     public static DeadlineExceededException expired(Phase phase, Duration budget, @Nullable Throwable cause) {
+        return expired(phase, budget, "", cause);
+    }
+
+    /** The same, with a {@code detail} for the message, such as where the time went. */
+    public static DeadlineExceededException expired(
+            Phase phase, Duration budget, String detail, @Nullable Throwable cause) {
         String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + phase.label();
-        return new DeadlineExceededException(message, phase, budget, false, cause);
+        return new DeadlineExceededException(detail.isEmpty() ? message : message + " (" + detail + ")", phase, budget, false, cause);
     }
 
     /** A step that was turned away with time still left, because it could not finish within {@code budget}. */

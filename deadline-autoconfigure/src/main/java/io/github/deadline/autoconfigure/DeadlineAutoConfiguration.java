@@ -1,7 +1,10 @@
 package io.github.deadline.autoconfigure;
 
+import static io.github.deadline.internal.budget.Modes.Table.ANY_DEPENDENCY;
+
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
@@ -9,6 +12,10 @@ import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.DeadlineProperties;
+import io.github.deadline.properties.DeadlineProperties.Mode;
+import io.github.deadline.properties.RouteProperties;
+import java.util.HashMap;
+import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -49,7 +56,7 @@ public final class DeadlineAutoConfiguration {
         return new BudgetRuntime(
                 clock.getIfAvailable(Clock::system),
                 broadcast,
-                properties.mode() == DeadlineProperties.Mode.ENFORCE,
+                modes(properties),
                 Nanos.of(properties.reserve()),
                 Nanos.of(properties.writeGrace()));
     }
@@ -58,6 +65,24 @@ public final class DeadlineAutoConfiguration {
     @Lazy(false)
     AutoCloseable deadlineRuntimeInstallation(BudgetRuntime runtime) {
         return runtime.install();
+    }
+
+    private static Modes modes(DeadlineProperties properties) {
+        Map<String, Boolean> routes = new HashMap<>();
+        for (RouteProperties route : properties.server().routes()) {
+            if (route.mode() != null) {
+                routes.putIfAbsent(route.name(), route.mode() == Mode.ENFORCE);
+            }
+        }
+        Map<String, Boolean> dependencies = new HashMap<>();
+        properties.dependencies().forEach((name, dependency) -> {
+            if (dependency.mode() != null) {
+                String key = ANY_DEPENDENCY.equalsIgnoreCase(name) ? ANY_DEPENDENCY : name;
+                dependencies.put(key, dependency.mode() == Mode.ENFORCE);
+            }
+        });
+        return new Modes(
+                new Modes.Table(properties.mode() == Mode.ENFORCE, Map.copyOf(routes), Map.copyOf(dependencies)));
     }
 
     /** Eager, so that a wrong host stops start-up and not the first call. */

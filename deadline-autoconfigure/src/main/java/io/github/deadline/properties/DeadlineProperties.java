@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param writeGrace How long each step may run past the deadline once the request has written. 0 gives none.
  * @param server How inbound requests get their budgets.
  * @param admission How a full connection pool is shared.
+ * @param reporting What the starter shows of its work.
  * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.
  */
 @ConfigurationProperties(prefix = "deadline", ignoreUnknownFields = false)
@@ -25,6 +26,7 @@ public record DeadlineProperties(
         @DefaultValue("2s") Duration writeGrace,
         @DefaultValue @NestedConfigurationProperty InboundProperties server,
         @DefaultValue @NestedConfigurationProperty AdmissionProperties admission,
+        @DefaultValue @NestedConfigurationProperty ReportingProperties reporting,
         @DefaultValue Map<String, DependencyProperties> dependencies) {
 
     public DeadlineProperties {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param minBudget With less than this left, a call is not sent.
  * @param propagate Whether to send the budget in a header, as by default. Calls end with the budget either way.
  * @param readOnly Whether all its calls change nothing, POSTs included, and so get no write grace.
+ * @param mode Whether calls to it are cut or only observed, whatever the mode of the calling route.
  * @param streaming Whether the budget ends at the response's headers, so that the body may take any time.
  * @param format Header in which the budget is sent. Deadline-Remaining-Ms by default.
  * @param header Name of the header for the formats 'epoch-millis' and 'rfc-3339', which have none of their own.
@@ -31,6 +32,7 @@ public record DependencyProperties(
         @Nullable Duration minBudget,
         @Nullable Boolean propagate,
         @Nullable Boolean readOnly,
+        DeadlineProperties.@Nullable Mode mode,
         @Nullable Boolean streaming,
         @Nullable HeaderFormat format,
         @Nullable String header,

@@ -3,6 +3,7 @@ package io.github.deadline.properties;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,6 +19,7 @@ import org.springframework.boot.context.properties.bind.Name;
  * @param protectedRoute Whether a request is checked on arrival and then treated as having had a lasting effect.
  * @param weight The route's share of a contended pool.
  * @param exempt Whether requests get no deadline, whatever their headers say.
+ * @param mode Whether its budgets are enforced or only observed, in place of 'deadline.mode'.
  */
 public record RouteProperties(
         String pattern,
@@ -26,7 +28,8 @@ public record RouteProperties(
         @Nullable Duration minBudget,
         @Name("protected") @DefaultValue("false") boolean protectedRoute,
         @DefaultValue("1") int weight,
-        @DefaultValue("false") boolean exempt) {
+        @DefaultValue("false") boolean exempt,
+        DeadlineProperties.@Nullable Mode mode) {
 
     /** The methods that a route may name. */
     public static final Set<String> METHODS =
@@ -49,5 +52,10 @@ public record RouteProperties(
         Require.that(weight > 0, "weight", "must be at least 1", weight);
         Require.that(!exempt || budget == null, "budget", "must not be set on an exempt route", budget);
         Require.that(!exempt || minBudget == null, "min-budget", "must not be set on an exempt route", minBudget);
+    }
+
+    /** What Actuator calls this route, such as {@code /checkout} or {@code GET,PUT /reports/**}. */
+    public String name() {
+        return methods.isEmpty() ? pattern : String.join(",", new TreeSet<>(methods)) + " " + pattern;
     }
 }

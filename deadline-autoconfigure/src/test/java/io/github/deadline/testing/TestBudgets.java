@@ -3,6 +3,7 @@ package io.github.deadline.testing;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.time.Clock;
@@ -20,7 +21,8 @@ public final class TestBudgets {
 
     public static BudgetRuntime observing(Clock clock) {
         BudgetRuntime defaults = runtime(clock);
-        return new BudgetRuntime(clock, defaults.events(), false, defaults.reserveNanos(), defaults.graceNanos());
+        return new BudgetRuntime(
+                clock, defaults.events(), Modes.everywhere(false), defaults.reserveNanos(), defaults.graceNanos());
     }
 
     public static Budget get(BudgetRuntime runtime, long millis) {

@@ -124,7 +124,7 @@ public final class Budget {
 
     /** Throws if a step could not start now. */
     public void check(Phase phase) {
-        if (remainingAt(request.runtime().clock().nanoTime()) <= 0) {
+        if (advisoryRemainingAt(request.runtime().clock().nanoTime()) <= 0) {
             begin(StepRules.of(phase));
         }
     }
@@ -145,7 +145,26 @@ public final class Budget {
 
     /** The time from {@code nanoTime} to the enforced deadline, before any grace. Adapters ask a {@link Step}. */
     public long remainingAt(long nanoTime) {
-        return request.runtime().enforcing() ? remainingAt(nanoTime, requestDeadline) : UNLIMITED;
+        return request.isEnforcing() ? bindingRemainingAt(nanoTime) : UNLIMITED;
+    }
+
+    /** How long before {@code nanoTime} the caller stopped waiting, in any mode. 0 if it has not. */
+    public long overrunAt(long nanoTime) {
+        // An answer that began too late makes the deadline inert, but does not bring the caller back.
+        boolean missed = request.spared() != null || request.lastExpiry() != null;
+        long remaining = missed
+                ? Nanos.plus(Math.min(requestDeadline, advisoryDeadline), request.arrivalNanos() - nanoTime)
+                : UNLIMITED;
+        return Math.max(0, -Math.min(remaining, advisoryRemainingAt(nanoTime)));
+    }
+
+    /** The time from {@code nanoTime} to the deadline that holds wherever the mode is enforce. */
+    long bindingRemainingAt(long nanoTime) {
+        return remainingAt(nanoTime, requestDeadline);
+    }
+
+    boolean hasAdvisoryDeadline() {
+        return advisoryDeadline != UNLIMITED;
     }
 
     /** The time from {@code nanoTime} to the tightest deadline, enforced or not. */

@@ -7,17 +7,17 @@ import java.time.Duration;
 /**
  * What all budgets of one application share.
  *
- * @param enforcing false in observe mode, where budgets are measured and forwarded but cut nothing
  * @param reserveNanos kept back from a forwarded budget, so that the callee's answer arrives first
  * @param graceNanos how far past its deadline a step may run for the sake of a write
  */
-public record BudgetRuntime(Clock clock, Events events, boolean enforcing, long reserveNanos, long graceNanos) {
+public record BudgetRuntime(Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos) {
 
     private static final Installed<BudgetRuntime> INSTALLED =
             new Installed<>(withDefaults(Clock.system(), new Events() {}));
 
     public static BudgetRuntime withDefaults(Clock clock, Events events) {
-        return new BudgetRuntime(clock, events, true, Nanos.of(Duration.ofMillis(5)), Nanos.of(Duration.ofSeconds(2)));
+        return new BudgetRuntime(
+                clock, events, Modes.everywhere(true), Nanos.of(Duration.ofMillis(5)), Nanos.of(Duration.ofSeconds(2)));
     }
 
     /** The runtime for budgets that the static API opens outside any request. */

@@ -12,6 +12,11 @@ public interface Origin {
     @Nullable
     String route();
 
+    /** The name of the configured route that matched, if one did. */
+    default @Nullable String configuredRoute() {
+        return null;
+    }
+
     /** Whether the work promises to change nothing, as a GET does. */
     default boolean isSafe() {
         return false;

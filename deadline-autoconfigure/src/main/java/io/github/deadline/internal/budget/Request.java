@@ -1,7 +1,9 @@
 package io.github.deadline.internal.budget;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Nanos;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +15,12 @@ public final class Request {
 
     private final BudgetRuntime runtime;
     private final long arrivalNanos;
+    private final boolean enforcing;
     private final boolean safe;
     private final int weight;
     private final int attempt;
     private final Writes writes = new Writes();
+    private final TimeSpent timeSpent = new TimeSpent();
     private final AtomicInteger armedSteps = new AtomicInteger();
 
     /** Dropped at the end: containers recycle what it refers to, and left-over work may live long. */
@@ -24,9 +28,11 @@ public final class Request {
 
     private volatile @Nullable String route;
     private volatile @Nullable DeadlineExceededException lastExpiry;
+    private volatile @Nullable Spared spared;
     private volatile boolean retryFutile;
     private volatile @Nullable Object poolVisits;
     private @Nullable CallLog calls;
+    private volatile boolean breakerRejected;
 
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
@@ -36,10 +42,14 @@ public final class Request {
         this.runtime = runtime;
         this.origin = origin;
         this.arrivalNanos = arrivalNanos;
+        this.enforcing = runtime.modes().enforcesRoute(origin.configuredRoute());
         this.safe = origin.isSafe();
         this.weight = origin.weight();
         this.attempt = origin.attempt();
     }
+
+    /** A cut or an early refusal that did not happen, because the budget was only observed or advisory. */
+    public record Spared(Phase phase, boolean refusal) {}
 
     public BudgetRuntime runtime() {
         return runtime;
@@ -72,6 +82,34 @@ public final class Request {
 
     public void poolVisits(Object visits) {
         poolVisits = visits;
+    }
+
+    public TimeSpent timeSpent() {
+        return timeSpent;
+    }
+
+    /** Where the time since the arrival went. */
+    public List<TimeSpent.Part> timeParts() {
+        return timeSpent.parts(runtime.clock().nanoTime() - arrivalNanos);
+    }
+
+    /** {@link #timeParts()} in words, without those under a millisecond. */
+    public String describeTime() {
+        return TimeSpent.describe(timeParts());
+    }
+
+    /** The first place where enforcing would have stopped this request. */
+    public @Nullable Spared spared() {
+        return spared;
+    }
+
+    public void markBreakerRejected() {
+        breakerRejected = true;
+    }
+
+    /** Whether an open circuit breaker turned one of its calls away. */
+    public boolean wasBreakerRejected() {
+        return breakerRejected;
     }
 
     /** A name from a bounded set, fit for a tag. */
@@ -114,6 +152,10 @@ public final class Request {
         abandonedAfter = Math.min(abandonedAfter, runtime.clock().nanoTime() - arrivalNanos);
     }
 
+    public boolean isAbandoned() {
+        return abandonedAfter != Nanos.UNLIMITED;
+    }
+
     /** Ends the request. Unless it was abandoned, its deadline no longer binds anything. */
     public void finish() {
         route = route();
@@ -125,6 +167,16 @@ public final class Request {
         lastExpiry = expiry;
         runtime.events().expired(this, expiry);
         return expiry;
+    }
+
+    boolean isEnforcing() {
+        return enforcing;
+    }
+
+    void spare(Phase phase, boolean refusal) {
+        if (spared == null) {
+            spared = new Spared(phase, refusal);
+        }
     }
 
     /** What the request's state makes of a {@code deadline} that came with it, counted from its arrival. */

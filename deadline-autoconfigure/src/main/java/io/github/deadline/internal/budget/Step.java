@@ -31,10 +31,12 @@ public final class Step {
     private final BudgetRuntime runtime;
     private final StepRules rules;
     private final long startNanos;
+    private final boolean enforcing;
 
     private @Nullable Runnable abort;
     private Clock.@Nullable Alarm alarm;
     private boolean ended;
+    private boolean charged;
     private volatile boolean cut;
 
     Step(Budget budget, StepRules rules) {
@@ -43,16 +45,25 @@ public final class Step {
         this.runtime = request.runtime();
         this.rules = rules;
         this.startNanos = runtime.clock().nanoTime();
+        this.enforcing = rules.dependency() == null
+                ? request.isEnforcing()
+                : runtime.modes().enforcesDependency(rules.dependency(), request.isEnforcing());
     }
 
     static Step begin(Budget budget, StepRules rules) {
         Step step = new Step(budget, rules);
         long allowance = step.allowance();
-        if (allowance < SHORTEST + (rules.forwards() ? step.runtime.reserveNanos() : 0)) {
+        if (step.isSpent(allowance)) {
             throw step.expired(null);
         }
-        if (allowance < rules.minNanos() && !step.request.writes().hasLastingEffect()) {
+        if (step.isTooShort(allowance)) {
             throw step.refused();
+        }
+        if (step.isObserved()) {
+            long observed = step.observedAllowance();
+            if (step.isSpent(observed) || step.isTooShort(observed)) {
+                step.request.spare(rules.phase(), !step.isSpent(observed));
+            }
         }
         return step;
     }
@@ -79,7 +90,9 @@ public final class Step {
 
     /** Whether overload control may turn the step away early. */
     public boolean isSheddable() {
-        return budget.isEnforced() && !budget.isProtected() && !request.writes().hasLastingEffect();
+        return allowance() != UNLIMITED
+                && !budget.isProtected()
+                && !request.writes().hasLastingEffect();
     }
 
     /** Whether limits that the user configured apply, with or without a deadline. False in observe mode. */
@@ -101,8 +114,7 @@ public final class Step {
     public @Nullable Forwarded forwarded() {
         long enforced = Math.min(allowance(), timeout());
         boolean advisory = enforced == UNLIMITED;
-        long nanos =
-                advisory ? Math.min(allowance(budget.advisoryRemainingAt(startNanos)), rules.timeoutNanos()) : enforced;
+        long nanos = advisory ? Math.min(observedAllowance(), rules.timeoutNanos()) : enforced;
         if (nanos == UNLIMITED) {
             return null;
         }
@@ -139,6 +151,7 @@ public final class Step {
                 request.armedSteps().decrementAndGet();
             }
         }
+        charge();
         ended = true;
         abort = null;
         return cut;
@@ -147,12 +160,42 @@ public final class Step {
     /** Reports that the step ran out of time, and returns the exception to throw. */
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
-        return request.report(DeadlineExceededException.expired(rules.phase(), length, cause));
+        charge();
+        return request.report(DeadlineExceededException.expired(rules.phase(), length, request.describeTime(), cause));
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
     public DeadlineExceededException refused() {
-        return request.report(DeadlineExceededException.refused(rules.phase(), budget.granted()));
+        charge();
+        String time = request.describeTime();
+        String reason = "the work cannot finish within its budget of " + budget.granted().toMillis() + " ms";
+        return request.report(DeadlineExceededException.refused(rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
+    }
+
+    /** Books the step's time to the request, once. An enclosing step's time is that of the steps inside it. */
+    private synchronized void charge() {
+        if (charged || rules.encloses()) {
+            return;
+        }
+        charged = true;
+        long spent = runtime.clock().nanoTime() - startNanos;
+        request.timeSpent().add(rules.phase(), rules.dependency(), spent);
+        if (isObserved() && !cut && spent >= limit(budget.advisoryRemainingAt(startNanos))) {
+            request.spare(rules.phase(), false);
+        }
+    }
+
+    private boolean isSpent(long allowance) {
+        return allowance < SHORTEST + (rules.dependency() != null ? runtime.reserveNanos() : 0);
+    }
+
+    private boolean isTooShort(long allowance) {
+        return allowance < rules.minNanos() && !request.writes().hasLastingEffect();
+    }
+
+    /** Whether some limit on the step is only measured. */
+    private boolean isObserved() {
+        return !enforcing || budget.hasAdvisoryDeadline();
     }
 
     /** As {@link #refused()}, for a {@code reason} other than time. */
@@ -187,6 +230,10 @@ public final class Step {
 
     /** The time from the step's start until it is cut. */
     private long limit() {
+        return enforcing ? limit(budget.bindingRemainingAt(startNanos)) : UNLIMITED;
+    }
+
+    private long limit(long remaining) {
         // Pending first: a write records its outcome before it stops being pending.
         boolean writing = request.writes().arePending();
         boolean awaited = switch (rules.cut()) {
@@ -197,14 +244,20 @@ public final class Step {
         };
         boolean lasting = request.writes().hasLastingEffect();
         if (rules.cut() == StepRules.Cut.NEVER || (lasting && rules.encloses())) {
-            return timeout();
+            return rules.timeoutNanos();
         }
-        return Math.min(Nanos.plus(allowance(), awaited && !lasting ? runtime.graceNanos() : 0), timeout());
+        return Math.min(
+                Nanos.plus(allowance(remaining), awaited && !lasting ? runtime.graceNanos() : 0), rules.timeoutNanos());
     }
 
     /** The step's part of the budget, from its start. */
     private long allowance() {
-        return allowance(budget.remainingAt(startNanos));
+        return enforcing ? allowance(budget.bindingRemainingAt(startNanos)) : UNLIMITED;
+    }
+
+    /** What {@link #allowance()} would be if every deadline were enforced. */
+    private long observedAllowance() {
+        return allowance(budget.advisoryRemainingAt(startNanos));
     }
 
     private long allowance(long remaining) {
@@ -214,6 +267,6 @@ public final class Step {
     }
 
     private long timeout() {
-        return runtime.enforcing() ? rules.timeoutNanos() : UNLIMITED;
+        return enforcing ? rules.timeoutNanos() : UNLIMITED;
     }
 }

@@ -2,6 +2,7 @@ package io.github.deadline.internal.budget;
 
 import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Nanos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What kind of wait a {@link Step} is. Adapters build these once and keep them.
@@ -10,9 +11,15 @@ import io.github.deadline.internal.time.Nanos;
  * @param share the part of the remaining budget that it may use
  * @param timeoutNanos a limit configured for the step itself, which holds with no deadline too and gets no grace
  * @param minNanos with less than this left, the step is refused early
- * @param forwards whether its budget is sent to a callee, less the reserve
+ * @param dependency the service that the step calls, and sends its budget to, less the reserve
  */
-public record StepRules(Phase phase, Cut cut, double share, long timeoutNanos, long minNanos, boolean forwards) {
+public record StepRules(
+        Phase phase,
+        Cut cut,
+        double share,
+        long timeoutNanos,
+        long minNanos,
+        @Nullable String dependency) {
 
     /** When a step that has begun is ended. After a lasting effect, every step gets at least the write grace. */
     public enum Cut {
@@ -33,19 +40,19 @@ public record StepRules(Phase phase, Cut cut, double share, long timeoutNanos, l
 
     /** A step that may use the whole budget and is cut at the deadline. */
     public static StepRules of(Phase phase) {
-        return new StepRules(phase, Cut.AT_DEADLINE, 1, Nanos.UNLIMITED, 0, false);
+        return new StepRules(phase, Cut.AT_DEADLINE, 1, Nanos.UNLIMITED, 0, null);
     }
 
     public StepRules withCut(Cut cut) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, forwards);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
     }
 
     public StepRules withTimeout(long timeoutNanos) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, forwards);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
     }
 
     public StepRules withMin(long minNanos) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, forwards);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
     }
 
     boolean encloses() {

@@ -24,7 +24,7 @@ public final class Entrance implements Events {
 
     /** A queue left to use whole budgets would admit each request just as its caller leaves. */
     private static final StepRules WAIT =
-            new StepRules(Phase.ARRIVAL, StepRules.Cut.AT_DEADLINE, 0.5, Nanos.UNLIMITED, 0, false);
+            new StepRules(Phase.ARRIVAL, StepRules.Cut.AT_DEADLINE, 0.5, Nanos.UNLIMITED, 0, null);
 
     private final Clock clock;
     private final Set<Ticket> waiting = new LinkedHashSet<>();

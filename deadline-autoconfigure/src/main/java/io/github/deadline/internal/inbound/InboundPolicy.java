@@ -1,5 +1,6 @@
 package io.github.deadline.internal.inbound;
 
+import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.inbound.CallerHeaders.Terms;
 import io.github.deadline.properties.InboundProperties;
@@ -31,6 +32,10 @@ public final class InboundPolicy {
         long queued = arrivalNanos == null ? 0 : now - arrivalNanos;
         Route route = routes.match(call.method(), call.path());
         Terms terms = route.exempt() ? Terms.none(queued) : headers.read(call, queued);
-        return new InboundRequest(runtime, call, route, terms, now - terms.queuedNanos());
+        InboundRequest inbound = new InboundRequest(runtime, call, route, terms, now - terms.queuedNanos());
+        if (terms.queuedNanos() > 0) {
+            inbound.budget().request().timeSpent().add(Phase.ARRIVAL, null, terms.queuedNanos());
+        }
+        return inbound;
     }
 }

@@ -57,10 +57,10 @@ public final class InboundRequest {
      * @throws DeadlineExceededException if it has expired, or has less than its route's minimum
      */
     public void admit() {
+        budget.begin(route.arrival());
         if (!hasDeadline) {
             return;
         }
-        budget.begin(route.arrival());
         try {
             handling = budget.begin(HANDLING);
         } catch (DeadlineExceededException justNow) {
@@ -131,6 +131,11 @@ public final class InboundRequest {
             return pattern == null
                     ? null
                     : (RouteProperties.METHODS.contains(method) ? method : "OTHER") + " " + pattern;
+        }
+
+        @Override
+        public @Nullable String configuredRoute() {
+            return settings.name();
         }
 
         @Override

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings in force for a request: a configured route's, with the server's where it has none.
  *
- * @param pattern null unless the route was configured
+ * @param name null unless the route was configured, as is the pattern
  * @param arrival the check that a request must pass before any work
  */
 record Route(
+        @Nullable String name,
         @Nullable String pattern,
         long defaultNanos,
         long capNanos,
@@ -25,17 +26,18 @@ record Route(
 
     private static final StepRules ARRIVAL = StepRules.of(Phase.ARRIVAL);
 
-    static final Route EXEMPT = new Route(null, Nanos.UNLIMITED, Nanos.UNLIMITED, ARRIVAL, false, 1, true);
+    static final Route EXEMPT = new Route(null, null, Nanos.UNLIMITED, Nanos.UNLIMITED, ARRIVAL, false, 1, true);
 
     static Route of(InboundProperties server) {
         return new Route(
-                null, Nanos.of(server.defaultBudget()), Nanos.of(server.maxBudget()), ARRIVAL, false, 1, false);
+                null, null, Nanos.of(server.defaultBudget()), Nanos.of(server.maxBudget()), ARRIVAL, false, 1, false);
     }
 
     static Route of(RouteProperties route, InboundProperties server) {
         Route shared = route.exempt() ? EXEMPT : of(server);
         Duration budget = route.budget();
         return new Route(
+                route.name(),
                 route.pattern(),
                 budget != null ? Nanos.of(budget) : shared.defaultNanos,
                 budget != null ? Nanos.of(budget) : shared.capNanos,

@@ -56,7 +56,7 @@ public final class Dependency {
                 requireNonNullElse(setting(DependencyProperties::share), 1.0),
                 Nanos.of(setting(DependencyProperties::timeout)),
                 Nanos.of(requireNonNullElse(setting(DependencyProperties::minBudget), Duration.ZERO)),
-                true);
+                name);
         this.cutAfterGrace = cutAtDeadline.withCut(StepRules.Cut.AFTER_GRACE);
         this.propagate = requireNonNullElse(setting(DependencyProperties::propagate), true);
         this.readOnly = requireNonNullElse(setting(DependencyProperties::readOnly), false);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class StepTest {
 
     private static final StepRules READ = StepRules.of(Phase.SQL);
-    private static final StepRules CALL = new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 1, UNLIMITED, 0, true);
+    private static final StepRules CALL = new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 1, UNLIMITED, 0, "stock");
 
     private final FakeClock clock = new FakeClock();
     private final BudgetRuntime runtime = TestBudgets.runtime(clock);
@@ -80,7 +80,7 @@ class StepTest {
 
     @Test
     void aCallForwardsItsShareLessTheReserve() {
-        Step step = get.begin(new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 0.6, UNLIMITED, 0, true));
+        Step step = get.begin(new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 0.6, UNLIMITED, 0, "stock"));
         clock.advanceMillis(10);
 
         assertThat(step.forwarded()).isEqualTo(new Forwarded(45 * MILLISECOND, false));

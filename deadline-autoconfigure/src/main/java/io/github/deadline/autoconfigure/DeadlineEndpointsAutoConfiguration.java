@@ -1,0 +1,53 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.reporting.CoverageReport;
+import io.github.deadline.internal.reporting.DeadlineEndpoint;
+import io.github.deadline.internal.reporting.PoolWaitEndpoint;
+import io.github.deadline.internal.reporting.RetryAmplificationEndpoint;
+import io.github.deadline.internal.reporting.RouteFigures;
+import io.github.deadline.properties.DeadlineProperties;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+
+/** The Actuator endpoints. Each gathers its figures only where it is exposed. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+public final class DeadlineEndpointsAutoConfiguration {
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(DeadlineEndpoint.class)
+    RouteFigures deadlineRouteFigures(BudgetRuntime runtime, DeadlineProperties properties) {
+        return new RouteFigures(runtime.clock(), properties.reporting().window());
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    DeadlineEndpoint deadlineEndpoint(
+            BudgetRuntime runtime,
+            DeadlineProperties properties,
+            RouteFigures routes,
+            CoverageReport coverage,
+            Environment environment) {
+        String actuatorPath = environment.getProperty("management.endpoints.web.base-path", "/actuator");
+        return new DeadlineEndpoint(properties, runtime.modes(), routes, coverage, actuatorPath);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    PoolWaitEndpoint poolWaitEndpoint(BudgetRuntime runtime, DeadlineProperties properties) {
+        return new PoolWaitEndpoint(runtime.clock(), properties.reporting().window());
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    RetryAmplificationEndpoint retryAmplificationEndpoint(BudgetRuntime runtime, DeadlineProperties properties) {
+        return new RetryAmplificationEndpoint(
+                runtime.clock(), properties.reporting().window());
+    }
+}

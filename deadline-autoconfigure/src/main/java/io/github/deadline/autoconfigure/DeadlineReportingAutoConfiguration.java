@@ -1,0 +1,118 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.DeadlineListener;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.reporting.CoverageReport;
+import io.github.deadline.internal.reporting.DeadlineMeters;
+import io.github.deadline.internal.reporting.ExpiryLog;
+import io.github.deadline.internal.reporting.ServerTimingFilter;
+import io.github.deadline.internal.reporting.ServerTimingWebFilter;
+import io.github.deadline.internal.reporting.SpanTags;
+import io.github.deadline.internal.servlet.DeadlineFilter;
+import io.github.deadline.properties.DeadlineProperties;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.DispatcherType;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication.Type;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextRefreshedEvent;
+
+/** Logs, listeners, meters, spans and {@code Server-Timing}. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+public final class DeadlineReportingAutoConfiguration {
+
+    private static final String TRACER = "io.micrometer.tracing.Tracer";
+
+    @Bean
+    ExpiryLog deadlineExpiryLog(BudgetRuntime runtime) {
+        return new ExpiryLog(runtime.clock());
+    }
+
+    @Bean
+    ApplicationListener<ContextRefreshedEvent> deadlineStartUpSummary(
+            ApplicationContext context, DeadlineProperties properties, CoverageReport coverage) {
+        return event -> {
+            if (context.equals(event.getApplicationContext())) {
+                String mode = properties.mode().name().toLowerCase(Locale.ROOT);
+                LogFactory.getLog("io.github.deadline").info("Deadlines in " + mode + " mode: " + coverage.summary());
+            }
+        };
+    }
+
+    @Bean
+    @ConditionalOnBean(DeadlineListener.class)
+    Events deadlineListeners(List<DeadlineListener> listeners) {
+        return new Events() {
+            @Override
+            public void expired(Request request, DeadlineExceededException expiry) {
+                listeners.forEach(listener -> listener.onExpiry(request.route(), expiry));
+            }
+        };
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterRegistry.class)
+    static class Meters {
+
+        /** Looks for the registry when it is needed, since the auto-configuration that makes it moved in Boot 4. */
+        @Bean
+        Events deadlineMeters(ObjectProvider<MeterRegistry> registries) {
+            MeterRegistry registry = registries.getIfUnique();
+            return registry != null ? new DeadlineMeters(registry) : new Events() {};
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = Type.SERVLET)
+    static class Servlets {
+
+        @Bean
+        @ConditionalOnClass(name = TRACER)
+        SpanTags deadlineSpanTags() {
+            return SpanTags.forServlets();
+        }
+
+        @Bean
+        @ConditionalOnBooleanProperty("deadline.reporting.server-timing")
+        FilterRegistrationBean<ServerTimingFilter> deadlineServerTimingFilter() {
+            FilterRegistrationBean<ServerTimingFilter> registration =
+                    new FilterRegistrationBean<>(new ServerTimingFilter());
+            registration.setOrder(DeadlineFilter.ORDER - 1);
+            registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
+            return registration;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = Type.REACTIVE)
+    static class WebFlux {
+
+        @Bean
+        @ConditionalOnClass(name = TRACER)
+        SpanTags deadlineSpanTags() {
+            return SpanTags.forWebFlux();
+        }
+
+        @Bean
+        @ConditionalOnBooleanProperty("deadline.reporting.server-timing")
+        ServerTimingWebFilter deadlineServerTimingWebFilter() {
+            return new ServerTimingWebFilter();
+        }
+    }
+}

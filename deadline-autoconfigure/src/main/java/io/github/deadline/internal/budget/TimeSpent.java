@@ -1,0 +1,102 @@
+package io.github.deadline.internal.budget;
+
+import io.github.deadline.Phase;
+import io.github.deadline.internal.time.Nanos;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Where one request's time went, by kind of wait. Waits that ran side by side each count in full. */
+public final class TimeSpent {
+
+    /** Further dependencies are counted together. */
+    private static final int MOST_ACCOUNTS = 16;
+
+    /** A list of its own nodes, since most requests have one or two. */
+    private @Nullable Account first;
+
+    /** The time in one kind of wait, such as {@code pool}, or {@code http} to one {@code dependency}. */
+    public record Part(String kind, @Nullable String dependency, long nanos) {}
+
+    /** Counts a wait. A {@link Step} does so by itself. */
+    public synchronized void add(Phase phase, @Nullable String dependency, long nanos) {
+        account(phase, dependency).nanos += nanos;
+    }
+
+    /** Notes a call to {@code dependency}, and says whether it is the request's first. */
+    public synchronized boolean isFirstCallTo(String dependency) {
+        Account account = account(Phase.HTTP, dependency);
+        boolean firstCall = !account.called;
+        account.called = true;
+        return firstCall;
+    }
+
+    /** The waits in the order they first happened, then {@code rest}: what they leave of {@code elapsedNanos}. */
+    synchronized List<Part> parts(long elapsedNanos) {
+        List<Part> parts = new ArrayList<>();
+        long rest = elapsedNanos;
+        for (Account account = first; account != null; account = account.next) {
+            parts.add(new Part(kind(account.phase), account.dependency, account.nanos));
+            rest -= account.nanos;
+        }
+        parts.add(new Part("rest", null, Math.max(0, rest)));
+        return parts;
+    }
+
+    /** Such as {@code queue 3 ms, http inventory 120 ms, rest 7 ms}. */
+    static String describe(List<Part> parts) {
+        StringJoiner text = new StringJoiner(", ");
+        for (Part part : parts) {
+            if (part.nanos >= Nanos.MILLISECOND) {
+                String name = part.dependency == null ? part.kind : part.kind + " " + part.dependency;
+                text.add(name + " " + part.nanos / Nanos.MILLISECOND + " ms");
+            }
+        }
+        return text.toString();
+    }
+
+    private static String kind(Phase phase) {
+        return switch (phase) {
+            case ARRIVAL -> "queue";
+            case RETRY -> "back-off";
+            default -> phase.label();
+        };
+    }
+
+    private Account account(Phase phase, @Nullable String dependency) {
+        Account last = null;
+        int count = 0;
+        for (Account account = first; account != null; account = account.next, count++) {
+            if (account.phase == phase && Objects.equals(account.dependency, dependency)) {
+                return account;
+            }
+            last = account;
+        }
+        if (count >= MOST_ACCOUNTS && dependency != null) {
+            return account(phase, null);
+        }
+        Account opened = new Account(phase, dependency);
+        if (last == null) {
+            first = opened;
+        } else {
+            last.next = opened;
+        }
+        return opened;
+    }
+
+    private static final class Account {
+
+        private final Phase phase;
+        private final @Nullable String dependency;
+        private long nanos;
+        private boolean called;
+        private @Nullable Account next;
+
+        Account(Phase phase, @Nullable String dependency) {
+            this.phase = phase;
+            this.dependency = dependency;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.github.deadline.internal.reporting;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import org.HdrHistogram.Histogram;
+
+/** What became of each route's requests. */
+public final class RouteFigures implements Events {
+
+    private final Clock clock;
+    private final ByName<Route> routes;
+
+    /**
+     * The requests of one route, or of all.
+     *
+     * @param outcomes they add up to {@code requests}
+     * @param expiries by phase, including those that the application recovered from
+     * @param wouldHaveStopped what enforcing would have done, such as {@code cut in sql, then succeeded}
+     */
+    public record View(
+            long requests,
+            Map<String, Long> outcomes,
+            Map<String, Long> expiries,
+            Map<String, Long> wouldHaveStopped) {}
+
+    /** How long a route's successful requests have taken since start-up. */
+    record Latency(long samples, Millis millis) {}
+
+    public RouteFigures(Clock clock, Duration window) {
+        this.clock = clock;
+        this.routes =
+                new ByName<>(name -> new Route(new SlidingWindow<>(clock, window, Tally::new), Millis.histogram(1)));
+    }
+
+    @Override
+    public void requestFinished(Budget budget, int status) {
+        Request request = budget.request();
+        Outcome outcome = Outcome.of(request, status);
+        Route route = routes.get(request.route());
+        route.recent.update(tally -> tally.count(request, outcome, status));
+        if (status < 400) {
+            long nanos = clock.nanoTime() - request.arrivalNanos();
+            synchronized (route.latency) {
+                Millis.record(route.latency, nanos);
+            }
+        }
+    }
+
+    @Override
+    public void expired(Request request, DeadlineExceededException expiry) {
+        routes.get(request.route())
+                .recent
+                .update(tally -> tally.expiries.add(expiry.phase().label(), 1));
+    }
+
+    SortedMap<String, View> byRoute() {
+        SortedMap<String, View> views =
+                routes.map(route -> route.recent.read().tally().view());
+        views.values().removeIf(view -> view.requests == 0 && view.expiries.isEmpty());
+        return views;
+    }
+
+    View total() {
+        Tally total = new Tally();
+        routes.map(route -> route.recent.read().tally()).values().forEach(total::add);
+        return total.view();
+    }
+
+    SortedMap<String, Latency> latencies() {
+        return routes.map(route -> {
+            synchronized (route.latency) {
+                return new Latency(route.latency.getTotalCount(), Millis.of(route.latency));
+            }
+        });
+    }
+
+    private record Route(SlidingWindow<Tally> recent, Histogram latency) {}
+
+    private static final class Tally implements SlidingWindow.Tally<Tally> {
+
+        private final long[] outcomes = new long[Outcome.values().length];
+        private final Counts expiries = new Counts();
+        private final Counts spared = new Counts();
+
+        @SuppressWarnings("EnumOrdinal") // An index into an array that never leaves this class.
+        void count(Request request, Outcome outcome, int status) {
+            outcomes[outcome.ordinal()]++;
+            Request.Spared stop = request.spared();
+            if (stop != null) {
+                String then = status < 500 ? ", then succeeded" : ", then failed";
+                spared.add(
+                        (stop.refusal() ? "shed in " : "cut in ") + stop.phase().label() + then, 1);
+            }
+        }
+
+        @Override
+        public void add(Tally other) {
+            Arrays.setAll(outcomes, index -> outcomes[index] + other.outcomes[index]);
+            expiries.add(other.expiries);
+            spared.add(other.spared);
+        }
+
+        View view() {
+            Map<String, Long> byOutcome = new LinkedHashMap<>();
+            for (int index = 0; index < outcomes.length; index++) {
+                byOutcome.put(Outcome.values()[index].label(), outcomes[index]);
+            }
+            return new View(Arrays.stream(outcomes).sum(), byOutcome, expiries.toMap(), spared.toMap());
+        }
+    }
+}
