@@ -32,7 +32,8 @@ public final class DeadlineExceededException extends RuntimeException {
     public static DeadlineExceededException expired(
             Phase phase, Duration budget, String detail, @Nullable Throwable cause) {
         String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + phase.label();
-        return new DeadlineExceededException(detail.isEmpty() ? message : message + " (" + detail + ")", phase, budget, false, cause);
+        return new DeadlineExceededException(
+                detail.isEmpty() ? message : message + " (" + detail + ")", phase, budget, false, cause);
     }
 
     /** A step that was turned away with time still left, because it could not finish within {@code budget}. */

@@ -97,7 +97,7 @@ public final class Step {
 
     /** Whether limits that the user configured apply, with or without a deadline. False in observe mode. */
     public boolean isEnforcing() {
-        return runtime.enforcing();
+        return enforcing;
     }
 
     /** Whether such a limit may turn the step away. */
@@ -168,8 +168,10 @@ public final class Step {
     public DeadlineExceededException refused() {
         charge();
         String time = request.describeTime();
-        String reason = "the work cannot finish within its budget of " + budget.granted().toMillis() + " ms";
-        return request.report(DeadlineExceededException.refused(rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
+        String reason = "the work cannot finish within its budget of "
+                + budget.granted().toMillis() + " ms";
+        return request.report(DeadlineExceededException.refused(
+                rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
     }
 
     /** Books the step's time to the request, once. An enclosing step's time is that of the steps inside it. */
