@@ -38,7 +38,7 @@ public class ScopeBenchmark {
 
     private static final Duration BUDGET = Duration.ofSeconds(1);
     private static final StepRules RULES = StepRules.of(Phase.HTTP);
-    private static final Runnable ABORT = () -> {};
+    private static final Runnable ABORT = Thread::onSpinWait;
 
     /** Other deadlines, due after the run, that wait on the same timer. */
     @Param({"0", "100000"})

@@ -1,0 +1,149 @@
+package io.github.deadline.benchmarks.overload;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.github.deadline.benchmarks.overload.Call.Reply;
+import io.github.deadline.fixtures.Engine;
+import io.github.deadline.fixtures.TestDatabase;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.DefaultApplicationArguments;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+
+/**
+ * Runs the named scenarios, or all, and publishes their tables and the chart. With {@code --seed=N} or
+ * {@code --peer=NAME} it only prints.
+ */
+public final class OverloadBenchmark {
+
+    private static final long SEED = 2027;
+
+    /** Peers run side by side while their requests a second add up to no more than this. */
+    private static final int SHARED_RATE = 1400;
+
+    /** Keeps peers that share the machine from getting their bursts at the same moment. */
+    private static final long STAGGER = TimeUnit.MILLISECONDS.toNanos(290);
+
+    private final OperatingSystemMXBean machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    private final Servers servers;
+    private final long seed;
+    private final double roundTripMillis;
+
+    private OverloadBenchmark(Servers servers, long seed, double roundTripMillis) {
+        this.servers = servers;
+        this.seed = seed;
+        this.roundTripMillis = roundTripMillis;
+    }
+
+    public static void main(String[] args) throws IOException, SQLException {
+        ApplicationArguments arguments = new DefaultApplicationArguments(args);
+        List<Scenario> scenarios = select(arguments.getNonOptionArgs());
+        List<String> seeds = arguments.getOptionValues("seed");
+        List<String> peers = arguments.getOptionValues("peer");
+        LoggingSystem.get(OverloadBenchmark.class.getClassLoader()).setLogLevel(null, LogLevel.ERROR);
+        TestDatabase database = TestDatabase.create(Engine.POSTGRESQL);
+        database.execute("create table orders (id serial)");
+        double roundTripMillis = roundTripMillis(database);
+        try (Servers servers = new Servers(database)) {
+            var benchmark = new OverloadBenchmark(
+                    servers, seeds == null ? SEED : Long.parseLong(seeds.get(0)), roundTripMillis);
+            System.out.printf("A round trip adds %.2f ms. Warming up.%n", roundTripMillis);
+            benchmark.run(Scenarios.warmUp(), Peer.global());
+            for (Scenario scenario : scenarios) {
+                if (Runtime.version().feature() < scenario.leastJava) {
+                    System.out.printf("%n%s: skipped, it needs Java %d%n", scenario.name, scenario.leastJava);
+                    continue;
+                }
+                String table = benchmark.run(scenario, peers == null ? scenario.peers : parse(peers));
+                System.out.printf("%n%s%n%s", scenario.name, table);
+                if (seeds == null && peers == null) {
+                    Report.publish(scenario.name, table);
+                }
+            }
+        }
+    }
+
+    private static List<Scenario> select(List<String> names) {
+        List<Scenario> all = Scenarios.all();
+        List<String> known = all.stream().map(scenario -> scenario.name).toList();
+        if (!known.containsAll(names)) {
+            throw new IllegalArgumentException("The scenarios are " + known + ", but the arguments are " + names);
+        }
+        return all.stream()
+                .filter(scenario -> names.isEmpty() || names.contains(scenario.name))
+                .toList();
+    }
+
+    private static List<Peer> parse(List<String> peers) {
+        return peers.stream()
+                .map(name -> Peer.valueOf(name.toUpperCase(Locale.ROOT)))
+                .toList();
+    }
+
+    /** The median by which a query outlasts its sleep, with no pool, server or other load. */
+    private static double roundTripMillis(TestDatabase database) throws SQLException {
+        int sleep = 10;
+        List<Double> extra = new ArrayList<>();
+        try (Connection connection = database.connect();
+                PreparedStatement query = connection.prepareStatement(Routes.QUERY)) {
+            query.setInt(1, sleep);
+            while (extra.size() < 101) {
+                long start = System.nanoTime();
+                query.execute();
+                extra.add((System.nanoTime() - start) / 1e6 - sleep);
+            }
+        }
+        return extra.stream().sorted().toList().get(extra.size() / 2);
+    }
+
+    private String run(Scenario scenario, List<Peer> peers) throws IOException {
+        List<Call> schedule = scenario.schedule(seed);
+        double rate = schedule.size() * scenario.attempts / scenario.seconds;
+        int rounds = (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
+        StringBuilder table = new StringBuilder(Score.HEADER);
+        double busiest = 0;
+        for (int round = 0; round < rounds; round++) {
+            List<Peer> together = peers.subList(round * peers.size() / rounds, (round + 1) * peers.size() / rounds);
+            busiest = Math.max(busiest, runTogether(scenario, schedule, together, table));
+        }
+        return table + "\nThe processors were at most %d%% busy over a round.\n".formatted(Math.round(100 * busiest));
+    }
+
+    /** Adds each peer's row to {@code table}, and returns how busy the machine was while requests arrived. */
+    private double runTogether(Scenario scenario, List<Call> schedule, List<Peer> peers, StringBuilder table)
+            throws IOException {
+        List<Integer> ports = new ArrayList<>();
+        for (Peer peer : peers) {
+            ports.add(servers.start(peer, scenario));
+        }
+        // The pools fill in the background.
+        long start = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(200 + 40L * scenario.poolSize);
+        List<CompletableFuture<List<Reply>>> replies = new ArrayList<>();
+        for (int port : ports) {
+            Callers callers = new Callers(scenario, port, start + replies.size() * STAGGER);
+            replies.add(CompletableFuture.completedFuture(schedule)
+                    .thenComposeAsync(callers::play, task -> new Thread(task).start()));
+        }
+        // Each reading covers the time since the one before.
+        machine.getCpuLoad();
+        double busy = CompletableFuture.supplyAsync(
+                        machine::getCpuLoad,
+                        CompletableFuture.delayedExecutor((long) scenario.seconds, TimeUnit.SECONDS))
+                .join();
+        replies.forEach(CompletableFuture::join);
+        for (int index = 0; index < peers.size(); index++) {
+            table.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index)));
+        }
+        servers.stopAll();
+        return busy;
+    }
+}
