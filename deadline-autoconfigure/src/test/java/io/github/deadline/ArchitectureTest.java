@@ -42,9 +42,9 @@ class ArchitectureTest {
             Set.of("", "budget"),
             Set.of("properties"),
             POLICIES,
-            Set.of("reactive"),
+            Set.of("instrument", "reactive"),
             ADAPTERS,
-            Set.of("reporting"),
+            Set.of("http", "reporting"),
             Set.of("autoconfigure"));
 
     private static final JavaClasses MAIN = new ClassFileImporter()

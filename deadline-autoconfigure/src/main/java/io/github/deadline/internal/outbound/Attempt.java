@@ -7,6 +7,7 @@ import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.retry.SentCall;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import io.github.deadline.internal.wire.WireFormat;
+import java.net.SocketTimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Attempt {
     private final AtomicReference<Writes.@Nullable Outcome> outcome;
 
     private @Nullable DeadlineExceededException expiry;
+    private volatile boolean streaming;
 
     private Attempt(Call call, Oversight oversight) {
         this.call = call;
@@ -87,8 +89,19 @@ public final class Attempt {
         }
         oversight.replied(status, headers);
         if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
-            oversight.ended(false, step.end());
+            streaming = !step.end();
+            oversight.ended(false, !streaming);
         }
+    }
+
+    /** Whether the rest of the attempt has a limit. If not, the adapter can leave it as it is, and finish. */
+    public boolean isBounded() {
+        return step.isCut() || (!streaming && step.isBounded());
+    }
+
+    /** Whether the time is up. A transport's own timeout can get there just before the timer does. */
+    public boolean isDue() {
+        return step.isCut() || (!streaming && step.remainingNanos() <= 0);
     }
 
     /** The reply was read or closed, or the application lost interest in it. */
@@ -99,7 +112,7 @@ public final class Attempt {
 
     /** The attempt failed. Returns the expiry if it was cut, which then is the real reason, and null otherwise. */
     public @Nullable DeadlineExceededException failed(@Nullable Throwable failure) {
-        if (step.end()) {
+        if (step.end() || isDue()) {
             return cut();
         }
         oversight.ended(true, false);
@@ -125,6 +138,13 @@ public final class Attempt {
         return outcome.get() == Writes.Outcome.UNKNOWN
                 ? message + "; the outcome is unknown, as the request may have taken effect"
                 : message;
+    }
+
+    /** As {@link #cut()}, in the form of a transport's own timeout, which applications already handle. */
+    public SocketTimeoutException cutAsTimeout() {
+        SocketTimeoutException timeout = new SocketTimeoutException(explainCut());
+        timeout.initCause(cut());
+        return timeout;
     }
 
     /** Whether the callee has changed something, or may have. */

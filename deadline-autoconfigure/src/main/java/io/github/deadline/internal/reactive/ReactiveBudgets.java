@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
@@ -50,13 +51,19 @@ public final class ReactiveBudgets {
                 .concatWith(Mono.defer(() -> step.end() ? Mono.error(error) : Mono.empty()));
     }
 
+    /** As {@link #bound(Mono, Step, Supplier)}, but the step goes on after the result, and the caller ends it. */
+    public static <T> Mono<T> boundPart(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
+        return step.isBounded() ? source.timeout(Mono.create(sink -> signal(step, sink)), Mono.error(error)) : source;
+    }
+
+    private static Mono<Object> expiry(Step step) {
+        return Mono.create(sink -> signal(step, sink.onDispose(step::end)));
+    }
+
     /** Emits when the step is due, off the timer's thread, since the application's operators run next. */
-    private static Mono<Boolean> expiry(Step step) {
-        return Mono.create(sink -> {
-            sink.onDispose(step::end);
-            step.onExpiry(() -> {
-                Disposable unused = Schedulers.parallel().schedule(() -> sink.success(true));
-            });
+    private static void signal(Step step, MonoSink<Object> sink) {
+        step.onExpiry(() -> {
+            Disposable unused = Schedulers.parallel().schedule(() -> sink.success(true));
         });
     }
 }

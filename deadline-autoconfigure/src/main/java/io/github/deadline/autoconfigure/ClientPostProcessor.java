@@ -1,0 +1,85 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.instrument.ClientAdapter;
+import io.github.deadline.internal.outbound.Outbound;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.Ordered;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Instruments the beans of one family of clients, FactoryBean products included, and reports their coverage. It is
+ * public for the Boot-specific configurations, and is no API.
+ */
+public final class ClientPostProcessor<A extends ClientAdapter>
+        implements BeanPostProcessor, SmartInitializingSingleton, Ordered {
+
+    private final SingletonSupplier<Outbound> outbound;
+    private final A adapter;
+
+    /** Null once the application has started. */
+    private @Nullable List<Runnable> secondPasses = new ArrayList<>();
+
+    ClientPostProcessor(ObjectProvider<Outbound> outbound, Function<Supplier<@Nullable Outbound>, A> adapter) {
+        this.outbound = SingletonSupplier.of(outbound::getObject);
+        this.adapter = adapter.apply(this.outbound);
+    }
+
+    public A adapter() {
+        return adapter;
+    }
+
+    /** Before any proxy hides the client. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        return instrument(bean, beanName);
+    }
+
+    /** Instruments a client that can be changed in place, and may never become a bean. */
+    public void instrumentInPlace(Object client) {
+        instrument(client, null);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Object instrument(Object client, @Nullable String beanName) {
+        if (!adapter.supports(client)) {
+            return client;
+        }
+        Object instrumented = adapter.instrument(client);
+        if (beanName != null) {
+            outbound.obtain().runtime().events().covered(beanName, adapter.coverage(instrumented));
+        }
+        synchronized (this) {
+            if (secondPasses != null && instrumented == client) {
+                secondPasses.add(() -> instrument(client, beanName));
+            }
+        }
+        return instrumented;
+    }
+
+    /** A bean that is given a RestTemplate often sets another request factory on it, which displaces the starter's. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        // Now, since a first call during shutdown could no longer look it up.
+        outbound.obtain();
+        List<Runnable> passes;
+        synchronized (this) {
+            passes = secondPasses;
+            secondPasses = null;
+        }
+        if (passes != null) {
+            passes.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.client.RestClientAdapter;
+import io.github.deadline.internal.client.RestTemplateAdapter;
+import io.github.deadline.internal.outbound.Dependencies;
+import io.github.deadline.internal.outbound.Outbound;
+import io.github.deadline.internal.webclient.WebClientAdapter;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+
+/** Bounds the application's RestTemplate, RestClient and WebClient beans, and what their builder beans build. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnClass(name = "org.springframework.web.client.RestClient")
+public final class DeadlineClientAutoConfiguration {
+
+    @Bean
+    Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
+        return new Outbound(runtime, dependencies);
+    }
+
+    @Bean
+    @Lazy(false)
+    AutoCloseable deadlineOutboundInstallation(Outbound outbound) {
+        return outbound.install();
+    }
+
+    @Bean
+    static ClientPostProcessor<RestClientAdapter> deadlineRestClientPostProcessor(ObjectProvider<Outbound> outbound) {
+        return new ClientPostProcessor<>(outbound, RestClientAdapter::new);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.web.client.RestTemplate")
+    static ClientPostProcessor<RestTemplateAdapter> deadlineRestTemplatePostProcessor(
+            ObjectProvider<Outbound> outbound) {
+        return new ClientPostProcessor<>(outbound, RestTemplateAdapter::new);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
+    static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(ObjectProvider<Outbound> outbound) {
+        return new ClientPostProcessor<>(outbound, WebClientAdapter::new);
+    }
+}

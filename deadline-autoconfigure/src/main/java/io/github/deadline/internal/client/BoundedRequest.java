@@ -1,0 +1,144 @@
+package io.github.deadline.internal.client;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.instrument.SpringHeaders;
+import io.github.deadline.internal.outbound.Attempt;
+import io.github.deadline.internal.outbound.Call;
+import io.github.deadline.internal.outbound.Outbound;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.StreamingHttpOutputMessage;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.web.client.ResourceAccessException;
+
+/** A request that carries the budget and ends with it. Its body streams, which an interceptor would prevent. */
+final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMessage {
+
+    private final Outbound outbound;
+    private final ClientHttpRequest request;
+    private final URI uri;
+    private @Nullable Body body;
+
+    BoundedRequest(Outbound outbound, ClientHttpRequest request, URI uri) {
+        this.outbound = outbound;
+        this.request = request;
+        this.uri = uri;
+    }
+
+    @Override
+    public ClientHttpResponse execute() throws IOException {
+        Call call = outbound.call(
+                outbound.runtime().currentBudget(), getMethod().name(), uri, getHeaders()::getFirst, getAttributes());
+        return attempt(call, request);
+    }
+
+    /** Sends {@code fresh}, which can be sent only once, as one attempt of {@code call}. */
+    private ClientHttpResponse attempt(Call call, ClientHttpRequest fresh) throws IOException {
+        Attempt attempt = begin(call);
+        try {
+            Transport transport = Transport.of(fresh);
+            return transport != null ? send(attempt, fresh, transport) : sendHeaderOnly(attempt, fresh);
+        } catch (IOException | RuntimeException failure) {
+            if (attempt.failed(failure) != null) {
+                throw attempt.cutAsTimeout();
+            }
+            throw failure;
+        } catch (Error fatal) {
+            attempt.finished();
+            throw fatal;
+        }
+    }
+
+    private Attempt begin(Call call) {
+        try {
+            return call.attempt();
+        } catch (DeadlineExceededException expiry) {
+            String message = "Did not send " + getMethod() + " request to "
+                    + call.dependency().name() + ": " + expiry.getMessage();
+            // Its constructor takes only an IOException as the cause.
+            throw (ResourceAccessException) new ResourceAccessException(message).initCause(expiry);
+        }
+    }
+
+    private ClientHttpResponse send(Attempt attempt, ClientHttpRequest fresh, Transport transport) throws IOException {
+        boolean bounded = attempt.isBounded();
+        transport.prepare(attempt, fresh.getHeaders());
+        if (body != null) {
+            setBody(fresh, transport.upload(body));
+        }
+        ClientHttpResponse response;
+        try {
+            attempt.step().onExpiry(transport::abortRequest);
+            response = exchange(attempt, fresh);
+        } finally {
+            transport.requestEnded();
+        }
+        if (!bounded) {
+            attempt.finished();
+            return response;
+        }
+        return new BoundedResponse(response, attempt, transport);
+    }
+
+    private ClientHttpResponse sendHeaderOnly(Attempt attempt, ClientHttpRequest fresh) throws IOException {
+        attempt.writeHeaders(new SpringHeaders(fresh.getHeaders()));
+        if (body != null) {
+            setBody(fresh, body);
+        }
+        ClientHttpResponse response = exchange(attempt, fresh);
+        attempt.finished();
+        return response;
+    }
+
+    private static ClientHttpResponse exchange(Attempt attempt, ClientHttpRequest fresh) throws IOException {
+        ClientHttpResponse response = fresh.execute();
+        // After an upload, HttpURLConnection waits for the reply only when it is asked for the status.
+        attempt.replied(
+                response.getStatusCode().value(), name -> response.getHeaders().getFirst(name));
+        return response;
+    }
+
+    private static void setBody(ClientHttpRequest fresh, Body body) throws IOException {
+        if (fresh instanceof StreamingHttpOutputMessage streaming) {
+            streaming.setBody(body);
+        } else {
+            body.writeTo(fresh.getBody());
+        }
+    }
+
+    @Override
+    public void setBody(Body body) {
+        this.body = body;
+    }
+
+    @Override
+    public OutputStream getBody() throws IOException {
+        return request.getBody();
+    }
+
+    @Override
+    public HttpMethod getMethod() {
+        return request.getMethod();
+    }
+
+    @Override
+    public URI getURI() {
+        return request.getURI();
+    }
+
+    @Override
+    public HttpHeaders getHeaders() {
+        return request.getHeaders();
+    }
+
+    @Override
+    public Map<String, Object> getAttributes() {
+        return request.getAttributes();
+    }
+}

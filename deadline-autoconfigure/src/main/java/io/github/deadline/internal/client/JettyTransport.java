@@ -1,0 +1,48 @@
+package io.github.deadline.internal.client;
+
+import io.github.deadline.internal.outbound.Attempt;
+import java.io.InputStream;
+import java.util.concurrent.CancellationException;
+import org.eclipse.jetty.client.Request;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.ClientHttpRequest;
+
+/** Jetty's client. An interrupt would leave its socket open; aborting its request ends every wait. */
+final class JettyTransport implements Transport {
+
+    private static final PrivateField REQUEST = new PrivateField("request");
+
+    private final Request request;
+
+    private JettyTransport(Request request) {
+        this.request = request;
+    }
+
+    static @Nullable Transport of(ClientHttpRequest springRequest) {
+        Request request = REQUEST.read(springRequest, Request.class);
+        return request == null ? null : new JettyTransport(request);
+    }
+
+    @Override
+    public void prepare(Attempt attempt, HttpHeaders headers) {
+        // Only then has it got a connection, which may take a while.
+        request.onRequestBegin(begun -> begun.headers(fields -> attempt.writeHeaders((name, value) -> {
+            fields.remove(name);
+            if (value != null) {
+                fields.add(name, value);
+            }
+        })));
+    }
+
+    @Override
+    public void abortRequest() {
+        var unused = request.abort(new CancellationException("The budget ran out"));
+    }
+
+    @Override
+    public void discard(InputStream body) {
+        abortRequest();
+        Transport.closeQuietly(body);
+    }
+}

@@ -1,0 +1,65 @@
+package io.github.deadline.internal.client;
+
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.BuilderProxy;
+import io.github.deadline.internal.instrument.ClientAdapter;
+import io.github.deadline.internal.outbound.Outbound;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.web.client.RestClient;
+
+/** Instruments a {@link RestClient} or its builder. */
+public final class RestClientAdapter implements ClientAdapter {
+
+    private static final PrivateField CLIENT_FACTORY = new PrivateField("clientRequestFactory");
+    private static final PrivateField BUILDER_FACTORY = new PrivateField("requestFactory");
+
+    private final Supplier<@Nullable Outbound> outbound;
+
+    /** {@code outbound} is asked for each call, and with null the call is left alone. */
+    public RestClientAdapter(Supplier<@Nullable Outbound> outbound) {
+        this.outbound = outbound;
+    }
+
+    @Override
+    public boolean supports(Object client) {
+        String type = BuilderProxy.target(client).getClass().getName();
+        return type.equals("org.springframework.web.client.DefaultRestClient")
+                || type.equals("org.springframework.web.client.DefaultRestClientBuilder");
+    }
+
+    @Override
+    public Object instrument(Object client) {
+        if (client instanceof RestClient.Builder builder) {
+            return BuilderProxy.of(RestClient.Builder.class, builder, this::instrument);
+        }
+        ClientHttpRequestFactory factory = factoryOf(client);
+        return factory == null || BoundedRequestFactory.isBounded(factory)
+                ? client
+                : ((RestClient) client)
+                        .mutate()
+                        .requestFactory(new BoundedRequestFactory(factory, outbound))
+                        .build();
+    }
+
+    /** For a builder that cannot be replaced: bounds the factory that it has now. */
+    public void customize(RestClient.Builder builder) {
+        ClientHttpRequestFactory factory = factoryOf(builder);
+        if (factory != null && !BoundedRequestFactory.isBounded(factory)) {
+            builder.requestFactory(new BoundedRequestFactory(factory, outbound));
+        }
+    }
+
+    @Override
+    public Coverage coverage(Object instrumented) {
+        ClientHttpRequestFactory factory = factoryOf(instrumented);
+        // A builder that has no factory picks one of Spring's.
+        return factory == null ? Coverage.enforced(Coverage.Kind.CLIENT) : BoundedRequestFactory.coverage(factory);
+    }
+
+    private static @Nullable ClientHttpRequestFactory factoryOf(Object client) {
+        PrivateField field = client instanceof RestClient ? CLIENT_FACTORY : BUILDER_FACTORY;
+        return field.read(BuilderProxy.target(client), ClientHttpRequestFactory.class);
+    }
+}

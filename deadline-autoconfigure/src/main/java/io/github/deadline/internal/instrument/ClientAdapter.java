@@ -1,0 +1,18 @@
+package io.github.deadline.internal.instrument;
+
+import io.github.deadline.internal.budget.Coverage;
+
+/** Puts one family of HTTP clients, and their builders, under the budget. */
+public interface ClientAdapter {
+
+    /** False for other types, and for mocks and proxies, which send nothing themselves. */
+    boolean supports(Object client);
+
+    /** The client to use in place of {@code client}, which may be the same one. Repeating it changes nothing. */
+    Object instrument(Object client);
+
+    /** How far the calls of an {@code instrumented} client are bounded. */
+    default Coverage coverage(Object instrumented) {
+        return Coverage.enforced(Coverage.Kind.CLIENT);
+    }
+}

@@ -1,0 +1,108 @@
+package io.github.deadline.internal.webclient;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.instrument.SpringHeaders;
+import io.github.deadline.internal.outbound.Attempt;
+import io.github.deadline.internal.outbound.Call;
+import io.github.deadline.internal.outbound.Outbound;
+import io.github.deadline.internal.outbound.Replies;
+import io.github.deadline.internal.reactive.ReactiveBudgets;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.web.reactive.function.client.ClientRequest;
+import org.springframework.web.reactive.function.client.ClientResponse;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
+import org.springframework.web.reactive.function.client.ExchangeFunction;
+import org.springframework.web.reactive.function.client.WebClientRequestException;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Sends the budget with each exchange, and cancels the exchange when that ends, which closes its connection. */
+final class BudgetFilter implements ExchangeFilterFunction {
+
+    static {
+        Expiries.recognise(failure -> failure instanceof WebClientResponseException reply
+                ? Replies.expiry(reply.getStatusCode().value(), reply.getHeaders()::getFirst)
+                : null);
+    }
+
+    private final Supplier<@Nullable Outbound> outbound;
+
+    BudgetFilter(Supplier<@Nullable Outbound> outbound) {
+        this.outbound = outbound;
+    }
+
+    @Override
+    public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
+        return Mono.deferContextual(context -> {
+            Outbound policy = outbound.get();
+            if (policy == null) {
+                return next.exchange(request);
+            }
+            Budget budget = ReactiveBudgets.current(context, policy.runtime());
+            Call call = policy.call(
+                    budget, request.method().name(), request.url(), request.headers()::getFirst, request.attributes());
+            return attempt(call, request, next);
+        });
+    }
+
+    /** Begins one attempt of {@code call}. Subscribe to the result at once, and only once. */
+    private static Mono<ClientResponse> attempt(Call call, ClientRequest request, ExchangeFunction next) {
+        Attempt attempt;
+        try {
+            attempt = call.attempt();
+        } catch (DeadlineExceededException expiry) {
+            return Mono.error(requestFailure(expiry, request));
+        }
+        // The connector runs this as it sends: Reactor Netty when it has a connection, and again for each redirect.
+        ClientRequest stamped = ClientRequest.from(request)
+                .httpRequest(sending -> attempt.writeHeaders(new SpringHeaders(sending.getHeaders())))
+                .build();
+        Supplier<Throwable> cut = () -> requestFailure(attempt.cutAsTimeout(), request);
+        AtomicBoolean replied = new AtomicBoolean();
+        return ReactiveBudgets.boundPart(Mono.defer(() -> next.exchange(stamped)), attempt.step(), cut)
+                .map(response -> {
+                    ClientResponse bounded = withBoundedBody(response, attempt, cut);
+                    replied.set(true);
+                    return bounded;
+                })
+                .onErrorMap(failure -> attempt.failed(failure) != null ? cut.get() : failure)
+                .doFinally(signal -> {
+                    if (!replied.get()) {
+                        attempt.finished();
+                    }
+                });
+    }
+
+    private static ClientResponse withBoundedBody(ClientResponse response, Attempt attempt, Supplier<Throwable> cut) {
+        attempt.replied(response.statusCode().value(), response.headers().asHttpHeaders()::getFirst);
+        if (!attempt.isBounded()) {
+            attempt.finished();
+            return response;
+        }
+        AtomicBoolean subscribed = new AtomicBoolean();
+        return response.mutate()
+                .body(body -> Flux.defer(() -> {
+                            // After a failure WebClient subscribes again, to release the rest. That must not wait.
+                            boolean again = subscribed.getAndSet(true);
+                            return again && attempt.step().isCut()
+                                    ? Flux.<DataBuffer>error(cut)
+                                    : ReactiveBudgets.bound(body, attempt.step(), cut);
+                        })
+                        .doOnDiscard(DataBuffer.class, DataBufferUtils::release)
+                        .doOnError(attempt::failed)
+                        .doFinally(signal -> attempt.finished()))
+                .build();
+    }
+
+    /** For a cut body too, which WebClient would otherwise report as a response exception with status 200. */
+    private static WebClientRequestException requestFailure(Throwable cause, ClientRequest request) {
+        return new WebClientRequestException(cause, request.method(), request.url(), request.headers());
+    }
+}
