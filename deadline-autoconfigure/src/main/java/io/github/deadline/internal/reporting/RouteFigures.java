@@ -6,7 +6,6 @@ import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.time.Clock;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SortedMap;
@@ -86,13 +85,12 @@ public final class RouteFigures implements Events {
 
     private static final class Tally implements SlidingWindow.Tally<Tally> {
 
-        private final long[] outcomes = new long[Outcome.values().length];
+        private final Counts outcomes = new Counts();
         private final Counts expiries = new Counts();
         private final Counts spared = new Counts();
 
-        @SuppressWarnings("EnumOrdinal") // An index into an array that never leaves this class.
         void count(Request request, Outcome outcome, int status) {
-            outcomes[outcome.ordinal()]++;
+            outcomes.add(outcome.label(), 1);
             Request.Spared stop = request.spared();
             if (stop != null) {
                 String then = status < 500 ? ", then succeeded" : ", then failed";
@@ -103,17 +101,18 @@ public final class RouteFigures implements Events {
 
         @Override
         public void add(Tally other) {
-            Arrays.setAll(outcomes, index -> outcomes[index] + other.outcomes[index]);
+            outcomes.add(other.outcomes);
             expiries.add(other.expiries);
             spared.add(other.spared);
         }
 
         View view() {
             Map<String, Long> byOutcome = new LinkedHashMap<>();
-            for (int index = 0; index < outcomes.length; index++) {
-                byOutcome.put(Outcome.values()[index].label(), outcomes[index]);
+            for (Outcome outcome : Outcome.values()) {
+                byOutcome.put(outcome.label(), 0L);
             }
-            return new View(Arrays.stream(outcomes).sum(), byOutcome, expiries.toMap(), spared.toMap());
+            byOutcome.putAll(outcomes.toMap());
+            return new View(outcomes.total(), byOutcome, expiries.toMap(), spared.toMap());
         }
     }
 }
