@@ -27,7 +27,7 @@ public record Millis(double p50, double p99, double max) {
         return Math.round(value * 1e3) / 1e3;
     }
 
-    static double ratio(double part, double whole) {
-        return whole == 0 ? 0 : round(part / whole);
+    static double ratio(long part, long whole) {
+        return whole == 0 ? 0 : round((double) part / whole);
     }
 }

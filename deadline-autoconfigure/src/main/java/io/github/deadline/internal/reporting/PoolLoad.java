@@ -1,6 +1,7 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.internal.reporting.SlidingWindow.Span;
+import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,8 @@ public record PoolLoad(double arrivalsPerSecond, double holdMs, double sqlMs) {
         long loans = tally.holds.getTotalCount();
         return new PoolLoad(
                 Millis.round(span.perSecond(tally.waits.getTotalCount())),
-                Millis.ratio(tally.holdNanos / 1e6, loans),
-                Millis.ratio(tally.sqlNanos / 1e6, loans));
+                Millis.ratio(tally.holdNanos, loans * Nanos.MILLISECOND),
+                Millis.ratio(tally.sqlNanos, loans * Nanos.MILLISECOND));
     }
 
     /** The mean of this load and a newer one, which counts for {@code weight}. */
