@@ -20,6 +20,8 @@
     libraries, and may have a src/test of their own for what only one line has.
   -->
   <modules>
+    <module>database/boot3</module>
+    <module>database/boot4</module>
     <module>plain/boot3</module>
     <module>plain/boot4</module>
   </modules>
