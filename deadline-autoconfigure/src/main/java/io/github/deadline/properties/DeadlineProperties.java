@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param server How inbound requests get their budgets.
  * @param admission How a full connection pool is shared.
  * @param reporting What the starter shows of its work.
+ * @param idempotency Which write routes run only once for each Idempotency-Key.
  * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.
  */
 @ConfigurationProperties(prefix = "deadline", ignoreUnknownFields = false)
@@ -27,6 +28,7 @@ public record DeadlineProperties(
         @DefaultValue @NestedConfigurationProperty InboundProperties server,
         @DefaultValue @NestedConfigurationProperty AdmissionProperties admission,
         @DefaultValue @NestedConfigurationProperty ReportingProperties reporting,
+        @DefaultValue @NestedConfigurationProperty IdempotencyProperties idempotency,
         @DefaultValue Map<String, DependencyProperties> dependencies) {
 
     public DeadlineProperties {

@@ -36,11 +36,8 @@ public record RouteProperties(
             Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "QUERY");
 
     public RouteProperties {
-        Require.that(pattern != null && !pattern.isBlank(), "pattern", "must be a path such as /orders/**", "missing");
-        pattern = pattern.strip();
-        methods = methods.stream()
-                .map(method -> method.strip().toUpperCase(Locale.ROOT))
-                .collect(Collectors.toUnmodifiableSet());
+        pattern = pathPattern(pattern);
+        methods = methodNames(methods);
         Require.that(METHODS.containsAll(methods), "methods", "must list HTTP methods", methods);
         Require.positive("budget", budget);
         Require.notNegative("min-budget", minBudget);
@@ -57,5 +54,16 @@ public record RouteProperties(
     /** What Actuator calls this route, such as {@code /checkout} or {@code GET,PUT /reports/**}. */
     public String name() {
         return methods.isEmpty() ? pattern : String.join(",", new TreeSet<>(methods)) + " " + pattern;
+    }
+
+    static String pathPattern(String pattern) {
+        Require.that(pattern != null && !pattern.isBlank(), "pattern", "must be a path such as /orders/**", "missing");
+        return pattern.strip();
+    }
+
+    static Set<String> methodNames(Set<String> methods) {
+        return methods.stream()
+                .map(method -> method.strip().toUpperCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
     }
 }

@@ -1,0 +1,175 @@
+package io.github.deadline.internal.idempotency;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.idempotency.KeyTable.Claim;
+import io.github.deadline.internal.idempotency.KeyTable.Earlier;
+import io.github.deadline.internal.inbound.RouteTable;
+import io.github.deadline.properties.IdempotencyProperties;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
+import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.web.util.UrlPathHelper;
+
+/**
+ * Runs a keyed request if it can claim the key, and otherwise answers for the request that did. It has no order, which
+ * puts it after every filter of the application: a replay must pass the same checks as the first request.
+ */
+public final class IdempotencyFilter extends OncePerRequestFilter {
+
+    private static final StepRules CLAIMING = StepRules.of(Phase.ARRIVAL);
+
+    private final IdempotencyStore store;
+    private final BudgetRuntime runtime;
+    private final IdempotencyProperties settings;
+    private final RouteTable<IdempotencyProperties.Route> routes = new RouteTable<>("deadline.idempotency.routes");
+    private final SecureRandom fences = new SecureRandom();
+
+    public IdempotencyFilter(IdempotencyStore store, BudgetRuntime runtime, IdempotencyProperties settings) {
+        this.store = store;
+        this.runtime = runtime;
+        this.settings = settings;
+        settings.routes().forEach(route -> routes.add(route.pattern(), route.methods(), route));
+    }
+
+    @Override
+    protected boolean shouldNotFilterAsyncDispatch() {
+        return false;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        KeyedRun run = KeyedRun.of(request);
+        if (run != null) {
+            run.dispatch(request, response, chain);
+            return;
+        }
+        String path = UrlPathHelper.rawPathInstance.getPathWithinApplication(request);
+        IdempotencyProperties.Route route = isAsyncDispatch(request) ? null : routes.match(request.getMethod(), path);
+        if (route == null || (request.getHeader(KeyHeader.NAME) == null && !route.required())) {
+            chain.doFilter(request, response);
+            return;
+        }
+        try {
+            String id = Digests.id(request, path, key(request), settings.callerHeaders());
+            runOnce(id, request, response, chain);
+        } catch (NotRun notRun) {
+            notRun.problem.send(response, settings.documentation());
+        }
+    }
+
+    private void runOnce(String id, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws NotRun, ServletException, IOException {
+        boolean multipart =
+                StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.MULTIPART_FORM_DATA_VALUE);
+        byte[] body = multipart ? new byte[0] : body(request);
+        Claim claim = new Claim(id, multipart ? parts(request) : Digests.ofBody(request, body), fences.nextLong());
+        Budget budget = runtime.currentBudget();
+        Optional<Earlier> earlier = claim(claim, budget);
+        if (earlier.isPresent()) {
+            answer(earlier.get(), claim).replay(response);
+            return;
+        }
+        try {
+            budget.check(Phase.ARRIVAL);
+        } catch (DeadlineExceededException expiry) {
+            store.settle(table -> table.free(claim));
+            throw expiry;
+        }
+        var recording = new RecordingResponse(
+                request, response, (int) settings.maxResponseSize().toBytes());
+        KeyedRun run = new KeyedRun(store, claim, budget.request(), recording, settings.freeKeyWhen());
+        run.attachTo(request);
+        run.dispatch(new ReadRequest(request, body, recording), recording, chain);
+    }
+
+    private static String key(HttpServletRequest request) throws NotRun {
+        List<@Nullable String> keys = Collections.list(request.getHeaders(KeyHeader.NAME)).stream()
+                .<@Nullable String>map(KeyHeader::parse)
+                .distinct()
+                .toList();
+        String key = keys.size() == 1 ? keys.get(0) : null;
+        if (key == null) {
+            throw new NotRun(keys.isEmpty() ? Problem.KEY_MISSING : Problem.KEY_INVALID);
+        }
+        return key;
+    }
+
+    private byte[] body(HttpServletRequest request) throws IOException, NotRun {
+        int limit = (int) settings.maxRequestSize().toBytes();
+        byte[] body = request.getInputStream().readNBytes(limit + 1);
+        if (body.length > limit) {
+            throw new NotRun(Problem.PAYLOAD_TOO_LARGE);
+        }
+        return body;
+    }
+
+    private String parts(HttpServletRequest request) throws NotRun {
+        try {
+            return Digests.ofParts(request);
+        } catch (IOException | ServletException | IllegalStateException unreadable) {
+            logger.debug("Could not read the parts of a keyed request", unreadable);
+            throw new NotRun(Problem.PAYLOAD_UNREADABLE);
+        }
+    }
+
+    private Optional<Earlier> claim(Claim claim, Budget budget) throws NotRun {
+        Step step = budget.begin(CLAIMING);
+        try {
+            return store.claim(claim, step.remainingNanos());
+        } catch (SQLException | DeadlineExceededException failure) {
+            DeadlineExceededException expiry = Expiries.findLocal(failure);
+            if (expiry != null) {
+                // As an arrival, the reply says that the handler never ran.
+                throw expiry.isRefusal() ? step.refused() : step.expired(failure);
+            }
+            logger.warn("Could not check an idempotency key, so its request was refused: " + failure);
+            throw new NotRun(Problem.STORE_UNAVAILABLE);
+        } finally {
+            step.end();
+        }
+    }
+
+    private static Answer answer(Earlier earlier, Claim claim) throws NotRun {
+        Answer answer = earlier.answer();
+        if (!earlier.fingerprint().equals(claim.fingerprint())) {
+            throw new NotRun(Problem.PAYLOAD_DIFFERS);
+        }
+        if (answer == null) {
+            throw new NotRun(earlier.leased() ? Problem.IN_FLIGHT : Problem.OUTCOME_UNKNOWN);
+        }
+        if (answer.kind() == Answer.Kind.NOT_KEPT) {
+            throw new NotRun(Problem.ANSWER_NOT_KEPT);
+        }
+        return answer;
+    }
+
+    private static final class NotRun extends Exception {
+
+        private static final long serialVersionUID = 1L;
+
+        private final Problem problem;
+
+        NotRun(Problem problem) {
+            super(problem.name(), null, false, false);
+            this.problem = problem;
+        }
+    }
+}

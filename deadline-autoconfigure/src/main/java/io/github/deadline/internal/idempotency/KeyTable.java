@@ -1,0 +1,166 @@
+package io.github.deadline.internal.idempotency;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.deadline.properties.IdempotencyProperties;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The table's statements, on one connection in auto-commit. Each is atomic, and none holds a lock beyond itself. */
+final class KeyTable {
+
+    private static final String RUNNING = "RUNNING";
+    private static final int MOST_TRIES = 10;
+    private static final int PURGE_BATCH = 500;
+
+    /** Another request was quicker: a duplicate key, a deadlock or serialisation failure, H2's concurrent update. */
+    private static final Set<String> LOST_RACE = Set.of("23505", "40001", "90131");
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private final String now;
+    private final IdempotencyProperties settings;
+
+    /**
+     * One request's hold on a key.
+     *
+     * @param fence tells this hold from any later one, once the key has been freed or has expired
+     */
+    record Claim(String id, String fingerprint, long fence) {}
+
+    /** What an earlier request left under a key. It has no answer until it has finished. */
+    record Earlier(
+            String fingerprint, boolean leased, @Nullable Answer answer) {}
+
+    KeyTable(Connection connection, IdempotencyProperties settings) throws SQLException {
+        this.connection = connection;
+        this.dialect = Dialect.of(connection);
+        this.now = dialect.now();
+        this.settings = settings;
+    }
+
+    /** Takes the key, or returns what holds it. */
+    Optional<Earlier> claim(Claim claim) throws SQLException {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            if (insert(claim)) {
+                return Optional.empty();
+            }
+            Earlier earlier = find(claim.id());
+            if (earlier != null) {
+                return Optional.of(earlier);
+            }
+            // The row has just been freed, or is past its retention.
+            deleteExpired(List.of(claim.id()));
+        }
+        throw new SQLTransientException("The key changed hands " + MOST_TRIES + " times while it was being claimed");
+    }
+
+    /** Stores the answer, also after the lease has ended: nobody else can have run the request. */
+    void complete(Claim claim, Answer answer) throws SQLException {
+        update(
+                "UPDATE deadline_idempotency SET state = ?, status = ?, headers = ?, body = ?, expires_at = " + now
+                        + " + ? WHERE id = ? AND fence = ?",
+                answer.kind().name(),
+                answer.status(),
+                answer.headers().getBytes(UTF_8),
+                answer.body(),
+                settings.retention().toMillis(),
+                claim.id(),
+                claim.fence());
+    }
+
+    /** Says at once that no answer will come. */
+    void endLease(Claim claim) throws SQLException {
+        update("UPDATE deadline_idempotency SET lease_until = 0 WHERE id = ? AND fence = ?", claim.id(), claim.fence());
+    }
+
+    void free(Claim claim) throws SQLException {
+        update("DELETE FROM deadline_idempotency WHERE id = ? AND fence = ?", claim.id(), claim.fence());
+    }
+
+    /** Deletes some rows that are past their retention, by primary key so as to lock no gaps. Says if more are due. */
+    boolean purge() throws SQLException {
+        List<String> ids = new ArrayList<>();
+        String sql = "SELECT id FROM deadline_idempotency WHERE expires_at <= " + now + " LIMIT " + PURGE_BATCH;
+        try (PreparedStatement select = connection.prepareStatement(sql);
+                ResultSet rows = select.executeQuery()) {
+            while (rows.next()) {
+                ids.add(rows.getString(1));
+            }
+        }
+        if (!ids.isEmpty()) {
+            deleteExpired(ids);
+        }
+        return ids.size() == PURGE_BATCH;
+    }
+
+    private boolean insert(Claim claim) throws SQLException {
+        return race(
+                dialect.insertIfAbsent(
+                        "INTO deadline_idempotency (id, fingerprint, fence, state, lease_until, expires_at)"
+                                + " VALUES (?, ?, ?, ?, " + now + " + ?, " + now + " + ?)"),
+                claim.id(),
+                claim.fingerprint(),
+                claim.fence(),
+                RUNNING,
+                settings.lease().toMillis(),
+                settings.retention().toMillis());
+    }
+
+    private @Nullable Earlier find(String id) throws SQLException {
+        String sql = "SELECT fingerprint, state, status, headers, body, lease_until > " + now
+                + " AS leased FROM deadline_idempotency WHERE id = ? AND expires_at > " + now;
+        try (PreparedStatement select = connection.prepareStatement(sql)) {
+            select.setString(1, id);
+            try (ResultSet row = select.executeQuery()) {
+                return row.next()
+                        ? new Earlier(row.getString("fingerprint"), row.getBoolean("leased"), answer(row))
+                        : null;
+            }
+        }
+    }
+
+    private static @Nullable Answer answer(ResultSet row) throws SQLException {
+        String state = row.getString("state");
+        if (state.equals(RUNNING)) {
+            return null;
+        }
+        String headers = new String(row.getBytes("headers"), UTF_8);
+        return new Answer(Answer.Kind.valueOf(state), row.getInt("status"), headers, row.getBytes("body"));
+    }
+
+    private void deleteExpired(List<String> ids) throws SQLException {
+        String marks = String.join(", ", Collections.nCopies(ids.size(), "?"));
+        race("DELETE FROM deadline_idempotency WHERE id IN (" + marks + ") AND expires_at <= " + now, ids.toArray());
+    }
+
+    /** Whether a statement that others may be running too changed a row. */
+    private boolean race(String sql, Object... values) throws SQLException {
+        try {
+            return update(sql, values) > 0;
+        } catch (SQLException failure) {
+            if (failure.getSQLState() != null && LOST_RACE.contains(failure.getSQLState())) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    private int update(String sql, Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int index = 0; index < values.length; index++) {
+                statement.setObject(index + 1, values[index]);
+            }
+            return statement.executeUpdate();
+        }
+    }
+}

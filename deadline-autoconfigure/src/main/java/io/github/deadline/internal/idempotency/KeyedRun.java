@@ -1,0 +1,135 @@
+package io.github.deadline.internal.idempotency;
+
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.idempotency.KeyTable.Claim;
+import io.github.deadline.properties.IdempotencyProperties.FreeKeyWhen;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The one request that holds a key, from its claim until its outcome is settled, once. */
+final class KeyedRun implements AsyncListener {
+
+    private static final String ATTRIBUTE = KeyedRun.class.getName();
+
+    private final IdempotencyStore store;
+    private final Claim claim;
+    private final Request request;
+    private final RecordingResponse response;
+    private final FreeKeyWhen freeKeyWhen;
+    private final AtomicBoolean settled = new AtomicBoolean();
+
+    /** Outside Spring MVC nothing says when the handler begins, so by default it may have. */
+    private volatile boolean handlerMayHaveRun = true;
+
+    private volatile boolean watched;
+    private volatile boolean async;
+    private volatile boolean thrown;
+
+    KeyedRun(
+            IdempotencyStore store, Claim claim, Request request, RecordingResponse response, FreeKeyWhen freeKeyWhen) {
+        this.store = store;
+        this.claim = claim;
+        this.request = request;
+        this.response = response;
+        this.freeKeyWhen = freeKeyWhen;
+    }
+
+    static @Nullable KeyedRun of(ServletRequest request) {
+        return (KeyedRun) request.getAttribute(ATTRIBUTE);
+    }
+
+    void attachTo(ServletRequest servletRequest) {
+        servletRequest.setAttribute(ATTRIBUTE, this);
+    }
+
+    /** Only the first call counts: a forward or a later dispatch follows a handler. */
+    void interceptorsBegin() {
+        if (!watched) {
+            watched = true;
+            handlerMayHaveRun = false;
+        }
+    }
+
+    void handlerBegins() {
+        handlerMayHaveRun = true;
+    }
+
+    /** Runs one dispatch. If it throws, {@link KeyedFailureFilter} settles the key. */
+    void dispatch(ServletRequest servletRequest, ServletResponse servletResponse, FilterChain chain)
+            throws IOException, ServletException {
+        thrown = true;
+        chain.doFilter(servletRequest, servletResponse);
+        thrown = false;
+        if (!servletRequest.isAsyncStarted()) {
+            settle(response.answer());
+        } else if (!async) {
+            async = true;
+            servletRequest.getAsyncContext().addListener(this);
+        }
+    }
+
+    boolean hasThrown() {
+        return thrown;
+    }
+
+    /** An exception left the handler, and the filters further out have made {@code status} of it. */
+    void failed(int status) {
+        if (status >= 400 || freesKey(status)) {
+            settle(Answer.bare(Answer.Kind.ERROR_PAGE, status));
+        } else {
+            // A redirect to a login page, say, which is no answer to repeat.
+            settle(table -> table.endLease(claim));
+        }
+    }
+
+    /** For a handler that completes without another dispatch. */
+    @Override
+    public void onComplete(AsyncEvent event) {
+        if (!settled.get()) {
+            settle(response.answer());
+        }
+    }
+
+    /** The container is ending the request while its handler runs on, so what has been written is no answer. */
+    @Override
+    public void onError(AsyncEvent event) {
+        settle(table -> table.endLease(claim));
+    }
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {
+        event.getAsyncContext().addListener(this);
+    }
+
+    @Override
+    public void onTimeout(AsyncEvent event) {}
+
+    private void settle(Answer answer) {
+        settle(freesKey(answer.status()) ? table -> table.free(claim) : table -> table.complete(claim, answer));
+    }
+
+    private boolean freesKey(int status) {
+        if (!handlerMayHaveRun) {
+            // An interceptor that answers with a success has stood in for the handler.
+            return status >= 300;
+        }
+        // An asynchronous handler that timed out may yet write.
+        return freeKeyWhen == FreeKeyWhen.NO_EFFECTS_SEEN
+                && status >= 500
+                && !async
+                && !request.writes().arePossible();
+    }
+
+    private void settle(IdempotencyStore.Change change) {
+        if (!settled.getAndSet(true)) {
+            store.settle(change);
+        }
+    }
+}
