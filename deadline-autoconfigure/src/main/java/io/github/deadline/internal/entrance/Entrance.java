@@ -65,7 +65,7 @@ public final class Entrance implements Events {
     }
 
     /**
-     * Asks for a place. The ticket must be closed however the request ends.
+     * Asks for a place. The ticket must be closed however the request ends. In observe mode it is only counted.
      *
      * @throws io.github.deadline.DeadlineExceededException if the budget is already spent
      */
@@ -73,7 +73,7 @@ public final class Entrance implements Events {
         Ticket ticket = new Ticket(budget.begin(WAIT));
         boolean admitted;
         synchronized (this) {
-            admitted = active < limit && waiting.isEmpty();
+            admitted = (active < limit && waiting.isEmpty()) || !ticket.step.isEnforcing();
             if (admitted) {
                 seat(ticket);
             } else if (enqueue(ticket)) {

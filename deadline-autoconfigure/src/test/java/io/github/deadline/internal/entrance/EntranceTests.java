@@ -52,6 +52,15 @@ class EntranceTests {
     }
 
     @Test
+    void observeModeCountsRequestsAndRefusesNone() {
+        open(1, 0);
+        enter();
+        assertThat(entrance.enter(TestBudgets.observing(clock).currentBudget()).decision())
+                .isCompletedWithValue(true);
+        assertThat(entrance.state().active()).isEqualTo(2);
+    }
+
+    @Test
     void refusesAfterMaxWait() {
         open(1, 100);
         enter();
