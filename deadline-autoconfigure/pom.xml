@@ -153,6 +153,13 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Spring Retry -->
+    <dependency>
+      <groupId>org.springframework.retry</groupId>
+      <artifactId>spring-retry</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Reporting and thread hops -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

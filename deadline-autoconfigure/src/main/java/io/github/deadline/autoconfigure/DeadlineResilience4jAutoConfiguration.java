@@ -7,6 +7,7 @@ import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
 import io.github.deadline.internal.resilience4j.BoundedRetry;
 import io.github.deadline.internal.resilience4j.BoundedThreadPoolBulkhead;
 import io.github.deadline.internal.resilience4j.BoundedTimeLimiter;
+import io.github.deadline.internal.resilience4j.CloudBreakerPostProcessor;
 import io.github.deadline.internal.resilience4j.DependencyGuard;
 import io.github.deadline.internal.resilience4j.FairCircuitBreaker;
 import io.github.deadline.internal.resilience4j.ReactorBulkheadAspect;
@@ -128,6 +129,16 @@ public final class DeadlineResilience4jAutoConfiguration {
         @Bean
         Guard.Factory deadlineDependencyGuards() {
             return DependencyGuard::new;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = CloudBreakerPostProcessor.FACTORY)
+    static class CloudBreakers {
+
+        @Bean
+        static CloudBreakerPostProcessor deadlineCloudBreakerPostProcessor() {
+            return new CloudBreakerPostProcessor();
         }
     }
 

@@ -1,5 +1,8 @@
 package io.github.deadline.internal.resilience4j;
 
+import io.github.resilience4j.bulkhead.annotation.Bulkhead;
+import io.github.resilience4j.ratelimiter.annotation.RateLimiter;
+import io.github.resilience4j.retry.annotation.Retry;
 import io.github.resilience4j.timelimiter.annotation.TimeLimiter;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -19,6 +22,46 @@ import reactor.core.publisher.Mono;
 class AnnotatedApp {
 
     static class Service {
+
+        @Retry(name = "metered")
+        public <T> T retried(Supplier<T> work) {
+            return work.get();
+        }
+
+        @Retry(name = "thrice")
+        public <T> CompletableFuture<T> retriedFuture(Supplier<CompletableFuture<T>> work) {
+            return work.get();
+        }
+
+        @Retry(name = "thrice")
+        public <T> Mono<T> retriedMono(Mono<T> work) {
+            return work;
+        }
+
+        @Bulkhead(name = "single")
+        public String isolated() {
+            return "in";
+        }
+
+        @Bulkhead(name = "single")
+        public Mono<String> isolatedMono() {
+            return Mono.just("in");
+        }
+
+        @Bulkhead(name = "pooled", type = Bulkhead.Type.THREADPOOL)
+        public <T> CompletableFuture<T> pooled(Supplier<T> work) {
+            return CompletableFuture.completedFuture(work.get());
+        }
+
+        @RateLimiter(name = "hourly")
+        public String rationed() {
+            return "in";
+        }
+
+        @RateLimiter(name = "hourly")
+        public Mono<String> rationedMono() {
+            return Mono.just("in");
+        }
 
         @TimeLimiter(name = "patient")
         public <T> CompletableFuture<T> limitedFuture(Supplier<CompletableFuture<T>> work) {

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.resilience4j;
 
+import static io.github.deadline.testing.FakeCalls.under;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -8,11 +9,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.deadline.Deadline;
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.resilience4j.AnnotatedApp.Service;
@@ -173,12 +172,6 @@ class TimeLimiterTests {
 
     private Budget budget(long millis) {
         return TestBudgets.get(TestBudgets.runtime(clock), millis);
-    }
-
-    private static <T> T under(Budget budget, Supplier<T> work) {
-        try (DeadlineScope scope = ThreadScope.open(budget)) {
-            return work.get();
-        }
     }
 
     private static Throwable failureOf(CompletableFuture<?> result) {

@@ -1,0 +1,97 @@
+package io.github.deadline.autoconfigure;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.springretry.AttemptListener;
+import io.github.deadline.internal.springretry.RetryTemplatePostProcessor;
+import io.github.deadline.internal.springretry.VetoingSleeper;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
+import org.springframework.retry.annotation.RetryConfiguration;
+import org.springframework.retry.backoff.Sleeper;
+import org.springframework.retry.backoff.ThreadWaitSleeper;
+import org.springframework.retry.support.RetryTemplate;
+import org.springframework.util.ClassUtils;
+
+/** Binds Spring Retry, and reports the retries of Spring Framework 7, which cannot be bound. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+public final class DeadlineSpringRetryAutoConfiguration {
+
+    private static void report(ListableBeanFactory beans, BudgetRuntime runtime, Class<?> type, Coverage coverage) {
+        for (String name : beans.getBeanNamesForType(type, true, false)) {
+            runtime.events().covered(name, coverage);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(RetryTemplate.class)
+    static class SpringRetry {
+
+        @Bean
+        static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor() {
+            return new RetryTemplatePostProcessor();
+        }
+
+        /** {@code @EnableRetry} finds it by type, and the application's own injection points must not. */
+        @Bean(autowireCandidate = false)
+        @ConditionalOnBean(RetryConfiguration.class)
+        AttemptListener deadlineRetryListener() {
+            return new AttemptListener();
+        }
+
+        /** {@code @EnableRetry} asks for it while post-processors are still being made. */
+        @Bean(autowireCandidate = false)
+        @ConditionalOnBean(RetryConfiguration.class)
+        @ConditionalOnMissingBean(Sleeper.class)
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static VetoingSleeper deadlineRetrySleeper() {
+            return new VetoingSleeper(new ThreadWaitSleeper());
+        }
+
+        @Bean
+        @Lazy(false)
+        InitializingBean deadlineSpringRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
+            Coverage enforced = Coverage.enforced(Coverage.Kind.RETRY);
+            Coverage ownSleeper = Coverage.notCovered(
+                    Coverage.Kind.RETRY,
+                    "The application's Sleeper bean takes the place of the one that vetoes retries",
+                    "Remove that bean");
+            return () -> {
+                boolean vetoed = beans.containsBean("deadlineRetrySleeper");
+                report(beans, runtime, RetryTemplate.class, enforced);
+                report(beans, runtime, RetryConfiguration.class, vetoed ? enforced : ownSleeper);
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = FrameworkRetry.TEMPLATE)
+    static class FrameworkRetry {
+
+        static final String TEMPLATE = "org.springframework.core.retry.RetryTemplate";
+        static final String ANNOTATIONS = "org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor";
+
+        @Bean
+        @Lazy(false)
+        InitializingBean deadlineFrameworkRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
+            Coverage unbound = Coverage.notCovered(
+                    Coverage.Kind.RETRY,
+                    "Its calls end at the deadline, but its retries are not vetoed and its delays run in full",
+                    "Use Resilience4j's @Retry, or 'retry' under 'deadline.dependencies'");
+            return () -> {
+                report(beans, runtime, ClassUtils.resolveClassName(TEMPLATE, null), unbound);
+                report(beans, runtime, ClassUtils.resolveClassName(ANNOTATIONS, null), unbound);
+            };
+        }
+    }
+}

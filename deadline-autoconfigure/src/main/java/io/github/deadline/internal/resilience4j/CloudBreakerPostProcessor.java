@@ -1,0 +1,82 @@
+package io.github.deadline.internal.resilience4j;
+
+import io.github.deadline.Deadlines;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Carries the budget to the threads on which Spring Cloud CircuitBreaker runs its calls. Its factory has setters for
+ * them but no getters, and setting new executors would lose the application's own.
+ */
+public final class CloudBreakerPostProcessor implements BeanPostProcessor {
+
+    public static final String FACTORY =
+            "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory";
+
+    private static final String EXECUTOR = "executorService";
+    private static final String GROUP_EXECUTORS = "groupExecutorServiceFactory";
+
+    private final Class<?> factoryType = ClassUtils.resolveClassName(FACTORY, null);
+
+    @Override
+    @SuppressWarnings("unchecked") // The field's declared type.
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+        if (!factoryType.isInstance(bean)) {
+            return bean;
+        }
+        DirectFieldAccessor fields = new DirectFieldAccessor(bean);
+        if (fields.getPropertyValue(EXECUTOR) instanceof ExecutorService executor) {
+            fields.setPropertyValue(EXECUTOR, new Carrying(executor));
+        }
+        if (fields.getPropertyValue(GROUP_EXECUTORS) instanceof Function<?, ?> groups) {
+            fields.setPropertyValue(
+                    GROUP_EXECUTORS, ((Function<String, ExecutorService>) groups).andThen(Carrying::new));
+        }
+        return bean;
+    }
+
+    private static final class Carrying extends AbstractExecutorService {
+
+        private final ExecutorService executor;
+
+        Carrying(ExecutorService executor) {
+            this.executor = executor;
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            executor.execute(Deadlines.carry(task));
+        }
+
+        @Override
+        public void shutdown() {
+            executor.shutdown();
+        }
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return executor.shutdownNow();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return executor.isShutdown();
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return executor.isTerminated();
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+            return executor.awaitTermination(timeout, unit);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.deadline.internal.springretry;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.retry.Retries;
+import org.jspecify.annotations.Nullable;
+import org.springframework.retry.RetryCallback;
+import org.springframework.retry.RetryContext;
+import org.springframework.retry.RetryListener;
+
+/** Runs the attempts of each retried call under one {@link Retries}, which {@link VetoingSleeper} then asks. */
+public final class AttemptListener implements RetryListener {
+
+    private static final String ATTRIBUTE = AttemptListener.class.getName();
+
+    private record Open(Retries retries, DeadlineScope scope) {}
+
+    /** The veto for the call of {@code context}, or null if there is none. */
+    static @Nullable Retries vetoFor(RetryContext context) {
+        if (context.getAttribute(ATTRIBUTE) instanceof Open open) {
+            return open.retries();
+        }
+        // A method that names its own listeners has not met this one, so only the time is known.
+        return begin(context);
+    }
+
+    private static @Nullable Retries begin(RetryContext context) {
+        Budget budget = ThreadScope.current();
+        // A stateful retry spans deliveries, and one request's deadline must not use up the others.
+        boolean stateful = context.hasAttribute(RetryContext.STATE_KEY);
+        return budget == null || !budget.isEnforced() || stateful ? null : Retries.of(budget);
+    }
+
+    @Override
+    public <T, E extends Throwable> boolean open(RetryContext context, RetryCallback<T, E> callback) {
+        Retries retries = begin(context);
+        if (retries != null) {
+            context.setAttribute(ATTRIBUTE, new Open(retries, ThreadScope.open(retries.budget())));
+        }
+        return true;
+    }
+
+    @Override
+    public <T, E extends Throwable> void close(
+            RetryContext context, RetryCallback<T, E> callback, @Nullable Throwable failure) {
+        if (context.removeAttribute(ATTRIBUTE) instanceof Open open) {
+            open.scope().close();
+            if (failure != null) {
+                open.retries().exhausted();
+            }
+        }
+    }
+}
