@@ -6,14 +6,19 @@ import io.github.deadline.internal.outbound.Attempt;
 import io.github.deadline.internal.outbound.Call;
 import io.github.deadline.internal.outbound.Outbound;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.StreamingHttpOutputMessage;
 import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.client.ResourceAccessException;
 
@@ -21,12 +26,15 @@ import org.springframework.web.client.ResourceAccessException;
 final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMessage {
 
     private final Outbound outbound;
+    private final ClientHttpRequestFactory factory;
     private final ClientHttpRequest request;
     private final URI uri;
     private @Nullable Body body;
+    private boolean bodyWrittenDirectly;
 
-    BoundedRequest(Outbound outbound, ClientHttpRequest request, URI uri) {
+    BoundedRequest(Outbound outbound, ClientHttpRequestFactory factory, ClientHttpRequest request, URI uri) {
         this.outbound = outbound;
+        this.factory = factory;
         this.request = request;
         this.uri = uri;
     }
@@ -35,12 +43,50 @@ final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMess
     public ClientHttpResponse execute() throws IOException {
         Call call = outbound.call(
                 outbound.runtime().currentBudget(), getMethod().name(), uri, getHeaders()::getFirst, getAttributes());
-        return attempt(call, request);
+        boolean repeatable = !bodyWrittenDirectly && (body == null || body.repeatable());
+        return repeatable && call.offerRepeats() ? retried(call) : attempt(begin(call), request);
     }
 
-    /** Sends {@code fresh}, which can be sent only once, as one attempt of {@code call}. */
-    private ClientHttpResponse attempt(Call call, ClientHttpRequest fresh) throws IOException {
-        Attempt attempt = begin(call);
+    /** Sends the request for as long as the dependency's own retry asks. */
+    private ClientHttpResponse retried(Call call) throws IOException {
+        Map<String, List<String>> headers = new LinkedHashMap<>();
+        getHeaders().forEach((name, values) -> headers.put(name, new ArrayList<>(values)));
+        ClientHttpRequest fresh = request;
+        while (true) {
+            Attempt attempt = begin(call);
+            long millis;
+            try {
+                ClientHttpResponse response = attempt(attempt, fresh);
+                millis = attempt.backOffMillis();
+                if (millis == Attempt.NO_RETRY) {
+                    return response;
+                }
+                response.close();
+            } catch (IOException failure) {
+                millis = Thread.currentThread().isInterrupted() ? Attempt.NO_RETRY : attempt.backOffMillis();
+                if (millis == Attempt.NO_RETRY) {
+                    throw failure;
+                }
+            }
+            sleep(millis);
+            fresh = factory.createRequest(uri, getMethod());
+            fresh.getAttributes().putAll(getAttributes());
+            HttpHeaders copy = fresh.getHeaders();
+            headers.forEach((name, values) -> copy.put(name, new ArrayList<>(values)));
+        }
+    }
+
+    private static void sleep(long millis) throws InterruptedIOException {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while waiting to retry");
+        }
+    }
+
+    /** Sends {@code fresh}, which can be sent only once. */
+    private ClientHttpResponse attempt(Attempt attempt, ClientHttpRequest fresh) throws IOException {
         try {
             Transport transport = Transport.of(fresh);
             return transport != null ? send(attempt, fresh, transport) : sendHeaderOnly(attempt, fresh);
@@ -119,6 +165,7 @@ final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMess
 
     @Override
     public OutputStream getBody() throws IOException {
+        bodyWrittenDirectly = true;
         return request.getBody();
     }
 

@@ -77,7 +77,9 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
         }
         ClientHttpRequest request = factory.createRequest(uri, method);
         Outbound policy = outbound.get();
-        return policy == null || request instanceof BoundedRequest ? request : new BoundedRequest(policy, request, uri);
+        return policy == null || request instanceof BoundedRequest
+                ? request
+                : new BoundedRequest(policy, factory, request, uri);
     }
 
     private static ClientHttpRequest createOver(

@@ -114,9 +114,12 @@ public final class Call {
         return backOff == null ? Attempt.NO_RETRY : backOff.afterFailure(askedMillis);
     }
 
-    SentCall send() {
-        SentCall sent =
-                SentCall.begin(retries == null ? budget : retries.budget(), dependency.callee(), target, repeat);
+    SentCall send(boolean enforcing) {
+        SentCall sent = SentCall.begin(
+                retries == null ? budget : retries.budget(),
+                dependency.callee(),
+                target,
+                enforcing ? repeat : SentCall.Repeat.OBSERVED);
         countAttempt(sent.isRetry());
         return sent;
     }

@@ -7,19 +7,24 @@ import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.retry.Guard.Verdict;
 import io.github.deadline.internal.retry.SentCall;
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one attempt through its dependency's adaptive timeout and guard, and tells them and the veto how it went. */
 final class Oversight {
 
+    /** A reply that nobody reads or closes, as when a cancel crosses it, frees its permit this long past its time. */
+    private static final long ABANDONED_AFTER = 1_000 * Nanos.MILLISECOND;
+
     private final Clock clock;
     private final @Nullable AdaptiveTimeout adaptive;
     private final AdaptiveTimeout.@Nullable Grant grant;
     private final Step step;
-    private final Guard.@Nullable Pass pass;
     private final SentCall sent;
 
+    private Guard.@Nullable Pass pass;
+    private Clock.@Nullable Alarm abandonment;
     private int status;
     private @Nullable String retryAfter;
     private @Nullable Verdict failure;
@@ -41,7 +46,7 @@ final class Oversight {
             teachTimeout(false);
             throw notSent;
         }
-        this.sent = call.send();
+        this.sent = call.send(step.isEnforcing());
     }
 
     Step step() {
@@ -54,6 +59,10 @@ final class Oversight {
 
     synchronized void replied(int status, HeaderReader headers) {
         this.status = status;
+        long left = step.remainingNanos();
+        if (pass != null && left != Nanos.UNLIMITED) {
+            abandonment = clock.arm(clock.nanoTime() + left + ABANDONED_AFTER, () -> leave(Verdict.OUT_OF_TIME, 0));
+        }
         if (Replies.isFailure(status)) {
             retryAfter = headers.first("Retry-After");
             String retry = headers.first(DeadlineHeaders.RETRY);
@@ -79,8 +88,16 @@ final class Oversight {
             sent.succeeded(nanos);
         }
         teachTimeout(succeeded);
+        leave(Verdict.HEALTHY, nanos);
+    }
+
+    private synchronized void leave(Verdict unlessFailed, long nanos) {
+        if (abandonment != null) {
+            abandonment.cancel();
+        }
         if (pass != null) {
-            pass.leave(failure == null ? Verdict.HEALTHY : failure, nanos);
+            pass.leave(failure == null ? unlessFailed : failure, nanos);
+            pass = null;
         }
     }
 
@@ -99,7 +116,7 @@ final class Oversight {
         if (withBudget) {
             headers.replace(DeadlineHeaders.ATTEMPT, number > 1 ? Integer.toString(number) : null);
         }
-        if (sent.key() != null && step.isEnforcing()) {
+        if (sent.key() != null) {
             headers.replace(DeadlineHeaders.IDEMPOTENCY_KEY, sent.key());
         }
     }

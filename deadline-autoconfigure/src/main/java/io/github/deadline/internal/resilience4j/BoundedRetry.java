@@ -3,6 +3,7 @@ package io.github.deadline.internal.resilience4j;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.retry.FailedCalls;
 import io.github.deadline.internal.retry.Retries;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
@@ -54,7 +55,8 @@ public final class BoundedRetry implements Retry, Bound {
     public <T> AsyncContext<T> asyncContext() {
         Budget budget = Bound.enforced(ThreadScope.current());
         Retries call = retries != null || budget == null ? retries : Retries.beside(budget);
-        return new VetoedAttempts<>(this, retry.asyncContext(), failure -> call);
+        return new VetoedAttempts<>(
+                this, retry.asyncContext(), call != null ? failure -> call : FailedCalls::vetoAfter);
     }
 
     @Override

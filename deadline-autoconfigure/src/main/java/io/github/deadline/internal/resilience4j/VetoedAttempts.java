@@ -29,7 +29,7 @@ final class VetoedAttempts<T> implements Retry.AsyncContext<T> {
     private final Function<@Nullable Throwable, @Nullable Retries> finder;
 
     private @Nullable Retries retries;
-    private int failures;
+    private int attempt = 1;
     private boolean vetoed;
 
     /** {@code finder} gives the veto for a failure, or null while none applies. */
@@ -43,24 +43,28 @@ final class VetoedAttempts<T> implements Retry.AsyncContext<T> {
 
     @Override
     public long onError(Throwable thrown) {
-        boolean wrapped = thrown instanceof CompletionException || thrown instanceof ExecutionException;
-        Throwable failure = wrapped ? Objects.requireNonNullElse(thrown.getCause(), thrown) : thrown;
         if (vetoed) {
             return STOP;
         }
-        if (!config.getExceptionPredicate().test(failure)) {
-            return stock.onError(thrown);
-        }
-        return decide(Either.left(failure), failure, () -> stock.onError(thrown));
+        boolean wrapped = thrown instanceof CompletionException || thrown instanceof ExecutionException;
+        Throwable failure = wrapped ? Objects.requireNonNullElse(thrown.getCause(), thrown) : thrown;
+        Retries veto = veto(failure);
+        return veto != null && config.getExceptionPredicate().test(failure)
+                ? decide(veto, Either.left(failure), () -> stock.onError(thrown))
+                : counted(stock.onError(thrown));
     }
 
     @Override
     public long onResult(T result) {
         Predicate<T> unwanted = config.getResultPredicate();
-        if (vetoed || unwanted == null || !unwanted.test(result)) {
+        if (vetoed || unwanted == null) {
             return STOP;
         }
-        return decide(Either.right(result), null, () -> stock.onResult(result));
+        Retries veto = veto(null);
+        if (veto == null) {
+            return counted(stock.onResult(result));
+        }
+        return unwanted.test(result) ? decide(veto, Either.right(result), () -> stock.onResult(result)) : STOP;
     }
 
     @Override
@@ -72,23 +76,33 @@ final class VetoedAttempts<T> implements Retry.AsyncContext<T> {
         }
     }
 
-    private long decide(Either<Throwable, T> outcome, @Nullable Throwable failure, LongSupplier stockDecision) {
-        failures++;
-        retries = retries != null ? retries : finder.apply(failure);
+    private @Nullable Retries veto(@Nullable Throwable failure) {
         if (retries == null) {
+            retries = finder.apply(failure);
+        }
+        return retries;
+    }
+
+    private long decide(Retries veto, Either<Throwable, T> outcome, LongSupplier stockDecision) {
+        if (attempt >= config.getMaxAttempts()) {
+            veto.exhausted();
             return stockDecision.getAsLong();
         }
-        if (failures >= config.getMaxAttempts()) {
-            retries.exhausted();
-            return stockDecision.getAsLong();
-        }
-        long millis = config.<T>getIntervalBiFunction().apply(failures, outcome);
-        if (millis >= 0 && retries.permit(TimeUnit.MILLISECONDS.toNanos(millis))) {
+        long millis = config.<T>getIntervalBiFunction().apply(attempt, outcome);
+        if (millis >= 0 && veto.permit(TimeUnit.MILLISECONDS.toNanos(millis))) {
             // A random back-off is drawn again there, but only this one is known to fit.
-            return stockDecision.getAsLong() < 0 ? STOP : millis;
+            return counted(stockDecision.getAsLong() < 0 ? STOP : millis);
         }
         vetoed = true;
-        retry.recordVetoed(failures, failure != null ? failure : new MaxRetriesExceeded("The retry was vetoed"));
+        retry.recordVetoed(
+                attempt, outcome.isLeft() ? outcome.getLeft() : new MaxRetriesExceeded("The retry was vetoed"));
         return STOP;
+    }
+
+    private long counted(long backOffMillis) {
+        if (backOffMillis >= 0) {
+            attempt++;
+        }
+        return backOffMillis;
     }
 }

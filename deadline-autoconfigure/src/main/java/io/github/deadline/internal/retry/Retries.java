@@ -1,5 +1,6 @@
 package io.github.deadline.internal.retry;
 
+import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.CallLog;
 import io.github.deadline.internal.budget.Request;
@@ -52,7 +53,7 @@ public final class Retries implements CallLog {
     }
 
     /** As {@link #beside}, for an engine that only learns of the budget from the first call that {@code failed}. */
-    public static Retries after(SentCall failed) {
+    static Retries after(SentCall failed) {
         Retries retries = new Retries(failed.budget(), false);
         retries.round.add(failed);
         return retries;
@@ -74,6 +75,7 @@ public final class Retries implements CallLog {
         if (veto == null) {
             olderFailure = culprit != null ? culprit : olderFailure;
             round = round.next();
+            request.timeSpent().add(Phase.RETRY, null, Nanos.saturate(backOffNanos));
             return true;
         }
         String dependency = culprit == null ? NO_DEPENDENCY : culprit.callee().name();
@@ -86,8 +88,9 @@ public final class Retries implements CallLog {
 
     /** The engine has used up its own attempts, so the layers above should not start over. */
     public void exhausted() {
-        if (round.isRetry()) {
-            giveUp(culprit());
+        SentCall culprit = culprit();
+        if (round.isRetry() && (culprit == null || !culprit.isObserved())) {
+            giveUp(culprit);
         }
     }
 
@@ -95,7 +98,7 @@ public final class Retries implements CallLog {
         if (round.hasUnkeyedWrite() || (culprit != null && culprit.isUnkeyedWrite())) {
             return Veto.UNKEYED_WRITE;
         }
-        if (request.writes().hasLastingEffect()) {
+        if (request.writes().hasLastingEffect() || (culprit != null && culprit.isObserved())) {
             return null;
         }
         long now = request.runtime().clock().nanoTime();

@@ -15,7 +15,9 @@ public final class SentCall {
         /** It writes, and the starter gives it a key. */
         NEEDS_KEY,
         /** It writes, and would do so twice. */
-        HARMFUL
+        HARMFUL,
+        /** Its dependency is only observed, so nothing about it is changed or vetoed. */
+        OBSERVED
     }
 
     private final Budget budget;
@@ -29,6 +31,7 @@ public final class SentCall {
     private int number = 1;
     private @Nullable String key;
     private boolean harmful;
+    private boolean observed;
     private volatile boolean discarded;
     private volatile boolean givenUp;
 
@@ -55,7 +58,8 @@ public final class SentCall {
             IdempotencyKey kept = innermost == null ? new IdempotencyKey() : innermost.keyFor(target);
             key = kept == null ? null : kept.valueFor(this);
         }
-        harmful = repeat != Repeat.HARMLESS && key == null;
+        harmful = repeat == Repeat.HARMFUL || (repeat == Repeat.NEEDS_KEY && key == null);
+        observed = repeat == Repeat.OBSERVED;
         SentCall original = requestCalls.takeOriginalOf(this);
         number = original == null ? 1 : original.number + 1;
         for (Retries retries = innermost; retries != null; retries = retries.outer()) {
@@ -96,14 +100,15 @@ public final class SentCall {
     public void failed(boolean calleeGaveUp) {
         if (calleeGaveUp) {
             giveUp();
+        }
+        if (calleeGaveUp && !observed && budget.isEnforced()) {
             budget.request().markRetryFutile();
         }
         requestCalls.failed(this);
         rounds.forEach(round -> round.failed(this));
     }
 
-    /** The budget that it was sent under. */
-    public Budget budget() {
+    Budget budget() {
         return budget;
     }
 
@@ -121,6 +126,10 @@ public final class SentCall {
 
     boolean isUnkeyedWrite() {
         return harmful && !discarded;
+    }
+
+    boolean isObserved() {
+        return observed;
     }
 
     void giveUp() {

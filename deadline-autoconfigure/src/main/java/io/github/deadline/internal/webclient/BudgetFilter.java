@@ -9,7 +9,10 @@ import io.github.deadline.internal.outbound.Call;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.outbound.Replies;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
+import io.github.deadline.internal.retry.FailedCalls;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -30,6 +33,7 @@ final class BudgetFilter implements ExchangeFilterFunction {
         Expiries.recognise(failure -> failure instanceof WebClientResponseException reply
                 ? Replies.expiry(reply.getStatusCode().value(), reply.getHeaders()::getFirst)
                 : null);
+        FailedCalls.recognise(CallTrail::find);
     }
 
     private final Supplier<@Nullable Outbound> outbound;
@@ -48,20 +52,53 @@ final class BudgetFilter implements ExchangeFilterFunction {
             Budget budget = ReactiveBudgets.current(context, policy.runtime());
             Call call = policy.call(
                     budget, request.method().name(), request.url(), request.headers()::getFirst, request.attributes());
-            return attempt(call, request, next);
+            if (!call.offerRepeats()) {
+                return attempt(call, request, attempt -> send(attempt, request, next));
+            }
+            ResentBody body = new ResentBody(request);
+            return retried(
+                    call, ClientRequest.from(request).httpRequest(body::watch).build(), body, next);
         });
     }
 
+    /** Sends the request for as long as the dependency's own retry asks. */
+    private static Mono<ClientResponse> retried(
+            Call call, ClientRequest request, ResentBody body, ExchangeFunction next) {
+        return attempt(
+                call,
+                request,
+                attempt -> send(attempt, request, next).materialize().flatMap(outcome -> {
+                    boolean repeatable =
+                            outcome.isOnNext() || outcome.getThrowable() instanceof WebClientRequestException;
+                    long millis = repeatable && body.isPossible() ? attempt.backOffMillis() : Attempt.NO_RETRY;
+                    Mono<ClientResponse> reply = Mono.just(outcome).dematerialize();
+                    if (millis == Attempt.NO_RETRY) {
+                        return reply;
+                    }
+                    // Side by side, so that a slow error body adds nothing to a wait that was known to fit.
+                    return Mono.when(
+                                    reply.flatMap(ClientResponse::releaseBody).onErrorComplete(),
+                                    Mono.delay(Duration.ofMillis(millis)))
+                            .then(Mono.defer(() -> retried(call, request, body, next)));
+                }));
+    }
+
     /** Begins one attempt of {@code call}. Subscribe to the result at once, and only once. */
-    private static Mono<ClientResponse> attempt(Call call, ClientRequest request, ExchangeFunction next) {
+    private static Mono<ClientResponse> attempt(
+            Call call, ClientRequest request, Function<Attempt, Mono<ClientResponse>> send) {
         Attempt attempt;
         try {
             attempt = call.attempt();
         } catch (DeadlineExceededException expiry) {
             return Mono.error(requestFailure(expiry, request));
         }
+        return send.apply(attempt);
+    }
+
+    private static Mono<ClientResponse> send(Attempt attempt, ClientRequest request, ExchangeFunction next) {
         // The connector runs this as it sends: Reactor Netty when it has a connection, and again for each redirect.
         ClientRequest stamped = ClientRequest.from(request)
+                .attribute(CallTrail.ATTRIBUTE, attempt.sent())
                 .httpRequest(sending -> attempt.writeHeaders(new SpringHeaders(sending.getHeaders())))
                 .build();
         Supplier<Throwable> cut = () -> requestFailure(attempt.cutAsTimeout(), request);
@@ -73,6 +110,7 @@ final class BudgetFilter implements ExchangeFilterFunction {
                     return bounded;
                 })
                 .onErrorMap(failure -> attempt.failed(failure) != null ? cut.get() : failure)
+                .doOnError(failure -> CallTrail.remember(failure, attempt.sent()))
                 .doFinally(signal -> {
                     if (!replied.get()) {
                         attempt.finished();
@@ -97,6 +135,8 @@ final class BudgetFilter implements ExchangeFilterFunction {
                         })
                         .doOnDiscard(DataBuffer.class, DataBufferUtils::release)
                         .doOnError(attempt::failed)
+                        // Before the next operator runs, or a call that follows would find this one's permit taken.
+                        .doOnComplete(attempt::finished)
                         .doFinally(signal -> attempt.finished()))
                 .build();
     }

@@ -141,7 +141,8 @@ class JdbcSeededTests {
                         // A step longer than the grace may split a request, and a loaded machine makes such steps.
                         "deadline.write-grace",
                         "30s",
-"logging.level.io.github.deadline", "error",
+                        "logging.level.io.github.deadline",
+                        "error",
                         "logging.level.org.springframework.jdbc",
                         "off",
                         "logging.level.org.springframework.transaction",

@@ -101,6 +101,17 @@ class DependencyGuardTests {
     }
 
     @Test
+    void aReplyThatIsNeverReadGivesItsPermitBack() {
+        for (int call = 0; call < 2; call++) {
+            under(calls.request(100), () -> calls.exchange(calls.call("GET unread", Map.of()), sent -> Reply.of(200)));
+        }
+
+        calls.clock.advanceMillis(1_100);
+
+        assertThat(calls.send("GET unread", 200)).isEqualTo(200);
+    }
+
+    @Test
     void aRequestThatHasWrittenOrIsOnlyObservedIsNotRefused() {
         calls.call("GET stalled", Map.of()).attempt();
         calls.call("GET stalled", Map.of()).attempt();

@@ -154,7 +154,8 @@ class PermitTests {
         RateLimiter limiter = limiters.rateLimiter("brisk");
 
         for (int call = 0; call < 3; call++) {
-            assertThat(under(onRealClock(60_000), limiter::acquirePermission)).isTrue();
+            boolean permitted = under(onRealClock(60_000), limiter::acquirePermission);
+            assertThat(permitted).isTrue();
         }
     }
 

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.FakeCalls.Failed;
@@ -51,6 +53,17 @@ class RetryVetoTests {
         failure(TestBudgets.get(TestBudgets.observing(calls.clock), 0), retry, () -> calls.send("POST stock", 500));
 
         assertThat(calls.header("Deadline-Attempt")).hasSize(6).containsOnlyNulls();
+    }
+
+    @Test
+    void aDependencyThatIsOnlyObservedIsNotVetoed() {
+        Modes modes = Modes.everywhere(true);
+        BudgetRuntime runtime = new BudgetRuntime(calls.clock, calls, modes, 0, 0);
+        modes.setDependency("keyed", false);
+
+        failure(TestBudgets.get(runtime, 1_000), retry, () -> calls.send("POST keyed", 500));
+
+        assertThat(calls.header(KEY)).hasSize(3).containsOnlyNulls();
     }
 
     @Test
