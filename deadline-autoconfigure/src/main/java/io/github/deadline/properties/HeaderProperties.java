@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param formats Headers that are read as a remaining duration.
  * @param absolute Name of a header that holds the deadline as epoch milliseconds or an RFC 3339 instant.
  * @param requestStart Whether to charge the time since a proxy's X-Request-Start to the budget.
- * @param clockSkew How far another machine's clock may be behind ours. Applies to 'absolute' and 'request-start'.
+ * @param clockSkew How far another machine's clock may lag ours. Applies to 'absolute' and 'request-start'.
  */
 public record HeaderProperties(
         @DefaultValue({
