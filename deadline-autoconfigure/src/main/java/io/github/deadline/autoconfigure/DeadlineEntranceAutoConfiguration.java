@@ -5,7 +5,6 @@ import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.reporting.EntranceEndpoint;
 import io.github.deadline.internal.servlet.EntranceFilter;
-import io.github.deadline.internal.webflux.EntranceWebFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -35,16 +34,6 @@ public final class DeadlineEntranceAutoConfiguration {
             var registration = new FilterRegistrationBean<>(new EntranceFilter(entrance));
             registration.setOrder(EntranceFilter.ORDER);
             return registration;
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-    static class WebFlux {
-
-        @Bean
-        EntranceWebFilter deadlineEntranceWebFilter(Entrance entrance) {
-            return new EntranceWebFilter(entrance);
         }
     }
 

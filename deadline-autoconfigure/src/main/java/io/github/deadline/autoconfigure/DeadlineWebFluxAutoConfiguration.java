@@ -1,10 +1,12 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.webflux.AfterSecurityWebFilter;
 import io.github.deadline.internal.webflux.CallerAddresses;
 import io.github.deadline.internal.webflux.DeadlineWebFilter;
+import io.github.deadline.internal.webflux.EntranceWebFilter;
 import io.github.deadline.internal.webflux.ExchangeReplies;
 import io.github.deadline.internal.webflux.ExpiryBypassAdapter;
 import io.github.deadline.internal.webflux.ProtectedRouteWebFilter;
@@ -36,8 +38,9 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    DeadlineWebFilter deadlineWebFilter(InboundPolicy policy, ExchangeReplies replies, ApplicationContext context) {
-        return new DeadlineWebFilter(policy, replies, isSecured(context));
+    DeadlineWebFilter deadlineWebFilter(
+            InboundPolicy policy, ExchangeReplies replies, Entrance entrance, ApplicationContext context) {
+        return new DeadlineWebFilter(policy, replies, new EntranceWebFilter(entrance), isSecured(context));
     }
 
     @Bean

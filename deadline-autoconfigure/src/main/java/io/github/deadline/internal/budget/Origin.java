@@ -36,4 +36,7 @@ public interface Origin {
     default boolean hasResponseBegun() {
         return false;
     }
+
+    /** Told once, when {@link Request#markRetryFutile()} is first called. */
+    default void onRetryFutile() {}
 }

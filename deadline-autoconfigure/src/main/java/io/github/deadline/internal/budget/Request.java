@@ -136,8 +136,12 @@ public final class Request {
     }
 
     /** Notes that a retry of this whole request would only repeat a failure. A 5xx reply then says so. */
-    public void markRetryFutile() {
+    public synchronized void markRetryFutile() {
+        Origin source = retryFutile ? null : origin;
         retryFutile = true;
+        if (source != null) {
+            source.onRetryFutile();
+        }
     }
 
     public boolean isRetryFutile() {

@@ -25,6 +25,9 @@ public interface HttpCall {
     /** Whether the response is committed, or is a stream that waits for its first element. Any thread may ask. */
     boolean hasResponseBegun();
 
+    /** From now on a 5xx reply must say that a retry is futile. Any thread may call it. */
+    default void onRetryFutile() {}
+
     /** Joins a header's values as {@link #header} returns them. */
     static @Nullable String join(List<String> values) {
         return values.isEmpty() ? null : values.size() == 1 ? values.get(0) : String.join(",", values);

@@ -13,7 +13,6 @@ import io.github.deadline.internal.inbound.CallerHeaders.Terms;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.RouteProperties;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
@@ -28,7 +27,7 @@ public final class InboundRequest {
     private final Route route;
     private final Budget budget;
     private final boolean hasDeadline;
-    private final AtomicBoolean finished = new AtomicBoolean();
+
     private volatile @Nullable Step handling;
     private volatile Runnable onFinish = () -> {};
 
@@ -106,11 +105,9 @@ public final class InboundRequest {
         onFinish = action;
     }
 
-    /** Ends the request. A second call does nothing, since a cancellation can race with completion. */
+    /** Ends the request. Call it once. */
     public void finish(int status) {
-        if (finished.getAndSet(true)) {
-            return;
-        }
+
         onFinish.run();
         Step step = handling;
         if (step != null) {
@@ -151,6 +148,11 @@ public final class InboundRequest {
         @Override
         public boolean hasResponseBegun() {
             return call.hasResponseBegun();
+        }
+
+        @Override
+        public void onRetryFutile() {
+            call.onRetryFutile();
         }
     }
 }

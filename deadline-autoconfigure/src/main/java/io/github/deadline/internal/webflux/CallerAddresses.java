@@ -4,8 +4,6 @@ import io.github.deadline.internal.inbound.HttpCall;
 import io.github.deadline.internal.inbound.PrivateAddresses;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.AbstractServerHttpRequest;
@@ -41,17 +39,8 @@ public final class CallerAddresses implements HttpHandlerDecoratorFactory {
 
     static @Nullable String header(ServerHttpRequest request, String name) {
         HttpHeaders headers = request.getHeaders();
-        if (headers.getFirst(name) == null) {
-            return null;
-        }
-        // The methods that return one header's values do not link on both Spring 6 and 7.
-        List<String> values = new ArrayList<>();
-        headers.headerSet().forEach(header -> {
-            if (header.getKey().equalsIgnoreCase(name)) {
-                values.addAll(header.getValue());
-            }
-        });
-        return HttpCall.join(values);
+        // HttpHeaders.get does not link on both Spring 6 and 7.
+        return headers.getFirst(name) == null ? null : HttpCall.join(headers.getValuesAsList(name));
     }
 
     private static boolean isForwarded(ServerHttpRequest request) {

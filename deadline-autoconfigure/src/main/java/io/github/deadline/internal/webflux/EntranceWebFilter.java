@@ -2,7 +2,6 @@ package io.github.deadline.internal.webflux;
 
 import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.InboundRequest;
-import org.springframework.core.Ordered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
@@ -10,18 +9,12 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** Holds a place at the {@link Entrance} until an exchange completes, fails or is cancelled. */
-public final class EntranceWebFilter implements WebFilter, Ordered {
+public final class EntranceWebFilter implements WebFilter {
 
     private final Entrance entrance;
 
     public EntranceWebFilter(Entrance entrance) {
         this.entrance = entrance;
-    }
-
-    /** Before Spring Security, so that a refusal costs no session or user look-up. */
-    @Override
-    public int getOrder() {
-        return DeadlineWebFilter.ORDER + 1;
     }
 
     @Override

@@ -1,17 +1,76 @@
 package io.github.deadline.internal.webflux;
 
 import io.github.deadline.internal.inbound.HttpCall;
+import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.wire.DeadlineHeaders;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.ErrorResponse;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.pattern.PathPattern;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
 import reactor.util.context.ContextView;
 
-/** An exchange as the inbound policy sees it. */
-record ExchangeCall(ServerWebExchange exchange, ContextView context) implements HttpCall {
+/** An exchange as the inbound policy sees it, and how it ended. */
+final class ExchangeCall implements HttpCall {
+
+    /** The status that nginx logs for a request whose caller hung up. */
+    private static final int CALLER_LEFT = 499;
+
+    private final ServerWebExchange exchange;
+    private final ContextView context;
+    private final InboundRequest inbound;
+    private volatile @Nullable Throwable failure;
+
+    ExchangeCall(ServerWebExchange exchange, ContextView context, InboundPolicy policy) {
+        this.exchange = exchange;
+        this.context = context;
+        this.inbound = policy.open(this, null);
+    }
+
+    InboundRequest inbound() {
+        return inbound;
+    }
+
+    /** The failure is leaving the filters, and has yet to be given a status. */
+    void failed(Throwable unanswered) {
+        failure = unanswered;
+    }
+
+    void finish(SignalType signal) {
+        if (failure != null) {
+            inbound.finish(
+                    failure instanceof ErrorResponse error
+                            ? error.getStatusCode().value()
+                            : 500);
+        } else if (signal == SignalType.CANCEL && !exchange.getResponse().isCommitted()) {
+            // Finishing alone would free the work that the caller left behind from its deadline.
+            inbound.budget().request().abandon();
+            inbound.finish(CALLER_LEFT);
+        } else {
+            inbound.finish(status());
+        }
+    }
+
+    /** A commit action slows every response that has one, so it is added only now. */
+    @Override
+    public void onRetryFutile() {
+        ServerHttpResponse response = exchange.getResponse();
+        if (!response.isCommitted()) {
+            response.beforeCommit(() -> {
+                if (inbound.forbidsRetry(status())) {
+                    response.getHeaders().set(DeadlineHeaders.RETRY, "no");
+                }
+                return Mono.empty();
+            });
+        }
+    }
 
     @Override
     public String method() {
@@ -51,5 +110,10 @@ record ExchangeCall(ServerWebExchange exchange, ContextView context) implements 
         return type != null
                 && (type.startsWith(MediaType.TEXT_EVENT_STREAM_VALUE)
                         || type.startsWith(MediaType.APPLICATION_NDJSON_VALUE));
+    }
+
+    private int status() {
+        HttpStatusCode status = exchange.getResponse().getStatusCode();
+        return status == null ? 200 : status.value();
     }
 }

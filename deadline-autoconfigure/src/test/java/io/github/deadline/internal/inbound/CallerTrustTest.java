@@ -117,7 +117,8 @@ class CallerTrustTest {
         MockServerHttpResponse response = new MockServerHttpResponse();
 
         WebHttpHandlerBuilder.webHandler(exchange -> Mono.empty())
-                .filter(new DeadlineWebFilter(policy, new ExchangeReplies(null, null), false))
+                .filter(new DeadlineWebFilter(
+                        policy, new ExchangeReplies(null, null), (exchange, chain) -> chain.filter(exchange), false))
                 .forwardedHeaderTransformer(new ForwardedHeaderTransformer())
                 .httpHandlerDecorator(new CallerAddresses())
                 .build()

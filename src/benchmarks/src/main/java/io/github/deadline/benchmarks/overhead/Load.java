@@ -38,7 +38,9 @@ final class Load implements AutoCloseable {
 
     Sample run(Duration length) throws IOException {
         long self = Thread.currentThread().getId();
-        long[] others = Arrays.stream(THREADS.getAllThreadIds()).filter(id -> id != self).toArray();
+        long[] others = Arrays.stream(THREADS.getAllThreadIds())
+                .filter(id -> id != self)
+                .toArray();
         long[] cpu = THREADS.getThreadCpuTime(others);
         long[] allocated = THREADS.getThreadAllocatedBytes(others);
         long start = System.nanoTime();

@@ -32,7 +32,10 @@ public final class OverheadBenchmark {
     private record Case(String name, Load load, List<Sample> samples) {
 
         Case(String name, ConfigurableApplicationContext app, String header) throws IOException {
-            this(name, new Load(app.getEnvironment().getRequiredProperty("local.server.port", Integer.class), header), new ArrayList<>());
+            this(
+                    name,
+                    new Load(app.getEnvironment().getRequiredProperty("local.server.port", Integer.class), header),
+                    new ArrayList<>());
         }
     }
 
@@ -62,7 +65,9 @@ public final class OverheadBenchmark {
             long meters = starter.getBean(MeterRegistry.class).getMeters().stream()
                     .filter(meter -> meter.getId().getName().startsWith("deadline."))
                     .count();
-            System.out.printf("%n%s: medians of %d rounds, %d deadline meters%n%n", stack, cases.get(0).samples.size(), meters);
+            System.out.printf(
+                    "%n%s: medians of %d rounds, %d deadline meters%n%n",
+                    stack, cases.get(0).samples.size(), meters);
             System.out.println("| Case | Requests/s | Against stock | CPU µs | Added µs | Added bytes |");
             System.out.println("|---|--:|--:|--:|--:|--:|");
             for (Case each : cases) {
