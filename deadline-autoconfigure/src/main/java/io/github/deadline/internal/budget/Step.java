@@ -37,6 +37,7 @@ public final class Step {
     private Clock.@Nullable Alarm alarm;
     private boolean ended;
     private boolean charged;
+    private long spent;
     private volatile boolean cut;
 
     Step(Budget budget, StepRules rules) {
@@ -118,8 +119,8 @@ public final class Step {
         if (nanos == UNLIMITED) {
             return null;
         }
-        long spent = runtime.clock().nanoTime() - startNanos;
-        return new Forwarded(Math.max(SHORTEST, nanos - spent - runtime.reserveNanos()), advisory);
+        long elapsed = runtime.clock().nanoTime() - startNanos;
+        return new Forwarded(Math.max(SHORTEST, nanos - elapsed - runtime.reserveNanos()), advisory);
     }
 
     /**
@@ -157,6 +158,11 @@ public final class Step {
         return cut;
     }
 
+    /** How long the step took, for the thread that has ended it. 0 for an enclosing step. */
+    public long spentNanos() {
+        return spent;
+    }
+
     /** Reports that the step ran out of time, and returns the exception to throw. */
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
@@ -180,7 +186,7 @@ public final class Step {
             return;
         }
         charged = true;
-        long spent = runtime.clock().nanoTime() - startNanos;
+        spent = runtime.clock().nanoTime() - startNanos;
         request.timeSpent().add(rules.phase(), rules.dependency(), spent);
         if (isObserved() && !cut && spent >= limit(budget.advisoryRemainingAt(startNanos))) {
             request.spare(rules.phase(), false);

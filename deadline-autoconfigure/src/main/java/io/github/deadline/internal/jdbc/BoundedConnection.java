@@ -3,8 +3,10 @@ package io.github.deadline.internal.jdbc;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +35,12 @@ final class BoundedConnection extends Forwarding<Connection> {
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
         SqlCall call = () -> forward(method, args);
         return switch (method.getName()) {
-            case "createStatement" -> statement(proxy, method, call.run(), null);
-            // With server-side statements, preparing is a round trip.
-            case "prepareStatement", "prepareCall" -> statement(proxy, method, session.watch(call), args[0]);
+            case "createStatement" -> statement(proxy, method, args, call.run(), SqlKind.UNCLEAR);
+            case "prepareStatement", "prepareCall" -> {
+                SqlKind kind = session.classify(args[0], true);
+                Object made = session.link().driver().preparesLocally() ? call.run() : session.watch(call);
+                yield statement(proxy, method, args, made, kind);
+            }
             case "commit" -> session.commit(call);
             case "rollback" ->
                 args.length == 0 ? session.rollback(call) : session.link().tidy(call);
@@ -56,10 +61,10 @@ final class BoundedConnection extends Forwarding<Connection> {
         close();
     }
 
-    private Object statement(Object proxy, Method method, @Nullable Object made, @Nullable Object sql)
-            throws SQLException {
-        Statement statement = (Statement) Objects.requireNonNull(made);
-        return new BoundedStatement(statement, proxy, session, session.classify(sql)).proxy(method.getReturnType());
+    private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, SqlKind prepared) {
+        boolean updatable = Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE);
+        return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, session, prepared, updatable)
+                .proxy(method.getReturnType());
     }
 
     /** Callers skip {@code close()} on a connection that says it is closed, so the loan ends here too. */

@@ -12,14 +12,19 @@ final class BoundedStatement extends Forwarding<Statement> {
     private final Object connection;
     private final Session session;
     private final SqlKind prepared;
+
+    /** Writes through an updatable result set cannot be seen, so its query counts as one that may write. */
+    private final boolean updatable;
+
     private SqlKind batch = SqlKind.UNCLEAR;
     private SqlKind lastExecuted = SqlKind.UNCLEAR;
 
-    BoundedStatement(Statement target, Object connection, Session session, SqlKind prepared) {
+    BoundedStatement(Statement target, Object connection, Session session, SqlKind prepared, boolean updatable) {
         super(target);
         this.connection = connection;
         this.session = session;
         this.prepared = prepared;
+        this.updatable = updatable;
     }
 
     @Override
@@ -44,25 +49,22 @@ final class BoundedStatement extends Forwarding<Statement> {
         };
     }
 
-    private SqlKind kindOf(Object[] args) throws SQLException {
-        return args.length == 0 ? prepared : session.classify(args[0]);
+    private SqlKind kindOf(Object[] args) {
+        return args.length == 0 ? prepared : session.classify(args[0], false);
     }
 
     private @Nullable Object execute(SqlKind kind, Method method, Object[] args) throws SQLException {
-        // Writes through an updatable result set do not pass here.
-        boolean updatable = kind.isQuery() && target.getResultSetConcurrency() == ResultSet.CONCUR_UPDATABLE;
-        lastExecuted = updatable ? SqlKind.FUNCTION : kind;
+        lastExecuted = updatable && kind.isQuery() ? SqlKind.FUNCTION : kind;
         return session.execute(lastExecuted, target, () -> forward(method, args));
     }
 
     /** With no fetch size the rows have all arrived, and a stand-in would only slow down reading them. */
     private @Nullable Object rows(Object proxy, @Nullable Object result) throws SQLException {
-        if (result instanceof ResultSet rows && lastExecuted.isQuery()) {
-            int fetchSize = target.getFetchSize();
-            if (fetchSize != 0 && session.isBounded()) {
-                return new StreamedRows(rows, target, proxy, session, fetchSize).proxy(ResultSet.class);
-            }
-        }
-        return result;
+        return result instanceof ResultSet rows
+                        && lastExecuted.isQuery()
+                        && target.getFetchSize() != 0
+                        && session.isBounded()
+                ? StreamedRows.of(rows, target, (Statement) proxy, session)
+                : result;
     }
 }

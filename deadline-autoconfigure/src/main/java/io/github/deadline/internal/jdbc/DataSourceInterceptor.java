@@ -2,7 +2,6 @@ package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Objects;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -32,14 +31,15 @@ final class DataSourceInterceptor implements MethodInterceptor {
                         ? bound(lender.acquire())
                         : bound((Connection) Objects.requireNonNull(call.proceed()));
             case "evictConnection" -> evict(call);
-            case "isWrapperFor" -> args[0] == BoundedDataSource.class || Boolean.TRUE.equals(call.proceed());
+            // How a source that is already covered is known, behind any decorators.
+            case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(call.proceed());
             default -> call.proceed();
         };
     }
 
     /** A decorator or a router of the application's own may hand on what a pool of ours has lent. */
-    private Connection bound(Connection connection) throws SQLException {
-        return connection.isWrapperFor(BoundedConnection.class)
+    private Connection bound(Connection connection) {
+        return Forwarding.wraps(connection, BoundedConnection.class)
                 ? connection
                 : bound(new Loan(connection, (sound, sqlNanos) -> connection.close()));
     }

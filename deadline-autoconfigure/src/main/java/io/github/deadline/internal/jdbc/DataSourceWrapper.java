@@ -53,7 +53,6 @@ public final class DataSourceWrapper {
         }
         ProxyFactory factory = new ProxyFactory(source);
         factory.setProxyTargetClass(DataSources.isSubclassable(source));
-        factory.addInterface(BoundedDataSource.class);
         factory.addAdvice(
                 new DataSourceInterceptor(pool == null ? null : new Lender(name, pool, runtime, admission), runtime));
         return (DataSource) factory.getProxy();

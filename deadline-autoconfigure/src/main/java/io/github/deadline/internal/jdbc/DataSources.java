@@ -1,7 +1,6 @@
 package io.github.deadline.internal.jdbc;
 
 import java.lang.reflect.Modifier;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -29,15 +28,9 @@ final class DataSources {
     /** Whether every connection that it hands out is already under the starter. */
     static boolean isBounded(DataSource source) {
         Collection<DataSource> targets = targetsOf(source);
-        if (targets != null) {
-            return !targets.isEmpty() && targets.stream().allMatch(DataSources::isBounded);
-        }
-        try {
-            return source.isWrapperFor(BoundedDataSource.class);
-        } catch (SQLException | RuntimeException e) {
-            // Many a hand-written data source leaves the method out.
-            return false;
-        }
+        return targets == null
+                ? Forwarding.wraps(source, DataSourceInterceptor.class)
+                : !targets.isEmpty() && targets.stream().allMatch(DataSources::isBounded);
     }
 
     /**

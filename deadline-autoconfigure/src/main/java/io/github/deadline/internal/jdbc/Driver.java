@@ -75,9 +75,9 @@ enum Driver {
         this.type = ClassUtils.isPresent(typeName, loader) ? ClassUtils.resolveClassName(typeName, loader) : null;
     }
 
-    static Driver of(Connection connection) throws SQLException {
+    static Driver of(Connection connection) {
         for (Driver driver : ALL) {
-            if (driver.type != null && connection.isWrapperFor(driver.type)) {
+            if (driver.type != null && Forwarding.wraps(connection, driver.type)) {
                 return driver;
             }
         }
@@ -107,6 +107,11 @@ enum Driver {
     /** Whether a cancel may lie in wait for a later statement, after one that ended with {@code failure} or none. */
     boolean keepsCancel(@Nullable SQLException failure) {
         return false;
+    }
+
+    /** Whether preparing a statement never waits for the server. */
+    boolean preparesLocally() {
+        return this == POSTGRESQL;
     }
 
     boolean speaksMysql() {

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
+import java.sql.Wrapper;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
@@ -17,6 +18,15 @@ abstract class Forwarding<T> implements InvocationHandler {
 
     Forwarding(T target) {
         this.target = target;
+    }
+
+    /** Some drivers, and many a hand-written data source, leave {@code isWrapperFor} out. */
+    static boolean wraps(Wrapper wrapper, Class<?> type) {
+        try {
+            return wrapper.isWrapperFor(type);
+        } catch (SQLException | RuntimeException e) {
+            return false;
+        }
     }
 
     /** Serves every call but those about identity. */

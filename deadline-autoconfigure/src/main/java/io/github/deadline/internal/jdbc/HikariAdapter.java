@@ -61,10 +61,9 @@ final class HikariAdapter implements Pool {
             return source.getConnection();
         }
         HikariPoolMXBean pool = source.getHikariPoolMXBean();
-        if (pool == null || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0)) {
-            return borrowThroughWorker(step);
-        }
-        return borrowHere(step, queuedNanos);
+        boolean mayStall =
+                pool == null || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0);
+        return mayStall && step.isBounded() ? borrowThroughWorker(step, queuedNanos) : borrowHere(step, queuedNanos);
     }
 
     private @Nullable Connection borrowHere(Step step, long queuedNanos) throws SQLException {
@@ -89,18 +88,21 @@ final class HikariAdapter implements Pool {
         }
     }
 
-    private @Nullable Connection borrowThroughWorker(Step step) throws SQLException {
+    private @Nullable Connection borrowThroughWorker(Step step, long queuedNanos) throws SQLException {
         CompletableFuture<Connection> handOver = new CompletableFuture<>();
         try {
             workers.execute(() -> borrowFor(handOver));
         } catch (RejectedExecutionException e) {
-            throw step.refused();
+            if (step.isSheddable()) {
+                throw step.refused();
+            }
+            return borrowHere(step, queuedNanos);
         }
         Connection connection = await(handOver, step);
         if (connection != null && source.getLeakDetectionThreshold() > 0) {
             // A leak report must show the application's stack, not the worker's.
             connection.close();
-            return borrowHere(step, 0);
+            return borrowHere(step, queuedNanos);
         }
         return connection;
     }

@@ -24,7 +24,7 @@ final class Link {
         this.connection = connection;
     }
 
-    Driver driver() throws SQLException {
+    Driver driver() {
         Driver known = driver;
         if (known == null) {
             known = Driver.of(connection);

@@ -47,10 +47,12 @@ final class Session {
         return runtime.currentBudget().isEnforced();
     }
 
-    SqlKind classify(@Nullable Object sql) throws SQLException {
-        return sql instanceof String text
-                ? SqlClassifier.classify(text, link.driver().speaksMysql())
-                : SqlKind.UNCLEAR;
+    SqlKind classify(@Nullable Object sql, boolean prepared) {
+        if (!(sql instanceof String text)) {
+            return SqlKind.UNCLEAR;
+        }
+        boolean mysql = link.driver().speaksMysql();
+        return prepared ? SqlClassifier.classifyPrepared(text, mysql) : SqlClassifier.classify(text, mysql);
     }
 
     @Nullable
@@ -252,8 +254,9 @@ final class Session {
     }
 
     private boolean end(Step step) {
-        sqlNanos += runtime.clock().nanoTime() - step.startNanos();
-        return step.end();
+        boolean cut = step.end();
+        sqlNanos += step.spentNanos();
+        return cut;
     }
 
     private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.jdbc;
 
 import java.util.Set;
+import org.springframework.util.ConcurrentLruCache;
 
 /** Tells the {@link SqlKind} from the text. It is no parser: whatever it cannot be sure of may write. */
 final class SqlClassifier {
@@ -14,6 +15,12 @@ final class SqlClassifier {
     /** A SET that reaches beyond the session, or wraps another statement. */
     private static final Set<String> FAR_REACHING = Set.of("global", "persist", "password", "statement", "autocommit");
 
+    /** With the number of entries, this bounds what the caches hold. */
+    private static final int LONGEST_CACHED = 8192;
+
+    private static final ConcurrentLruCache<String, SqlKind> STANDARD = cache(false);
+    private static final ConcurrentLruCache<String, SqlKind> MYSQL = cache(true);
+
     private final SqlTokens tokens;
 
     private SqlClassifier(SqlTokens tokens) {
@@ -23,6 +30,15 @@ final class SqlClassifier {
     /** {@code mysql} selects MySQL's and MariaDB's rules for comments and escapes. */
     static SqlKind classify(String sql, boolean mysql) {
         return new SqlClassifier(new SqlTokens(sql, mysql)).statement();
+    }
+
+    /** As {@link #classify}, for text that tends to come again and to hold no data. */
+    static SqlKind classifyPrepared(String sql, boolean mysql) {
+        return sql.length() > LONGEST_CACHED ? classify(sql, mysql) : (mysql ? MYSQL : STANDARD).get(sql);
+    }
+
+    private static ConcurrentLruCache<String, SqlKind> cache(boolean mysql) {
+        return new ConcurrentLruCache<>(512, sql -> classify(sql, mysql));
     }
 
     private SqlKind statement() {

@@ -67,7 +67,7 @@ class JdbcPoolBeanTests {
                     MeterRegistry meters = context.getBean(MeterRegistry.class);
                     context.getBeansOfType(MeterBinder.class).values().forEach(binder -> binder.bindTo(meters));
 
-                    assertThat(bean.get()).isInstanceOf(BoundedDataSource.class);
+                    assertThat(bean.get()).matches(DataSources::isBounded);
                     assertThat(bean.get().getMaximumPoolSize()).isEqualTo(1);
                     assertThat(context.getBean(HealthIndicator.class).health().getStatus())
                             .isEqualTo(Status.UP);

@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -45,7 +45,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * Sends random plans of writes over HTTP, with budgets that end anywhere in them, and compares each reply with the
- * rows. {@code -Dseeded.requests} and {@code -Dseeded.seed} set the size and the seed.
+ * rows. {@code -Dseeded.requests}, {@code -Dseeded.seed} and {@code -Dseeded.engine} choose a larger or another run.
  */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class JdbcSeededTests {
@@ -79,8 +79,13 @@ class JdbcSeededTests {
     private TestDatabase database;
     private HikariDataSource pool;
 
+    static Stream<Engine> engines() {
+        String only = System.getProperty("seeded.engine");
+        return only == null ? Stream.of(Engine.values()) : Stream.of(Engine.valueOf(only));
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("engines")
     void everyReplyAgreesWithTheRows(Engine engine) throws Exception {
         database = TestDatabase.create(engine);
         database.execute("create table entries (request int)");

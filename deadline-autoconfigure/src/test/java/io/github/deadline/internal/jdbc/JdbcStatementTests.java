@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.postgresql.jdbc.PgResultSet;
+import org.postgresql.util.PSQLException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.ConnectionCallback;
@@ -92,6 +95,23 @@ class JdbcStatementTests {
                 ? "select generate_series(1, 2000000000)"
                 : "select seq from seq_1_to_2000000000";
         assertStreamIsCut(engine, rows, true);
+    }
+
+    @Test
+    void streamedRowsReadAsTheDriversOwnDo() {
+        try (Rig rig = Rig.on(Engine.POSTGRESQL);
+                var request = rig.get(60_000)) {
+            rig.jdbc.setFetchSize(2);
+            List<Integer> read = rig.tx.execute(status -> rig.jdbc.query("select generate_series(1, 5)", (rows, n) -> {
+                assertThat(rows).isInstanceOf(StreamedRows.class);
+                assertThat(rows.getStatement().isWrapperFor(BoundedStatement.class))
+                        .isTrue();
+                assertThat(rows.isWrapperFor(PgResultSet.class)).isTrue();
+                assertThatThrownBy(() -> rows.getInt(2)).isInstanceOf(PSQLException.class);
+                return rows.getObject(1, Integer.class);
+            }));
+            assertThat(read).containsExactly(1, 2, 3, 4, 5);
+        }
     }
 
     private static void assertStreamIsCut(Engine engine, String sql, boolean slowReader) {

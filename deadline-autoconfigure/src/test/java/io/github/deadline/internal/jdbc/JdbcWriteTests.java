@@ -11,6 +11,7 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -229,6 +230,18 @@ class JdbcWriteTests {
             assertThatThrownBy(() -> rig.insert(0)).isInstanceOf(DuplicateKeyException.class);
 
             assertThat(rig.writes().arePossible()).isFalse();
+        }
+    }
+
+    @Test
+    void queryForAnUpdatableResultSetCountsAsAWrite() throws SQLException {
+        try (Rig rig = Rig.on(Engine.H2);
+                var request = rig.post(60_000);
+                Connection connection = rig.pool.getConnection();
+                Statement statement =
+                        connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
+            statement.executeQuery("select * from items");
+            assertThat(rig.writes().hasLastingEffect()).isTrue();
         }
     }
 

@@ -12,6 +12,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.sql.Connection;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +43,8 @@ class JpaIT {
         try (ConfigurableApplicationContext app = new SpringApplicationBuilder(App.class)
                 .properties(database.springProperties())
                 .properties("server.port=0", "spring.jpa.open-in-view=" + openInView)
+                // Boot then derives a source for Flyway from the pool.
+                .properties(openInView ? Map.of() : Map.of("spring.flyway.user", database.user()))
                 .properties("logging.level.org.hibernate=off")
                 .run()) {
             address = "http://127.0.0.1:" + app.getEnvironment().getProperty("local.server.port");
