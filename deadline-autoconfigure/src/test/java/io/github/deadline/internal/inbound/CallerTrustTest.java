@@ -11,6 +11,7 @@ import io.github.deadline.internal.webflux.CallerAddresses;
 import io.github.deadline.internal.webflux.DeadlineWebFilter;
 import io.github.deadline.internal.webflux.ExchangeReplies;
 import io.github.deadline.testing.FakeClock;
+import io.github.deadline.testing.RunningApp;
 import io.github.deadline.testing.TestBudgets;
 import io.github.deadline.testing.TestSettings;
 import jakarta.servlet.GenericServlet;

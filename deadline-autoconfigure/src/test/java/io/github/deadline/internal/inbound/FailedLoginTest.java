@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.reactor.ReactorDeadlines;
 import io.github.deadline.testing.FakeClock;
+import io.github.deadline.testing.RunningApp;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;

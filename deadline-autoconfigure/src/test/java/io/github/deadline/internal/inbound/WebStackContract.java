@@ -11,6 +11,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Nginx;
 import io.github.deadline.fixtures.TcpProxy;
 import io.github.deadline.internal.inbound.Handlers.Pending;
+import io.github.deadline.testing.RunningApp;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.net.URI;

@@ -1,8 +1,7 @@
-package io.github.deadline.internal.inbound;
+package io.github.deadline.testing;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.testing.FakeClock;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -21,14 +20,14 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 /** An application on real Tomcat or Reactor Netty. Its clock moves only when a test or a handler moves it. */
-final class RunningApp implements AutoCloseable {
+public final class RunningApp implements AutoCloseable {
 
-    static final HttpClient CLIENT =
+    public static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final ConfigurableApplicationContext context;
 
-    RunningApp(WebApplicationType stack, List<Class<?>> beans, String... properties) {
+    public RunningApp(WebApplicationType stack, List<Class<?>> beans, String... properties) {
         context = new SpringApplicationBuilder(Base.class)
                 .sources(beans.toArray(Class<?>[]::new))
                 .web(stack)
@@ -37,36 +36,36 @@ final class RunningApp implements AutoCloseable {
                 .run();
     }
 
-    <T> T bean(Class<T> type) {
+    public <T> T bean(Class<T> type) {
         return context.getBean(type);
     }
 
-    FakeClock clock() {
+    public FakeClock clock() {
         return bean(FakeClock.class);
     }
 
     /** Route and status of each request that has ended. */
-    List<String> finished() {
+    public List<String> finished() {
         return bean(Finished.class).requests;
     }
 
-    int port() {
+    public int port() {
         return context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
     }
 
     /** {@code line} is a method and a path, and {@code headers} are names and values in turn. */
-    HttpRequest request(String line, String... headers) {
+    public HttpRequest request(String line, String... headers) {
         String[] words = line.split(" ");
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port() + words[1]))
                 .method(words[0], HttpRequest.BodyPublishers.noBody());
         return (headers.length == 0 ? request : request.headers(headers)).build();
     }
 
-    HttpResponse<String> send(String line, String... headers) throws IOException, InterruptedException {
+    public HttpResponse<String> send(String line, String... headers) throws IOException, InterruptedException {
         return CLIENT.send(request(line, headers), HttpResponse.BodyHandlers.ofString());
     }
 
-    CompletableFuture<HttpResponse<String>> start(String line, String... headers) {
+    public CompletableFuture<HttpResponse<String>> start(String line, String... headers) {
         return CLIENT.sendAsync(request(line, headers), HttpResponse.BodyHandlers.ofString());
     }
 
