@@ -95,10 +95,7 @@ class PoolVerdictTest {
     private static ConfigurableApplicationContext start() {
         return new SpringApplicationBuilder(App.class)
                 .web(WebApplicationType.NONE)
-                .properties(
-                        "management.endpoints.web.exposure.include=poolwait",
-                        "logging.level.io.github.deadline.expiries=off",
-                        "deadline.reporting.window=6s")
+                .properties("management.endpoints.web.exposure.include=poolwait", "deadline.reporting.window=6s")
                 .run();
     }
 

@@ -48,13 +48,12 @@ import org.yaml.snakeyaml.Yaml;
 class ReportingTest {
 
     private static final String BUDGET = "Deadline-Remaining-Ms";
-    private static final String TRACING = "org.springframework.boot.actuate.autoconfigure.tracing.";
 
     @Nested
     class ServletsWithBrave extends Contract {
 
         ServletsWithBrave() {
-            super(WebApplicationType.SERVLET, "OpenTelemetryTracingAutoConfiguration");
+            super(WebApplicationType.SERVLET, "brave");
         }
     }
 
@@ -62,7 +61,7 @@ class ReportingTest {
     class WebFluxWithOpenTelemetry extends Contract {
 
         WebFluxWithOpenTelemetry() {
-            super(WebApplicationType.REACTIVE, "BraveAutoConfiguration");
+            super(WebApplicationType.REACTIVE, "otel");
         }
     }
 
@@ -71,12 +70,12 @@ class ReportingTest {
     abstract static class Contract {
 
         private final WebApplicationType stack;
-        private final String otherBridge;
+        private final String bridge;
         private RunningApp app;
 
-        Contract(WebApplicationType stack, String otherBridge) {
+        Contract(WebApplicationType stack, String bridge) {
             this.stack = stack;
-            this.otherBridge = otherBridge;
+            this.bridge = bridge;
         }
 
         @BeforeAll
@@ -84,7 +83,7 @@ class ReportingTest {
             app = new RunningApp(
                     stack,
                     List.of(Shop.class, Spans.class),
-                    "spring.autoconfigure.exclude=" + TRACING + otherBridge,
+                    "test." + bridge + "=true",
                     "spring.jackson.property-naming-strategy=SNAKE_CASE",
                     "management.tracing.sampling.probability=1",
                     "management.tracing.opentelemetry.export.schedule-delay=20ms",
@@ -111,22 +110,22 @@ class ReportingTest {
 
         @Test
         void anExpirySaysWhereTheTimeWentEverywhere(CapturedOutput log) throws Exception {
-            HttpResponse<String> reply = app.send("GET /orders/1?pool=120&call=200", BUDGET, "300");
+            HttpResponse<String> reply = app.send("GET /orders/1?pool=120&call=190", BUDGET, "300");
 
             assertThat(reply.statusCode()).isEqualTo(504);
             assertThat(reply.body()).doesNotContain("stock");
             assertThat(reply.headers().allValues("Server-Timing"))
-                    .containsExactly("pool;dur=120.0, http;desc=\"stock:80\";dur=200.0, rest;dur=0.0");
+                    .containsExactly("pool;dur=120.0, http;desc=\"stock:80\";dur=190.0, rest;dur=0.0");
             assertThat(log)
                     .contains("GET /orders/{id}: The budget of 300 ms ran out in phase http"
-                            + " (pool 120 ms, http stock:80 200 ms)");
+                            + " (pool 120 ms, http stock:80 190 ms)");
             assertThat(app.bean(Shop.class).heard).contains("GET /orders/{id} http");
             await().untilAsserted(() -> assertThat(app.bean(Spans.class).tags)
                     .anySatisfy(tags -> assertThat(tags)
                             .containsEntry("deadline.budget.ms", "300")
                             .containsEntry("deadline.exceeded", "http")
                             .containsEntry("deadline.time.pool.ms", "120")
-                            .containsEntry("deadline.time.http.stock:80.ms", "200")));
+                            .containsEntry("deadline.time.http.stock:80.ms", "190")));
             assertThat(app.bean(MeterRegistry.class)
                             .get("deadline.expiries")
                             .tags("route", "GET /orders/{id}", "phase", "http")
