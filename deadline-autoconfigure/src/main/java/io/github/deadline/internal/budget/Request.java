@@ -29,6 +29,7 @@ public final class Request {
     private volatile @Nullable String route;
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile @Nullable Spared spared;
+    private volatile @Nullable Step lastCut;
     private volatile boolean retryFutile;
     private volatile @Nullable Object poolVisits;
     private @Nullable CallLog calls;
@@ -193,6 +194,16 @@ public final class Request {
         // Read last, or the reply to an abandoned request could pass for a normal response.
         long abandoned = abandonedAfter;
         return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
+    }
+
+    /** The step that the timer cut last. */
+    @Nullable
+    Step lastCut() {
+        return lastCut;
+    }
+
+    void lastCut(Step step) {
+        lastCut = step;
     }
 
     /** Counts the steps that are waiting for an alarm or were cut by one. */

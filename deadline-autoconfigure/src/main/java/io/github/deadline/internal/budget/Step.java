@@ -23,7 +23,7 @@ public final class Step {
     /** Nothing useful fits in less, and it is the smallest budget that a header can carry. */
     private static final long SHORTEST = MILLISECOND;
 
-    /** How long an enclosing step lets a wait inside it fail first, so that the error names the real phase. */
+    /** How long an enclosing step lets a wait inside it fail first, so that the application's fallback can answer. */
     private static final long INNER_STEP_LEAD = 20 * MILLISECOND;
 
     private final Budget budget;
@@ -134,7 +134,7 @@ public final class Step {
         this.abort = abort;
         if (cut) {
             abort.run();
-        } else if (alarm == null && arm(limit()) && !rules.encloses()) {
+        } else if (alarm == null && arm(limit()) && isInner()) {
             request.armedSteps().incrementAndGet();
         }
     }
@@ -148,7 +148,7 @@ public final class Step {
     public synchronized boolean end() {
         if (!ended && !cut && alarm != null) {
             alarm.cancel();
-            if (!rules.encloses()) {
+            if (isInner()) {
                 request.armedSteps().decrementAndGet();
             }
         }
@@ -167,7 +167,8 @@ public final class Step {
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
         charge();
-        return request.report(DeadlineExceededException.expired(rules.phase(), length, request.describeTime(), cause));
+        return request.report(
+                DeadlineExceededException.expired(phaseAtExpiry(), length, request.describeTime(), cause));
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
@@ -178,6 +179,20 @@ public final class Step {
                 + budget.granted().toMillis() + " ms";
         return request.report(DeadlineExceededException.refused(
                 rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
+    }
+
+    /** As {@link #refused()}, for a {@code reason} other than time. */
+    public DeadlineExceededException refused(Phase phase, String reason) {
+        end();
+        return request.report(DeadlineExceededException.refused(phase, budget.granted(), reason));
+    }
+
+    /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
+    private Phase phaseAtExpiry() {
+        Step inner = isInner() ? null : request.lastCut();
+        return inner != null && inner.remainingNanos() >= remainingNanos() - MILLISECOND
+                ? inner.rules.phase()
+                : rules.phase();
     }
 
     /** Books the step's time to the request, once. An enclosing step's time is that of the steps inside it. */
@@ -193,6 +208,10 @@ public final class Step {
         }
     }
 
+    private boolean isInner() {
+        return rules.cut() != StepRules.Cut.WHOLE_REQUEST;
+    }
+
     private boolean isSpent(long allowance) {
         return allowance < SHORTEST + (rules.dependency() != null ? runtime.reserveNanos() : 0);
     }
@@ -204,12 +223,6 @@ public final class Step {
     /** Whether some limit on the step is only measured. */
     private boolean isObserved() {
         return !enforcing || budget.hasAdvisoryDeadline();
-    }
-
-    /** As {@link #refused()}, for a {@code reason} other than time. */
-    public DeadlineExceededException refused(Phase phase, String reason) {
-        end();
-        return request.report(DeadlineExceededException.refused(phase, budget.granted(), reason));
     }
 
     private boolean arm(long limit) {
@@ -225,13 +238,18 @@ public final class Step {
             return;
         }
         long limit = limit();
-        if (rules.encloses() && request.armedSteps().get() > 0) {
-            limit = Math.min(Nanos.plus(limit, INNER_STEP_LEAD), timeout());
+        if (rules.encloses() && request.armedSteps().get() > (isInner() ? 1 : 0)) {
+            // A whole request may hold a time limiter that takes a lead of its own.
+            long lead = isInner() ? INNER_STEP_LEAD : 2 * INNER_STEP_LEAD;
+            limit = Math.min(Nanos.plus(limit, lead), timeout());
         }
         if (runtime.clock().nanoTime() - startNanos < limit) {
             arm(limit);
         } else {
             cut = true;
+            if (isInner()) {
+                request.lastCut(this);
+            }
             abort.run();
         }
     }

@@ -170,6 +170,16 @@ class StepTest {
     }
 
     @Test
+    void aWholeRequestOutwaitsATimeLimiterAndNamesIt() {
+        Step whole = armed(get, StepRules.of(Phase.HANDLER).withCut(Cut.WHOLE_REQUEST));
+        Step limiter = armed(get, StepRules.of(Phase.TIME_LIMITER).withCut(Cut.ENCLOSING));
+
+        assertCutAfter(limiter, 100);
+        assertCutAfter(whole, 40);
+        assertThat(whole.expired(null).phase()).isEqualTo(Phase.TIME_LIMITER);
+    }
+
+    @Test
     void theDeadlineIsInertOnceTheResponseHasBegun() {
         AtomicBoolean begun = new AtomicBoolean();
         Budget budget = TestBudgets.request(
