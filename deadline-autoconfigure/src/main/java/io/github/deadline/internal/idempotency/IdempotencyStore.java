@@ -2,7 +2,6 @@ package io.github.deadline.internal.idempotency;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.idempotency.KeyTable.Claim;
@@ -69,7 +68,7 @@ public final class IdempotencyStore implements SmartLifecycle {
             try {
                 return new KeyTable(connection, settings).claim(claim);
             } catch (SQLException failure) {
-                if (Expiries.findLocal(failure) == null) {
+                if (isLostConnection(failure)) {
                     // The insert may have gone through, and the handler is not going to run.
                     postpone(table -> table.free(claim), 0);
                 }
@@ -89,7 +88,7 @@ public final class IdempotencyStore implements SmartLifecycle {
     }
 
     /** Deletes every row that is past its retention. */
-    void purge() {
+    private void purge() {
         try {
             boolean more = true;
             while (more && isRunning()) {
@@ -138,6 +137,12 @@ public final class IdempotencyStore implements SmartLifecycle {
     @Override
     public int getPhase() {
         return 0;
+    }
+
+    /** The standard's class for connection failures, and PostgreSQL's for a server that is going down. */
+    private static boolean isLostConnection(SQLException failure) {
+        String state = failure.getSQLState();
+        return state != null && (state.startsWith("08") || state.startsWith("57P"));
     }
 
     private void catchUp() {

@@ -9,6 +9,7 @@ import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,14 @@ final class KeyedRun implements AsyncListener {
     void dispatch(ServletRequest servletRequest, ServletResponse servletResponse, FilterChain chain)
             throws IOException, ServletException {
         thrown = true;
-        chain.doFilter(servletRequest, servletResponse);
+        try {
+            chain.doFilter(servletRequest, servletResponse);
+        } finally {
+            if (!freesKey(HttpServletResponse.SC_INTERNAL_SERVER_ERROR)) {
+                // A retry would only get the same failure replayed.
+                request.markRetryFutile();
+            }
+        }
         thrown = false;
         if (!servletRequest.isAsyncStarted()) {
             settle(response.answer());

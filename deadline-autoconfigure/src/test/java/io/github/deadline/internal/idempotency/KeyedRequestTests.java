@@ -245,6 +245,7 @@ class KeyedRequestTests {
     void theClaimIsNoEffectOfTheRequestAndAnExpiryIsKeptAfterTheDeadline() {
         var first = send(post("/fail/late", "").header("Deadline-Remaining-Ms", "1000"));
         assertThat(first.body()).contains("\"phase\":\"handler\"", "\"effects\":\"none-seen\"");
+        assertThat(first.headers().firstValue("Deadline-Retry")).hasValue("no");
         assertReplay(first, send(post("/fail/late", "")), 504);
     }
 
