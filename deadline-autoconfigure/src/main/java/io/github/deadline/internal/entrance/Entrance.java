@@ -208,7 +208,7 @@ public final class Entrance implements Events {
 
         /** Reports that the request was turned away, and returns the exception to throw. */
         public RuntimeException refusal() {
-            return step.refused();
+            return step.refused(Phase.ARRIVAL, "'deadline.server.max-concurrent' requests are running");
         }
 
         /** Gives up the place. Safe to repeat. */

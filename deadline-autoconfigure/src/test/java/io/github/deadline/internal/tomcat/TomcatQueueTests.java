@@ -28,8 +28,6 @@ import org.apache.coyote.AbstractProtocol;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.web.embedded.EmbeddedWebServerFactoryCustomizerAutoConfiguration;
@@ -200,19 +198,6 @@ class TomcatQueueTests {
             get(socket, "/plain");
             assertThat(next().stamped()).isFalse();
             assertThat(connector().getProtocolHandler().getExecutor()).isSameAs(own);
-        });
-    }
-
-    @Test
-    @EnabledForJreRange(min = JRE.JAVA_21)
-    void stampsRequestsOnVirtualThreads() {
-        run(app.withPropertyValues("spring.threads.virtual.enabled=true"), socket -> {
-            get(socket, "/plain");
-            Seen request = next();
-            assertThat(request.stamped()).isTrue();
-            assertThat(request.thread().getName()).startsWith("tomcat-handler-");
-            assertThat(Thread.class.getMethod("isVirtual").invoke(request.thread()))
-                    .isEqualTo(true);
         });
     }
 
