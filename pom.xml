@@ -14,6 +14,7 @@
     <module>src/test-fixtures</module>
     <module>deadline-autoconfigure</module>
     <module>deadline-spring-boot-starter</module>
+    <module>deadline-test</module>
     <module>sample-app</module>
   </modules>
 

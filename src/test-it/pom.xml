@@ -22,8 +22,12 @@
   <modules>
     <module>database/boot3</module>
     <module>database/boot4</module>
+    <module>entrance/boot3</module>
+    <module>entrance/boot4</module>
     <module>plain/boot3</module>
     <module>plain/boot4</module>
+    <module>testing/boot3</module>
+    <module>testing/boot4</module>
   </modules>
 
   <properties>
