@@ -28,9 +28,9 @@ public final class AdvicePostProcessor implements BeanPostProcessor {
                     proxy.addAdvisor(place, new DefaultPointcutAdvisor(async.getPointcut(), SUBMIT));
                 } else if (advisor instanceof BeanFactoryCacheOperationSourceAdvisor
                         && advisor.getAdvice() instanceof CacheInterceptor cache) {
-                    // Outside the cache, which itself subscribes to a publisher that the method returns.
+                    // First, so that a budget or a transaction that the method declares is the load's own.
                     SharedCacheLoads loads = new SharedCacheLoads(cache);
-                    proxy.addAdvisor(proxy.indexOf(advisor), new DefaultPointcutAdvisor(loads, loads));
+                    proxy.addAdvisor(0, new DefaultPointcutAdvisor(loads, loads));
                 }
             }
         }

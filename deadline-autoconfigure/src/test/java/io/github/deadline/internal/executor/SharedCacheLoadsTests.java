@@ -8,12 +8,15 @@ import static io.github.deadline.internal.executor.Hops.under;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.Deadlines;
+import io.github.deadline.WithDeadline;
+import io.github.deadline.autoconfigure.WithDeadlineAutoConfiguration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
@@ -60,6 +63,13 @@ class SharedCacheLoadsTests {
         }));
     }
 
+    @Test
+    void aLoadKeepsTheBudgetThatItDeclares() {
+        app.withConfiguration(AutoConfigurations.of(WithDeadlineAutoConfiguration.class))
+                .run(context -> assertThat(under(request(context, 10), context.getBean(Prices.class)::limited))
+                        .isEqualTo(2000));
+    }
+
     private static <T> Future<T> start(FutureTask<T> task) {
         new Thread(task).start();
         return task;
@@ -80,6 +90,12 @@ class SharedCacheLoadsTests {
         @Cacheable(cacheNames = "prices", key = "'hop'", sync = true)
         public long sharedOn(Executor executor) {
             return millisLeftOn(executor).join();
+        }
+
+        @Cacheable(cacheNames = "prices", key = "'limited'", sync = true)
+        @WithDeadline("2s")
+        public long limited() {
+            return millisLeft();
         }
 
         @Cacheable("prices")
