@@ -27,10 +27,12 @@
     <boot4.version>4.2.0</boot4.version>
     <archunit.version>1.5.1</archunit.version>
     <grpc.version>1.85.1</grpc.version>
+    <feign.version>13.6</feign.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <spring-cloud.version>4.3.0</spring-cloud.version>
     <!-- The newest releases of these three that run on JDK 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
     <errorprone.version>2.42.0</errorprone.version>

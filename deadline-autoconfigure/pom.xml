@@ -215,6 +215,104 @@
       </exclusions>
     </dependency>
 
+    <!-- Spring Cloud, without its dependencies. src/test-it runs it on both Boot lines. -->
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-commons</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-context</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-loadbalancer</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-gateway-server</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-gateway-server-mvc</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-openfeign-core</artifactId>
+      <version>${spring-cloud.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.openfeign</groupId>
+      <artifactId>feign-core</artifactId>
+      <version>${feign.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.openfeign</groupId>
+      <artifactId>feign-hc5</artifactId>
+      <version>${feign.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Tests -->
     <dependency>
       <groupId>io.github.deadline</groupId>
@@ -310,6 +408,14 @@
             <exclude>org.springframework.boot:spring-boot-restclient</exclude>
             <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
             <exclude>org.springframework.boot:spring-boot-webclient</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-commons</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-context</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-loadbalancer</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-gateway-server</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-gateway-server-mvc</exclude>
+            <exclude>org.springframework.cloud:spring-cloud-openfeign-core</exclude>
+            <exclude>io.github.openfeign:feign-core</exclude>
+            <exclude>io.github.openfeign:feign-hc5</exclude>
           </classpathDependencyExcludes>
         </configuration>
       </plugin>

@@ -24,6 +24,10 @@
     <module>database/boot4</module>
     <module>entrance/boot3</module>
     <module>entrance/boot4</module>
+    <module>cloud-mvc/boot3</module>
+    <module>cloud-mvc/boot4</module>
+    <module>cloud-webflux/boot3</module>
+    <module>cloud-webflux/boot4</module>
     <module>plain/boot3</module>
     <module>plain/boot4</module>
     <module>testing/boot3</module>

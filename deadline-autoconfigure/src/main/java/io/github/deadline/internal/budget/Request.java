@@ -27,6 +27,7 @@ public final class Request {
     private volatile @Nullable Origin origin;
 
     private volatile @Nullable String route;
+    private volatile boolean responseBegun;
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile @Nullable Spared spared;
     private volatile @Nullable Step lastCut;
@@ -161,6 +162,11 @@ public final class Request {
         return abandonedAfter != Nanos.UNLIMITED;
     }
 
+    /** Counts the response as begun, where it is a stream whose headers the server still holds back. */
+    public void responseBegan() {
+        responseBegun = true;
+    }
+
     /** Ends the request. Unless it was abandoned, its deadline no longer binds anything. */
     public void finish() {
         route = route();
@@ -190,7 +196,7 @@ public final class Request {
             return deadline;
         }
         Origin source = origin;
-        boolean over = source == null || source.hasResponseBegun();
+        boolean over = source == null || responseBegun || source.hasResponseBegun();
         // Read last, or the reply to an abandoned request could pass for a normal response.
         long abandoned = abandonedAfter;
         return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);

@@ -21,7 +21,7 @@ final class ApacheTransport implements Transport {
     private final @Nullable HttpClientContext context;
     private final Interrupter caller = new Interrupter();
 
-    private ApacheTransport(HttpUriRequestBase request, @Nullable HttpClientContext context) {
+    ApacheTransport(HttpUriRequestBase request, @Nullable HttpClientContext context) {
         this.request = request;
         this.context = context;
     }

@@ -20,6 +20,13 @@ import org.springframework.http.client.SimpleClientHttpRequestFactory;
 /** How one HTTP library is made to give up one request and close its socket. Each needs something different. */
 interface Transport {
 
+    /** A request of the starter's own making, which knows what carries it. */
+    interface Source {
+
+        @Nullable
+        Transport transport();
+    }
+
     /** Null where the library is not known. Call it on the thread that will send {@code request}. */
     static @Nullable Transport of(ClientHttpRequest request) {
         return switch (request.getClass().getName()) {
@@ -28,7 +35,7 @@ interface Transport {
             case "org.springframework.http.client.HttpComponentsClientHttpRequest" -> ApacheTransport.of(request);
             case "org.springframework.http.client.JettyClientHttpRequest" -> JettyTransport.of(request);
             case "org.springframework.http.client.SimpleClientHttpRequest" -> UrlConnectionTransport.of(request);
-            default -> null;
+            default -> request instanceof Source source ? source.transport() : null;
         };
     }
 

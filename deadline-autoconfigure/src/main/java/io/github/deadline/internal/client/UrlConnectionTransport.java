@@ -23,7 +23,7 @@ final class UrlConnectionTransport implements Transport {
     private final int ownReadTimeout;
     private @Nullable Attempt attempt;
 
-    private UrlConnectionTransport(HttpURLConnection connection) {
+    UrlConnectionTransport(HttpURLConnection connection) {
         this.connection = connection;
         this.ownReadTimeout = connection.getReadTimeout();
     }

@@ -155,7 +155,7 @@ public final class Dependency {
         return readOnly;
     }
 
-    boolean isStreaming() {
+    public boolean isStreaming() {
         return streaming;
     }
 }

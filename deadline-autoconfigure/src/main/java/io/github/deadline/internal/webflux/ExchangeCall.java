@@ -1,5 +1,6 @@
 package io.github.deadline.internal.webflux;
 
+import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.inbound.HttpCall;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.inbound.InboundRequest;
@@ -96,7 +97,7 @@ final class ExchangeCall implements HttpCall {
     public @Nullable String handlerPattern() {
         return exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE) instanceof PathPattern pattern
                 ? pattern.getPatternString()
-                : null;
+                : exchange.getAttribute(Origin.PATTERN_ATTRIBUTE);
     }
 
     @Override

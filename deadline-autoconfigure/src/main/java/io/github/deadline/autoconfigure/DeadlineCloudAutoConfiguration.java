@@ -1,0 +1,158 @@
+package io.github.deadline.autoconfigure;
+
+import feign.Capability;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.client.FeignAdapter;
+import io.github.deadline.internal.cloud.BlockingBalancerRetries;
+import io.github.deadline.internal.cloud.CallerHeaders;
+import io.github.deadline.internal.cloud.FeignCapability;
+import io.github.deadline.internal.cloud.FeignCoverage;
+import io.github.deadline.internal.cloud.ReactiveBalancerRetries;
+import io.github.deadline.internal.cloud.ReactiveGatewayFilter;
+import io.github.deadline.internal.cloud.ReactiveGatewayRetry;
+import io.github.deadline.internal.cloud.Replacing;
+import io.github.deadline.internal.cloud.ServletGatewayExchange;
+import io.github.deadline.internal.cloud.ServletGatewayServices;
+import io.github.deadline.internal.outbound.Outbound;
+import io.github.deadline.properties.DeadlineProperties;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.client.ServiceInstance;
+import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryFactory;
+import org.springframework.cloud.client.loadbalancer.LoadBalancerRequestTransformer;
+import org.springframework.cloud.client.loadbalancer.reactive.LoadBalancerClientRequestTransformer;
+import org.springframework.cloud.client.loadbalancer.reactive.RetryableLoadBalancerExchangeFilterFunction;
+import org.springframework.cloud.gateway.filter.GlobalFilter;
+import org.springframework.cloud.gateway.filter.factory.RetryGatewayFilterFactory;
+import org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange;
+import org.springframework.cloud.openfeign.FeignClientFactory;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpRequest;
+import org.springframework.retry.support.RetryTemplate;
+import org.springframework.web.reactive.function.client.ClientRequest;
+
+/** Spring Cloud's load balancer, OpenFeign and gateways. A stock bean is replaced; an application's subclass is not. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(BudgetRuntime.class)
+public final class DeadlineCloudAutoConfiguration {
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({ServiceInstance.class, HttpRequest.class})
+    static class BlockingBalancer {
+
+        @Bean
+        LoadBalancerRequestTransformer deadlineBlockingServiceIds() {
+            return (request, instance) -> {
+                if (instance.getServiceId() != null) {
+                    request.getAttributes().put(Outbound.SERVICE_ID, instance.getServiceId());
+                }
+                return request;
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({ServiceInstance.class, RetryTemplate.class})
+    static class BlockingBalancerRetry {
+
+        @Bean
+        static BeanPostProcessor deadlineBlockingBalancerRetries() {
+            return new Replacing<>(LoadBalancedRetryFactory.class, BlockingBalancerRetries::new);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({ServiceInstance.class, ClientRequest.class})
+    static class ReactiveBalancer {
+
+        @Bean
+        LoadBalancerClientRequestTransformer deadlineReactiveServiceIds() {
+            return (request, instance) -> instance.getServiceId() == null
+                    ? request
+                    : ClientRequest.from(request)
+                            .attribute(Outbound.SERVICE_ID, instance.getServiceId())
+                            .build();
+        }
+
+        @Bean
+        static BeanPostProcessor deadlineReactiveBalancerRetries() {
+            return new Replacing<>(RetryableLoadBalancerExchangeFilterFunction.class, ReactiveBalancerRetries::around);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({Capability.class, FeignClientFactory.class})
+    static class OpenFeign {
+
+        @Bean
+        FeignCapability deadlineFeignCapability(Outbound outbound) {
+            return new FeignCapability(transport -> new FeignAdapter(transport, outbound), FeignAdapter::coverage);
+        }
+
+        @Bean
+        static FeignCoverage deadlineFeignCoverage(BeanFactory beans) {
+            return new FeignCoverage(beans);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(GlobalFilter.class)
+    static class ReactiveGateway {
+
+        @Bean
+        ReactiveGatewayFilter deadlineGatewayFilter(Outbound outbound) {
+            return new ReactiveGatewayFilter(outbound);
+        }
+
+        @Bean
+        ReactiveGatewayFilter.Headers deadlineReactiveGatewayHeaders(DeadlineProperties properties) {
+            return new ReactiveGatewayFilter.Headers(new CallerHeaders(properties));
+        }
+
+        @Bean
+        static BeanPostProcessor deadlineGatewayRetry(ApplicationEventPublisher publisher) {
+            return new Replacing<>(RetryGatewayFilterFactory.class, own -> {
+                if (own.getClass() != RetryGatewayFilterFactory.class) {
+                    return own;
+                }
+                ReactiveGatewayRetry retry = new ReactiveGatewayRetry();
+                retry.setApplicationEventPublisher(publisher);
+                return retry;
+            });
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(RestClientProxyExchange.class)
+    static class ServletGateway {
+
+        @Bean
+        ServletGatewayExchange.Headers deadlineServletGatewayHeaders(DeadlineProperties properties) {
+            return new ServletGatewayExchange.Headers(new CallerHeaders(properties));
+        }
+
+        @Bean
+        static BeanPostProcessor deadlineGatewayExchange() {
+            return new Replacing<>(
+                    RestClientProxyExchange.class,
+                    own -> own.getClass() == RestClientProxyExchange.class
+                            ? ServletGatewayExchange.replacing(own)
+                            : own);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({ServiceInstance.class, RestClientProxyExchange.class})
+    static class ServletGatewayBalancer {
+
+        @Bean
+        ServletGatewayServices deadlineGatewayServices() {
+            return new ServletGatewayServices();
+        }
+    }
+}
