@@ -66,6 +66,8 @@ public final class DeadlineFilter extends HttpFilter {
             status = response.getStatus();
         } finally {
             if (request.isAsyncStarted()) {
+                // Settles the name now: an error dispatch would put its own handler's pattern in its place.
+                call.inbound().budget().request().route();
                 request.getAsyncContext().addListener(new Finisher(call.inbound(), response));
             } else {
                 call.inbound().finish(status);

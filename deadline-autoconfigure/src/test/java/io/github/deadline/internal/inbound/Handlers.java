@@ -106,7 +106,7 @@ final class Handlers {
     @RestController
     static class Unhandled {
 
-        @GetMapping("/futile-failure")
+        @RequestMapping("/futile-failure")
         Mono<String> failure() {
             return budget().doOnNext(budget -> budget.request().markRetryFutile())
                     .then(Mono.error(new ResourceAccessException("down")));

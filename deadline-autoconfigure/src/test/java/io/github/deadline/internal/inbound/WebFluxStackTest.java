@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
@@ -57,6 +58,14 @@ class WebFluxStackTest extends WebStackContract {
     }
 
     @Test
+    void theReplyDropsTheHeadersOfTheAnswerThatItReplaces() throws Exception {
+        HttpResponse<String> reply = app.send("GET /half-written", BUDGET, "250");
+
+        assertExpired(reply, 504, "sql", "none");
+        assertThat(reply.headers().map()).containsKey("X-Trace").doesNotContainKeys("ETag", "Expires");
+    }
+
+    @Test
     void functionalRoutesAreCoveredToo() throws Exception {
         assertExpired(app.send("GET /functional/7", BUDGET, "250"), 504, "sql", "none");
         await().until(() -> app.finished().contains("GET /functional/{id} 504"));
@@ -69,6 +78,14 @@ class WebFluxStackTest extends WebStackContract {
 
         Downloads(Handlers.Common common) {
             this.common = common;
+        }
+
+        @GetMapping("/half-written")
+        Mono<String> halfWritten(ServerHttpResponse response) {
+            response.getHeaders().setETag("\"1\"");
+            response.getHeaders().setExpires(0);
+            response.getHeaders().set("X-Trace", "7");
+            return common.cut();
         }
 
         @GetMapping("/download")

@@ -94,10 +94,11 @@ abstract class WebStackContract {
     void eachRequestFinishesOnceUnderItsHandlersPattern() throws Exception {
         app.send("PUT /orders/17");
         app.send("DELETE /nowhere/17");
+        app.send("POST /futile-failure");
         app.send("PATCH /reports", BUDGET, "1");
 
         await().untilAsserted(() -> assertThat(app.finished())
-                .containsOnlyOnce("PUT /orders/{id} 200", "PATCH /reports 503")
+                .containsOnlyOnce("PUT /orders/{id} 200", "PATCH /reports 503", "POST /futile-failure 500")
                 .anyMatch(line -> line.endsWith(" 404"))
                 .noneMatch(line -> line.contains("17")));
     }
