@@ -11,8 +11,8 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.inbound.CallerHeaders.Terms;
 import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.internal.wire.HttpMethods;
 import io.github.deadline.properties.RouteProperties;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
@@ -22,7 +22,6 @@ public final class InboundRequest {
     public static final String BUDGET_ATTRIBUTE = Budget.class.getName();
 
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
-    private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "QUERY");
 
     private final Route route;
     private final Budget budget;
@@ -137,7 +136,7 @@ public final class InboundRequest {
 
         @Override
         public boolean isSafe() {
-            return SAFE_METHODS.contains(method);
+            return HttpMethods.isSafe(method);
         }
 
         @Override

@@ -8,6 +8,7 @@ import io.github.deadline.internal.retry.Retries;
 import io.github.deadline.internal.retry.SentCall;
 import io.github.deadline.internal.retry.Target;
 import io.github.deadline.internal.wire.DeadlineHeaders;
+import io.github.deadline.internal.wire.HttpMethods;
 import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,8 +17,6 @@ import org.springframework.util.StringUtils;
 
 /** One HTTP call as the application sees it, which takes one {@link Attempt} or more. */
 public final class Call {
-
-    private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "QUERY");
 
     private static final Set<String> IDEMPOTENT_WRITES = Set.of("PUT", "DELETE");
 
@@ -39,7 +38,7 @@ public final class Call {
     private Call(Budget budget, Dependency dependency, String method, boolean proxied) {
         this.budget = budget;
         this.dependency = dependency;
-        this.safe = dependency.isReadOnly() || SAFE_METHODS.contains(method);
+        this.safe = dependency.isReadOnly() || HttpMethods.isSafe(method);
         this.proxied = proxied;
         this.method = method;
         this.repeat = safe ? SentCall.Repeat.HARMLESS : SentCall.Repeat.HARMFUL;
