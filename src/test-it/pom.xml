@@ -32,6 +32,8 @@
     <module>plain/boot4</module>
     <module>testing/boot3</module>
     <module>testing/boot4</module>
+    <module>retries/boot3</module>
+    <module>retries/boot4</module>
   </modules>
 
   <properties>

@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.retry.Blame;
 import io.github.deadline.internal.retry.SentCall;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import io.github.deadline.internal.wire.WireFormat;
@@ -127,6 +128,9 @@ public final class Attempt {
         synchronized (this) {
             if (expiry == null) {
                 expiry = step.expired(null);
+                if (step.isLimitedByTimeout()) {
+                    Blame.markOwnTimeout(expiry);
+                }
             }
             return expiry;
         }

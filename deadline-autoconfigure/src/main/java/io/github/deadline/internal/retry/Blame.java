@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.time.Nanos;
+import java.util.Arrays;
 import java.util.Set;
 
 /** Tells a circuit breaker whether a call that ran out of time shows a sick dependency or an impatient caller. */
@@ -16,11 +17,16 @@ public final class Blame {
     private static final long ASSUMED = 100 * Nanos.MILLISECOND;
 
     /** When impatient callers prevail, the only samples are those that fitted their budgets, so allow for more. */
-    private static final double HEADROOM = 1.25;
+    private static final double HEADROOM = 1.1;
 
     private static final long JITTER = 10 * Nanos.MILLISECOND;
 
     private final Latencies latencies = new Latencies();
+
+    /** Notes that {@code expiry} came from the dependency's own timeout, which no caller chose. */
+    public static void markOwnTimeout(DeadlineExceededException expiry) {
+        expiry.addSuppressed(new OwnTimeout());
+    }
 
     public void succeeded(long nanos) {
         latencies.record(nanos);
@@ -29,7 +35,7 @@ public final class Blame {
     /** Whether a {@code failure} after {@code nanos} says nothing of the dependency. */
     public boolean excuses(Throwable failure, long nanos) {
         DeadlineExceededException expiry = Expiries.find(failure);
-        if (expiry == null) {
+        if (expiry == null || Arrays.stream(expiry.getSuppressed()).anyMatch(OwnTimeout.class::isInstance)) {
             return false;
         }
         boolean refusedHere = expiry.isRefusal() && Expiries.findLocal(failure) != null;
@@ -39,5 +45,14 @@ public final class Blame {
     /** Whether {@code nanos} is less than the dependency usually needs. */
     public boolean isTooShort(long nanos) {
         return nanos < (latencies.count() == 0 ? ASSUMED : (long) (latencies.percentile(0.9) * HEADROOM) + JITTER);
+    }
+
+    private static final class OwnTimeout extends Exception {
+
+        private static final long serialVersionUID = 1L;
+
+        OwnTimeout() {
+            super("The limit was the dependency's own timeout", null, false, false);
+        }
     }
 }

@@ -24,6 +24,7 @@ public final class Retries implements CallLog {
     private final Request request;
     private final @Nullable Retries outer;
     private final boolean enclosing;
+    private final boolean hadDeadline;
     private final Map<Write, IdempotencyKey> keys = new HashMap<>();
     private volatile Round round = new Round();
 
@@ -37,6 +38,7 @@ public final class Retries implements CallLog {
         this.request = budget.request();
         this.outer = around(budget);
         this.enclosing = enclosing;
+        this.hadDeadline = budget.isEnforced();
         this.budget = enclosing ? budget.logging(this) : budget;
     }
 
@@ -98,7 +100,7 @@ public final class Retries implements CallLog {
         if (round.hasUnkeyedWrite() || (culprit != null && culprit.isUnkeyedWrite())) {
             return Veto.UNKEYED_WRITE;
         }
-        if (request.writes().hasLastingEffect() || (culprit != null && culprit.isObserved())) {
+        if (isExempt(culprit)) {
             return null;
         }
         long now = request.runtime().clock().nanoTime();
@@ -117,6 +119,13 @@ public final class Retries implements CallLog {
         return request.attempt() > 1
                 ? Veto.RETRIED_ABOVE
                 : RequestCalls.of(request).trySpend(culprit.callee(), now);
+    }
+
+    /** A deadline ends with its request, and the veto with it: a stream may reconnect for hours. */
+    private boolean isExempt(@Nullable SentCall culprit) {
+        return request.writes().hasLastingEffect()
+                || (hadDeadline && !budget.isEnforced())
+                || (culprit != null && culprit.isObserved());
     }
 
     private @Nullable SentCall culprit() {

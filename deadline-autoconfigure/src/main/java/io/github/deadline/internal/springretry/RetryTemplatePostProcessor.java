@@ -1,17 +1,17 @@
 package io.github.deadline.internal.springretry;
 
-import java.util.Objects;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.retry.RetryContext;
 import org.springframework.retry.backoff.BackOffContext;
 import org.springframework.retry.backoff.BackOffPolicy;
 import org.springframework.retry.backoff.Sleeper;
-import org.springframework.retry.backoff.SleepingBackOffPolicy;
 import org.springframework.retry.support.RetryTemplate;
 
 /** Binds {@code RetryTemplate} beans. Neither a template's back-off policy nor that policy's sleeper has a getter. */
 public final class RetryTemplatePostProcessor implements BeanPostProcessor {
+
+    private static final String SLEEPER = "sleeper";
 
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
@@ -26,11 +26,12 @@ public final class RetryTemplatePostProcessor implements BeanPostProcessor {
 
     private static BackOffPolicy vetoing(BackOffPolicy policy) {
         DirectFieldAccessor fields = new DirectFieldAccessor(policy);
-        if (policy instanceof SleepingBackOffPolicy<?> sleeping && fields.isReadableProperty("sleeper")) {
-            Sleeper own = (Sleeper) Objects.requireNonNull(fields.getPropertyValue("sleeper"));
-            return new Vetoing(sleeping.withSleeper(new VetoingSleeper(own)), true);
+        if (!fields.isReadableProperty(SLEEPER) || !(fields.getPropertyValue(SLEEPER) instanceof Sleeper own)) {
+            return new Vetoing(policy, false);
         }
-        return new Vetoing(policy, false);
+        // In place: withSleeper would copy the policy without its subclass, and later changes would miss the copy.
+        fields.setPropertyValue(SLEEPER, own instanceof VetoingSleeper ? own : new VetoingSleeper(own));
+        return new Vetoing(policy, true);
     }
 
     /** Where the policy does not ask {@code whenSleeping}, the length of its wait is unknown and taken as none. */

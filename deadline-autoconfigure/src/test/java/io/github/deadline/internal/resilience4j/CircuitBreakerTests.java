@@ -18,7 +18,7 @@ class CircuitBreakerTests {
 
     private static final Reply HUNG = Reply.after(3_600_000);
 
-    private final FakeCalls calls = new FakeCalls();
+    private final FakeCalls calls = new FakeCalls("brisk.timeout=40ms");
     private final CircuitBreakerConfig config = CircuitBreakerConfig.custom()
             .slidingWindowSize(4)
             .permittedNumberOfCallsInHalfOpenState(2)
@@ -54,6 +54,15 @@ class CircuitBreakerTests {
     @Test
     void aDependencyThatNeverAnsweredOpensIt() {
         send(4, 200, HUNG);
+
+        assertThat(breaker.getState()).isEqualTo(State.OPEN);
+    }
+
+    @Test
+    void theDependencysOwnTimeoutCountsHoweverShort() {
+        for (int call = 0; call < 4; call++) {
+            catchThrowable(() -> breaker.executeSupplier(() -> calls.send("GET brisk", HUNG)));
+        }
 
         assertThat(breaker.getState()).isEqualTo(State.OPEN);
     }

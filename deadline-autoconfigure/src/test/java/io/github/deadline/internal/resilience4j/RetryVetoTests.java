@@ -131,6 +131,18 @@ class RetryVetoTests {
     }
 
     @Test
+    void theVetoEndsWithItsRequest() {
+        Budget budget = calls.request(1_000);
+
+        failure(budget, retry(50, 0), () -> {
+            budget.request().finish();
+            return calls.send("GET stock", 500);
+        });
+
+        assertThat(calls.sent).hasSize(50);
+    }
+
+    @Test
     void anAttemptWithNoHttpCallObeysOnlyTheTimeRule() {
         Budget budget = calls.request(1_000, 2);
         catchThrowable(() -> under(budget, () -> calls.send("POST stock", 500)));
