@@ -17,6 +17,7 @@ import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.jdbc.DeadlineDataSources;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -83,6 +84,25 @@ class DataSourceShapesIT {
                     assertAcquireIsBounded(context.getBean("wrapped", DataSource.class));
                     assertThat(context.getBean(CoverageReport.class).gaps()).containsOnlyKeys("bare");
                 });
+    }
+
+    @Test
+    void cursorIsCutWhileItFetches() {
+        String sql = "select x, pg_sleep(case when x < 5 then 0 else 100 end) from generate_series(1, 9) x";
+        runner.withBean(HikariDataSource.class, this::pool).run(context -> {
+            try (Connection connection = context.getBean(DataSource.class).getConnection();
+                    Statement statement = connection.createStatement();
+                    var scope = Deadlines.within(Duration.ofSeconds(60))) {
+                connection.setAutoCommit(false);
+                statement.setFetchSize(4);
+                ResultSet rows = statement.executeQuery(sql);
+                for (int x = 1; x < 5; x++) {
+                    assertThat(rows.next()).isTrue();
+                    assertThat(rows.getInt(1)).isEqualTo(x);
+                }
+                assertExpires(Phase.SQL, rows::next);
+            }
+        });
     }
 
     @Test
