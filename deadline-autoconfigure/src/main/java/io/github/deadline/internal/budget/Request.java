@@ -32,6 +32,10 @@ public final class Request {
     private volatile @Nullable Spared spared;
     private volatile @Nullable Step lastCut;
     private volatile boolean retryFutile;
+
+    /** Not volatile: it is set before the enclosed work is handed to any other thread. */
+    private boolean enclosed;
+
     private volatile @Nullable Object poolVisits;
     private @Nullable CallLog calls;
     private volatile boolean breakerRejected;
@@ -202,6 +206,15 @@ public final class Request {
         return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
     }
 
+    /** Notes a new step, and says whether an enclosing one came before it. */
+    boolean enter(StepRules rules) {
+        boolean inner = enclosed;
+        if (rules.encloses()) {
+            enclosed = true;
+        }
+        return inner;
+    }
+
     /** The step that the timer cut last. */
     @Nullable
     Step lastCut() {
@@ -212,7 +225,7 @@ public final class Request {
         lastCut = step;
     }
 
-    /** Counts the steps that are waiting for an alarm or were cut by one. */
+    /** Counts the enclosed steps that are waiting for an alarm or were cut by one. */
     AtomicInteger armedSteps() {
         return armedSteps;
     }

@@ -33,6 +33,9 @@ public final class Step {
     private final long startNanos;
     private final boolean enforcing;
 
+    /** Whether an enclosing step began before this one, and so needs to know of it. */
+    private final boolean inner;
+
     private @Nullable Runnable abort;
     private Clock.@Nullable Alarm alarm;
     private boolean ended;
@@ -46,6 +49,7 @@ public final class Step {
         this.runtime = request.runtime();
         this.rules = rules;
         this.startNanos = runtime.clock().nanoTime();
+        this.inner = request.enter(rules);
         this.enforcing = rules.dependency() == null
                 ? request.isEnforcing()
                 : runtime.modes().enforcesDependency(rules.dependency(), request.isEnforcing());
@@ -134,7 +138,7 @@ public final class Step {
         this.abort = abort;
         if (cut) {
             abort.run();
-        } else if (alarm == null && arm(limit()) && isInner()) {
+        } else if (alarm == null && arm(limit()) && inner) {
             request.armedSteps().incrementAndGet();
         }
     }
@@ -148,7 +152,7 @@ public final class Step {
     public synchronized boolean end() {
         if (!ended && !cut && alarm != null) {
             alarm.cancel();
-            if (isInner()) {
+            if (inner) {
                 request.armedSteps().decrementAndGet();
             }
         }
@@ -166,15 +170,13 @@ public final class Step {
     /** Reports that the step ran out of time, and returns the exception to throw. */
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
-        charge();
-        return request.report(
-                DeadlineExceededException.expired(phaseAtExpiry(), length, request.describeTime(), cause));
+        String time = chargeAndDescribe();
+        return request.report(DeadlineExceededException.expired(phaseAtExpiry(), length, time, cause));
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
     public DeadlineExceededException refused() {
-        charge();
-        String time = request.describeTime();
+        String time = chargeAndDescribe();
         String reason = "the work cannot finish within its budget of "
                 + budget.granted().toMillis() + " ms";
         return request.report(DeadlineExceededException.refused(
@@ -189,14 +191,19 @@ public final class Step {
 
     /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
     private Phase phaseAtExpiry() {
-        Step inner = isInner() ? null : request.lastCut();
-        return inner != null && inner.remainingNanos() >= remainingNanos() - MILLISECOND
-                ? inner.rules.phase()
+        Step last = rules.cut() == StepRules.Cut.WHOLE_REQUEST ? request.lastCut() : null;
+        return last != null && last.remainingNanos() >= remainingNanos() - MILLISECOND
+                ? last.rules.phase()
                 : rules.phase();
     }
 
+    private synchronized String chargeAndDescribe() {
+        charge();
+        return request.describeTime();
+    }
+
     /** Books the step's time to the request, once. An enclosing step's time is that of the steps inside it. */
-    private synchronized void charge() {
+    private void charge() {
         if (charged || rules.encloses()) {
             return;
         }
@@ -206,10 +213,6 @@ public final class Step {
         if (isObserved() && !cut && spent >= limit(budget.advisoryRemainingAt(startNanos))) {
             request.spare(rules.phase(), false);
         }
-    }
-
-    private boolean isInner() {
-        return rules.cut() != StepRules.Cut.WHOLE_REQUEST;
     }
 
     private boolean isSpent(long allowance) {
@@ -238,16 +241,16 @@ public final class Step {
             return;
         }
         long limit = limit();
-        if (rules.encloses() && request.armedSteps().get() > (isInner() ? 1 : 0)) {
+        if (rules.encloses() && request.armedSteps().get() > (inner ? 1 : 0)) {
             // A whole request may hold a time limiter that takes a lead of its own.
-            long lead = isInner() ? INNER_STEP_LEAD : 2 * INNER_STEP_LEAD;
+            long lead = rules.cut() == StepRules.Cut.WHOLE_REQUEST ? 2 * INNER_STEP_LEAD : INNER_STEP_LEAD;
             limit = Math.min(Nanos.plus(limit, lead), timeout());
         }
         if (runtime.clock().nanoTime() - startNanos < limit) {
             arm(limit);
         } else {
             cut = true;
-            if (isInner()) {
+            if (inner) {
                 request.lastCut(this);
             }
             abort.run();

@@ -31,13 +31,14 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 10, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(1)
 public class ScopeBenchmark {
 
     private static final Duration BUDGET = Duration.ofSeconds(1);
-    private static final StepRules RULES = StepRules.of(Phase.HTTP);
+    private static final StepRules SCOPE = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.ENCLOSING);
+    private static final StepRules WAIT = StepRules.of(Phase.HTTP);
     private static final Runnable ABORT = Thread::onSpinWait;
 
     /** Other deadlines, due after the run, that wait on the same timer. */
@@ -60,7 +61,7 @@ public class ScopeBenchmark {
             if (params.getBenchmark().endsWith("grpc")) {
                 var unused = Context.ROOT.withDeadlineAfter(nanos, TimeUnit.NANOSECONDS, grpcTimer);
             } else {
-                BudgetRuntime.installed().jobBudget(nanos).begin(RULES).onExpiry(ABORT);
+                BudgetRuntime.installed().jobBudget(nanos).begin(WAIT).onExpiry(ABORT);
             }
         }
     }
@@ -70,10 +71,21 @@ public class ScopeBenchmark {
         grpcTimer.shutdownNow();
     }
 
+    /** The scope and its own timer, which is what grpc-java's context is. */
     @Benchmark
-    public long starter() {
+    public long scope() {
+        return run(SCOPE);
+    }
+
+    /** The same with a wait's timer, whose time is also booked to the request. grpc-java has no such part. */
+    @Benchmark
+    public long scopeWithBookedWait() {
+        return run(WAIT);
+    }
+
+    private static long run(StepRules rules) {
         try (DeadlineScope scope = Deadlines.within(BUDGET)) {
-            Step step = BudgetRuntime.installed().currentBudget().begin(RULES);
+            Step step = BudgetRuntime.installed().currentBudget().begin(rules);
             step.onExpiry(ABORT);
             long remaining = Deadlines.current().orElseThrow().remaining().toNanos();
             step.end();
