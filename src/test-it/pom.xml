@@ -34,6 +34,10 @@
     <module>testing/boot4</module>
     <module>retries/boot3</module>
     <module>retries/boot4</module>
+    <module>mvc/boot3</module>
+    <module>mvc/boot4</module>
+    <module>webflux/boot3</module>
+    <module>webflux/boot4</module>
   </modules>
 
   <properties>
@@ -99,6 +103,7 @@
             <configuration>
               <sources>
                 <source>../src/test/java</source>
+                <source>../../shared/src/test/java</source>
               </sources>
             </configuration>
           </execution>

@@ -1,0 +1,39 @@
+package io.github.deadline.it.webflux;
+
+import io.github.resilience4j.timelimiter.annotation.TimeLimiter;
+import java.net.URI;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.publisher.Mono;
+
+/** Knows nothing of the starter. */
+@EnableAutoConfiguration
+@RestController
+class WebFluxApp {
+
+    private final WebClient client;
+
+    WebFluxApp(WebClient.Builder builder) {
+        this.client = builder.build();
+    }
+
+    @GetMapping("/call")
+    Mono<String> call(@RequestParam URI url) {
+        return client.get().uri(url).retrieve().bodyToMono(String.class);
+    }
+
+    @PostMapping("/limited")
+    @TimeLimiter(name = "patient")
+    Mono<String> limited() {
+        return Mono.never();
+    }
+
+    @GetMapping("/never")
+    Mono<String> never() {
+        return Mono.never();
+    }
+}
