@@ -102,7 +102,7 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
-            <sample.home>${project.parent.basedir}</sample.home>
+            <sample.home>${project.basedir}/..</sample.home>
           </systemPropertyVariables>
         </configuration>
         <executions>

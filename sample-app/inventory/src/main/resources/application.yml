@@ -17,8 +17,12 @@ shop.venues:
 
 deadline:
   dependencies:
+    # For each venue, so that one that hangs cannot take all the threads.
+    default.max-concurrent: 50
     arena.hosts: ${shop.venues.arena}
-    theatre.hosts: ${shop.venues.theatre}
+    theatre:
+      hosts: ${shop.venues.theatre}
+      adaptive-timeout.enabled: true
 
 resilience4j.retry.instances.venues:
   max-attempts: 3

@@ -15,6 +15,8 @@ shop.inventory: 127.0.0.1:8082
 deadline:
   dependencies:
     inventory.hosts: ${shop.inventory}
+  idempotency.routes:
+    - pattern: /events/{id}/orders
 
 resilience4j.retry.instances.inventory:
   max-attempts: 3

@@ -32,12 +32,13 @@ public final class Demo {
                     "Each request has a budget of %d ms, and its user hangs up after %d ms.%n"
                             + "Each service makes up to 3 attempts of 1 s at a call, with Resilience4j.%n",
                     Scenarios.BUDGET.toMillis(), Scenarios.PATIENCE.toMillis());
-            play(new Comparison<>(List.of(Map.entry("starter off", off), Map.entry("starter on", on))), off);
+            play(off, on);
         }
         System.out.printf("%nTry it by hand: mvn -q -Pdemo -Ddemo=live%n");
     }
 
-    private static void play(Comparison<Shop> shops, Shop off) {
+    private static void play(Shop off, Shop on) {
+        var shops = new Comparison<>(List.of(Map.entry("starter off", off), Map.entry("starter on", on)));
         shops.run("A slow dependency: the venue takes 5 s", shop -> new Scenarios(shop).slowVenue(10, ofSeconds(1)));
         shops.run("A full pool: 125 requests a second where 50 fit, with no retries", shop -> {
             shop.attempts(1, 1);
@@ -54,16 +55,11 @@ public final class Demo {
         shops.run(
                 "A stalled neighbour: one venue hangs and the other is healthy",
                 shop -> new Scenarios(shop).stalledNeighbour(90, ofSeconds(2)));
+        new Scenarios(off).fixTimeoutAt300Millis();
         shops.run(
-                "A slower dependency: from 200 to 310 ms, under a fixed 300 ms (off) or an adaptive timeout", shop -> {
-                    if (shop == off) {
-                        shop.inventory().restart(Map.of("spring.http.client.read-timeout", "300ms"));
-                        shop.warmUp(5);
-                    }
-                    return new Scenarios(shop).latencyStep(30, ofSeconds(1));
-                });
-        shops.run(
-                "Duplicates: one keyed order, 1,000 times at once to two instances",
-                shop -> DuplicateOrders.send(shop, 1000));
+                "A slower dependency: from 200 to 310 ms, under a fixed 300 ms (off) or an adaptive timeout (on)",
+                shop -> new Scenarios(shop).latencyStep(30, ofSeconds(1)));
+        new Comparison<>(List.of(Map.entry("starter on", on)))
+                .run("Duplicates: one keyed order, 1,000 times at once to two instances", DuplicateOrders::send);
     }
 }

@@ -11,14 +11,15 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** Sends one keyed order many times at once, to two instances of orders that share a database. */
+/** Sends one keyed order 1,000 times at once, to two instances of orders that share a database. */
 public final class DuplicateOrders {
 
+    private static final int COPIES = 1000;
     private static final Duration PATIENT = Duration.ofSeconds(60);
 
     private DuplicateOrders() {}
 
-    public static Map<Figure, Double> send(Shop shop, int copies) {
+    public static Map<Figure, Double> send(Shop shop) {
         try (Service second = shop.launchSecondOrders()) {
             second.awaitReady();
             List<Customers> instances =
@@ -29,7 +30,7 @@ public final class DuplicateOrders {
 
             String customer = newCustomer();
             int seats = shop.seatsLeft(shop.arena());
-            IntStream.range(0, copies)
+            IntStream.range(0, COPIES)
                     .mapToObj(copy -> instances.get(copy % 2).order(shop.arena(), customer))
                     .toList()
                     .forEach(CompletableFuture::join);

@@ -99,6 +99,12 @@ public final class Scenarios {
                 100 - theatre.percent(Visit::succeededInTime)));
     }
 
+    /** Gives a stock shop what it has in place of an adaptive timeout: one that suits a latency of 200 ms. */
+    public void fixTimeoutAt300Millis() {
+        shop.inventory().restart(Map.of("spring.http.client.read-timeout", "300ms"));
+        shop.warmUp(10);
+    }
+
     /** The theatre takes 200 ms for {@code length}, and then 310 ms for as long again. */
     public Map<Figure, Double> latencyStep(int perSecond, Duration length) {
         Venue theatre = shop.theatre();
