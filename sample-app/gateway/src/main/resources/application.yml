@@ -2,6 +2,8 @@ spring.application.name: gateway
 server:
   address: 127.0.0.1
   port: 8080
+  # Reactor Netty 1.2.18 can stop reading a kept-alive connection after a reply written off its event loop.
+  netty.max-keep-alive-requests: 1
 management.endpoints.web.exposure.include: health, metrics, deadline, retryamplification
 
 shop.orders: 127.0.0.1:8081
