@@ -43,8 +43,12 @@ public final class RetriesBenchmark {
         all.run(
                 "Dead venue, 60 requests a second (stock: 10)",
                 each -> each.scenarios().deadVenue(each.equals(everyLayer) ? 10 : 60, ofSeconds(10)));
-        all.run("Venue takes 5 s, 10 requests a second", each -> each.scenarios().slowVenue(10, ofSeconds(2)));
-        all.run("Venue fails 2%, 120 requests a second", each -> each.scenarios().flakyVenue(120, ofSeconds(10)));
+        all.run(
+                "Venue takes 5 s, 10 requests a second",
+                each -> each.scenarios().slowVenue(10, ofSeconds(2)));
+        all.run(
+                "Venue fails 2%, 120 requests a second",
+                each -> each.scenarios().flakyVenue(120, ofSeconds(10)));
         all.run(
                 "Stalled venue at 120 requests a second, healthy venue at 40",
                 each -> each.scenarios().stalledNeighbour(120, ofSeconds(5)));
