@@ -24,6 +24,6 @@ final class Lane {
 
     /** How long before its deadline a request must be admitted. */
     long need(long now) {
-        return span.nanos() >> Math.min((now - sampledAt) / HALF_LIFE & Long.MAX_VALUE, Long.SIZE - 1);
+        return span.nanos() >> Math.min((now - sampledAt) / HALF_LIFE, Long.SIZE - 1);
     }
 }

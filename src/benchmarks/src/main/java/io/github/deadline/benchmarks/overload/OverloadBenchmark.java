@@ -28,7 +28,10 @@ public final class OverloadBenchmark {
     private static final long SEED = 2027;
 
     /** Peers run side by side while their requests a second add up to no more than this. */
-    private static final int SHARED_RATE = 1400;
+    private static final int SHARED_RATE = 2000;
+
+    /** Counts for each peer's own answers, which cost more than its refusals. */
+    private static final int RATE_OF_A_PEER = 250;
 
     /** Keeps peers that share the machine from getting their bursts at the same moment. */
     private static final long STAGGER = TimeUnit.MILLISECONDS.toNanos(290);
@@ -89,25 +92,25 @@ public final class OverloadBenchmark {
                 .toList();
     }
 
-    /** The median by which a query outlasts its sleep, with no pool, server or other load. */
+    /** The least by which a query outlasts its sleep, with no pool, server or other load. */
     private static double roundTripMillis(TestDatabase database) throws SQLException {
         int sleep = 10;
-        List<Double> extra = new ArrayList<>();
+        long least = Long.MAX_VALUE;
         try (Connection connection = database.connect();
                 PreparedStatement query = connection.prepareStatement(Routes.QUERY)) {
             query.setInt(1, sleep);
-            while (extra.size() < 101) {
+            for (int i = 0; i < 100; i++) {
                 long start = System.nanoTime();
                 query.execute();
-                extra.add((System.nanoTime() - start) / 1e6 - sleep);
+                least = Math.min(least, System.nanoTime() - start);
             }
         }
-        return extra.stream().sorted().toList().get(extra.size() / 2);
+        return least / 1e6 - sleep;
     }
 
     private String run(Scenario scenario, List<Peer> peers) throws IOException {
         List<Call> schedule = scenario.schedule(seed);
-        double rate = schedule.size() * scenario.attempts / scenario.seconds;
+        double rate = RATE_OF_A_PEER + schedule.size() * scenario.attempts / scenario.seconds;
         int rounds = (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
         StringBuilder table = new StringBuilder(Score.HEADER);
         double busiest = 0;

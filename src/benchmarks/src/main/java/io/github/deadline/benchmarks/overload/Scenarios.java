@@ -57,7 +57,7 @@ final class Scenarios {
 
     /** Runs the code of every peer, refusals included. */
     static Scenario warmUp() {
-        return new Scenario("warm-up", 5).route(150, 40, 300);
+        return new Scenario("warm-up", 8).route(70, 100, 300);
     }
 
     private static Scenario mixed(Scenario scenario) {

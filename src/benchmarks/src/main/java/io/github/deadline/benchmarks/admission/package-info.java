@@ -1,0 +1,5 @@
+/** What the admission gate itself costs. */
+@NullMarked
+package io.github.deadline.benchmarks.admission;
+
+import org.jspecify.annotations.NullMarked;
