@@ -4,10 +4,12 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Start-time fair queueing over connection time. The first waiter belongs to the route that has had least for its
- * weight, and the last to the one that has had most. Guarded by its gate's lock; every operation is O(log n) or less.
+ * weight, and the last to the one that has had most. Guarded by its gate's lock.
  */
 final class FairQueue {
 
@@ -74,8 +76,14 @@ final class FairQueue {
         size = waiters.size();
     }
 
-    Ticket first() {
-        return waiters.first();
+    /** The first waiter that is not {@code heldBack}. It looks at each one that is. */
+    @Nullable Ticket first(Predicate<Ticket> heldBack) {
+        for (Ticket waiter : waiters) {
+            if (!heldBack.test(waiter)) {
+                return waiter;
+            }
+        }
+        return null;
     }
 
     Ticket last() {

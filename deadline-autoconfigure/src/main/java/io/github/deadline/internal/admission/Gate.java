@@ -41,6 +41,7 @@ public final class Gate {
 
     private final FairQueue queue = new FairQueue();
     private final Permits permits = new Permits();
+    private final Reserve reserve = new Reserve(permits);
     private final Pressure pressure = new Pressure();
     private final Map<String, Lane> lanes = new HashMap<>();
     private final Lane overflow = new Lane();
@@ -128,7 +129,7 @@ public final class Gate {
         Ticket ticket = new Ticket(this, step, visit, known > 0 ? known : usualCost.nanos());
         pressure.arrived(ticket.cost / size(), now);
         queue.place(ticket);
-        if (queue.size() == 0 && permits.hasRoomFor(ticket, size())) {
+        if (queue.size() == 0 && permits.hasRoomFor(ticket, size()) && !isHeldBack(ticket, now)) {
             admit(ticket, now);
         } else {
             enqueue(ticket, maxWaitNanos);
@@ -167,11 +168,19 @@ public final class Gate {
     }
 
     private void dispatch(long now) {
-        while (queue.size() > 0 && permits.hasRoomFor(queue.first(), size())) {
-            Ticket next = queue.first();
+        while (queue.size() > 0) {
+            Ticket next = queue.first(waiter -> isHeldBack(waiter, now));
+            if (next == null || !permits.hasRoomFor(next, size())) {
+                return;
+            }
             queue.remove(next);
             admit(next, now);
         }
+    }
+
+    /** Only in a standing overload, where the queue is short enough to search. */
+    private boolean isHeldBack(Ticket ticket, long now) {
+        return pressure.isStanding() && reserve.holdsBack(ticket, size(), now);
     }
 
     private void admit(Ticket ticket, long now) {
@@ -190,6 +199,9 @@ public final class Gate {
     /** Another thread of the request may have written, or begun the response, since the ticket was queued. */
     private void shed(Ticket ticket, long now) {
         pressure.refused(now);
+        if (pressure.isStanding() && queue.isOwed(ticket)) {
+            reserve.lost(ticket, size(), now);
+        }
         dismiss(ticket, ticket.step.isSheddable() ? State.REFUSED : State.GONE);
     }
 

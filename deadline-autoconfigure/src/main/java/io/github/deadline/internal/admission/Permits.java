@@ -17,6 +17,10 @@ final class Permits {
         return holders.size() < size && (!ticket.nests || nesting == 0 || nesting + 1 < size);
     }
 
+    int costlierThan(long cost) {
+        return (int) holders.stream().filter(holder -> holder.cost > cost).count();
+    }
+
     void add(Ticket ticket) {
         holders.add(ticket);
         ticket.visit.permits++;

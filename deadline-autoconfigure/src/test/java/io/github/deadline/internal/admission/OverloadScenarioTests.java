@@ -84,6 +84,29 @@ class OverloadScenarioTests {
     }
 
     @EachSeed
+    void longReportsLeaveConnectionsToARouteThatCannotWaitForThemAndGetThemBackLater(long seed) {
+        Traffic quick = new Traffic("quick", 10, 100);
+        Traffic report = new Traffic("report", 900, 5000);
+
+        Simulation server =
+                pool(seed).load(quick, 160, 0, END).load(report, 12, 0, 80_000).run();
+
+        assertThat(server.answered(LATER.and(of(quick)))).isGreaterThan(0.9);
+        assertThat(server.goodput(SETTLED, END, of(report))).isGreaterThan(0.45);
+        assertThat(server.goodput(50_000, 80_000, of(report))).isGreaterThan(0.95);
+    }
+
+    @EachSeed
+    void callersWhoAllowTooLittleForTheirOwnQueryReserveNothing(long seed) {
+        Simulation server = pool(seed)
+                .load(new Traffic("impatient", 10, 8), 5, 0, END)
+                .load(new Traffic("report", 900, 5000), 12, 0, 80_000)
+                .run();
+
+        assertThat(server.goodput(SETTLED, END, ALL)).isGreaterThan(0.93);
+    }
+
+    @EachSeed
     void aFloodOfCheapRequestsDoesNotStarveACostlyRoute(long seed) {
         Traffic costly = new Traffic("costly", 200, 2000);
 
