@@ -77,7 +77,8 @@ final class FairQueue {
     }
 
     /** The first waiter that is not {@code heldBack}. It looks at each one that is. */
-    @Nullable Ticket first(Predicate<Ticket> heldBack) {
+    @Nullable
+    Ticket first(Predicate<Ticket> heldBack) {
         for (Ticket waiter : waiters) {
             if (!heldBack.test(waiter)) {
                 return waiter;

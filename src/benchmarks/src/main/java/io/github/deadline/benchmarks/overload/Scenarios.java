@@ -18,7 +18,7 @@ final class Scenarios {
                 new Scenario("surge-2x-8s", 26).route(200, 40, 8000),
                 new Scenario("surge-6.8x-1s", SECONDS).route(680, 40, 1000),
                 new Scenario("surge-6.8x-8s", SECONDS).route(680, 40, 8000),
-                with(new Scenario("three-borrows", SECONDS).route(286, 42, 1000), it -> it.work = Work.THREE_BORROWS),
+                with(new Scenario("three-borrows", SECONDS).route(100, 120, 1000), it -> it.work = Work.THREE_BORROWS),
                 mixed(new Scenario("mixed", SECONDS).route(160, 10, 250).route(52, 200, 2000)),
                 with(new Scenario("slow-database", 19).route(70, 40, 1000), it -> {
                     it.slowdown = 4;
@@ -26,6 +26,7 @@ final class Scenarios {
                 }),
                 new Scenario("bursts", 16).route(35, 40, 1000).bursts(70, 2).servable(),
                 new Scenario("no-overload", SECONDS).route(70, 40, 1000).servable(),
+                with(new Scenario("short-borrows", SECONDS).route(286, 42, 1000), it -> it.work = Work.THREE_BORROWS),
                 with(new Scenario("pool-2", SECONDS).route(150, 40, 1000), it -> it.poolSize = 2),
                 with(new Scenario("pool-50", SECONDS).route(500, 200, 1000), it -> it.poolSize = 50),
                 // Log-normal, with a mean of 40 ms and a 99th percentile of 310 ms.
