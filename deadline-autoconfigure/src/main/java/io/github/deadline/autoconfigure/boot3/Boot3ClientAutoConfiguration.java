@@ -18,7 +18,7 @@ import org.springframework.boot.web.reactive.function.client.WebClientCustomizer
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Reaches the builders that Boot 3.5 configures and that never become beans, and {@code RestTemplateBuilder}. */
+/** Reaches {@code RestTemplateBuilder}, and builders that Boot 3.5 configures outside any bean. */
 @AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
 @ConditionalOnBean(Outbound.class)
 public final class Boot3ClientAutoConfiguration {

@@ -17,8 +17,10 @@ import org.springframework.boot.restclient.RestTemplateCustomizer;
 import org.springframework.boot.webclient.WebClientCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.client.WebClient;
 
-/** Reaches the builders that Boot 4 configures and that never become beans, and {@code RestTemplateBuilder}. */
+/** Reaches {@code RestTemplateBuilder}, service groups, and builders that Boot 4 configures outside any bean. */
 @AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
 @ConditionalOnBean(Outbound.class)
 public final class Boot4ClientAutoConfiguration {
@@ -68,6 +70,33 @@ public final class Boot4ClientAutoConfiguration {
         @Bean
         WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
             return clients.adapter()::customize;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = RestClientGroups.CONFIGURER)
+    static class RestClientGroups {
+
+        static final String CONFIGURER = "org.springframework.web.client.support.RestClientHttpServiceGroupConfigurer";
+
+        @Bean
+        ServiceGroupConfigurer<RestClient.Builder> deadlineRestClientGroups(
+                ClientPostProcessor<RestClientAdapter> clients) {
+            return new ServiceGroupConfigurer<>(CONFIGURER, RestClient.Builder.class, clients.adapter()::customize);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = WebClientGroups.CONFIGURER)
+    static class WebClientGroups {
+
+        static final String CONFIGURER =
+                "org.springframework.web.reactive.function.client.support.WebClientHttpServiceGroupConfigurer";
+
+        @Bean
+        ServiceGroupConfigurer<WebClient.Builder> deadlineWebClientGroups(
+                ClientPostProcessor<WebClientAdapter> clients) {
+            return new ServiceGroupConfigurer<>(CONFIGURER, WebClient.Builder.class, clients.adapter()::customize);
         }
     }
 }

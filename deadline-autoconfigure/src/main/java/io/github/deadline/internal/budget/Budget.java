@@ -133,6 +133,11 @@ public final class Budget {
         return request;
     }
 
+    /** Whether its deadline came with an inbound request that has not finished yet. */
+    public boolean isOfRunningRequest() {
+        return Math.min(requestDeadline, advisoryDeadline) != UNLIMITED && !request.isFinished();
+    }
+
     /** Whether a deadline can cut this work now. False in observe mode, and once the request is over. */
     public boolean isEnforced() {
         return remainingAt(request.arrivalNanos()) != UNLIMITED;

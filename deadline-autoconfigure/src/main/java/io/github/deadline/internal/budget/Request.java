@@ -177,6 +177,10 @@ public final class Request {
         origin = null;
     }
 
+    boolean isFinished() {
+        return origin == null;
+    }
+
     /** Reports an expiry and returns it to be thrown. */
     public DeadlineExceededException report(DeadlineExceededException expiry) {
         lastExpiry = expiry;

@@ -69,7 +69,7 @@ final class BoundedResponse implements ClientHttpResponse {
             if (!attempt.step().isCut()) {
                 closing.close();
             }
-        } catch (RuntimeException failure) {
+        } catch (Exception failure) {
             if (!attempt.step().isCut()) {
                 throw failure;
             }

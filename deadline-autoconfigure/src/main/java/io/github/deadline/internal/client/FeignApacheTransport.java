@@ -3,6 +3,7 @@ package io.github.deadline.internal.client;
 import feign.Client;
 import feign.Request;
 import feign.hc5.ApacheHttp5Client;
+import io.github.deadline.internal.instrument.PrivateField;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;

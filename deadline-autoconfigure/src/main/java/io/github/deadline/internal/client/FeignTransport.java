@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import feign.Client;
 import feign.Request;
+import io.github.deadline.internal.instrument.PrivateField;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;

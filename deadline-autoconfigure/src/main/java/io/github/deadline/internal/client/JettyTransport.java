@@ -1,5 +1,6 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Attempt;
 import java.io.InputStream;
 import java.util.concurrent.CancellationException;

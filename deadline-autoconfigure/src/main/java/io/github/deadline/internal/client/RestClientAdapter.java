@@ -3,6 +3,7 @@ package io.github.deadline.internal.client;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.BuilderProxy;
 import io.github.deadline.internal.instrument.ClientAdapter;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Outbound;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,10 @@ public final class RestClientAdapter implements ClientAdapter {
     /** For a builder that cannot be replaced: bounds the factory that it has now. */
     public void customize(RestClient.Builder builder) {
         ClientHttpRequestFactory factory = factoryOf(builder);
+        if (factory == null) {
+            // It would pick one as it builds.
+            factory = factoryOf(builder.build());
+        }
         if (factory != null && !BoundedRequestFactory.isBounded(factory)) {
             builder.requestFactory(new BoundedRequestFactory(factory, outbound));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.ClientAdapter;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Outbound;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

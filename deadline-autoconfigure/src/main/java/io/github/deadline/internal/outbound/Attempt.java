@@ -30,8 +30,10 @@ public final class Attempt {
     /** Null while a write is pending. */
     private final AtomicReference<Writes.@Nullable Outcome> outcome;
 
-    private @Nullable DeadlineExceededException expiry;
-    private volatile boolean streaming;
+    private volatile @Nullable DeadlineExceededException expiry;
+
+    /** Whether the limit has been lifted, for a stream or because the attempt is over. */
+    private volatile boolean lifted;
 
     private Attempt(Call call, Oversight oversight) {
         this.call = call;
@@ -90,23 +92,23 @@ public final class Attempt {
         }
         oversight.replied(status, headers);
         if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
-            streaming = !step.end();
-            oversight.ended(false, !streaming);
+            finished();
         }
     }
 
     /** Whether the rest of the attempt has a limit. If not, the adapter can leave it as it is, and finish. */
     public boolean isBounded() {
-        return step.isCut() || (!streaming && step.isBounded());
+        return step.isCut() || (!lifted && step.isBounded());
     }
 
     /** Whether the time is up. A transport's own timeout can get there just before the timer does. */
     public boolean isDue() {
-        return step.isCut() || (!streaming && step.remainingNanos() <= 0);
+        return step.isCut() || expiry != null || (!lifted && step.remainingNanos() <= 0);
     }
 
     /** The reply was read or closed, or the application lost interest in it. */
     public void finished() {
+        lifted = true;
         oversight.ended(false, step.end());
         settle(Writes.Outcome.UNKNOWN);
     }
@@ -116,6 +118,7 @@ public final class Attempt {
         if (step.end() || isDue()) {
             return cut();
         }
+        lifted = true;
         oversight.ended(true, false);
         settle(Replies.outcome(failure));
         return null;
@@ -126,13 +129,15 @@ public final class Attempt {
         oversight.ended(false, true);
         finished();
         synchronized (this) {
-            if (expiry == null) {
-                expiry = step.expired(null);
+            DeadlineExceededException reported = expiry;
+            if (reported == null) {
+                reported = step.expired(null);
                 if (step.isLimitedByTimeout()) {
-                    Blame.markOwnTimeout(expiry);
+                    Blame.markOwnTimeout(reported);
                 }
+                expiry = reported;
             }
-            return expiry;
+            return reported;
         }
     }
 

@@ -17,12 +17,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.client.reactive.ClientHttpResponse;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -103,7 +105,9 @@ final class BudgetFilter implements ExchangeFilterFunction {
                 .build();
         Supplier<Throwable> cut = () -> requestFailure(attempt.cutAsTimeout(), request);
         AtomicBoolean replied = new AtomicBoolean();
-        return ReactiveBudgets.boundPart(Mono.defer(() -> next.exchange(stamped)), attempt.step(), cut)
+        Mono<ClientResponse> exchange = Mono.defer(() -> next.exchange(stamped))
+                .doOnDiscard(ClientHttpResponse.class, BudgetFilter::releaseLate);
+        return ReactiveBudgets.boundPart(exchange, attempt.step(), cut)
                 .map(response -> {
                     ClientResponse bounded = withBoundedBody(response, attempt, cut);
                     replied.set(true);
@@ -139,6 +143,11 @@ final class BudgetFilter implements ExchangeFilterFunction {
                         .doOnComplete(attempt::finished)
                         .doFinally(signal -> attempt.finished()))
                 .build();
+    }
+
+    /** Spring's connector for Apache ignores a cancel, and the unread body of its reply would hold a connection. */
+    private static void releaseLate(ClientHttpResponse reply) {
+        Disposable unused = reply.getBody().take(1).onErrorComplete().subscribe(DataBufferUtils::release);
     }
 
     /** For a cut body too, which WebClient would otherwise report as a response exception with status 200. */
