@@ -28,6 +28,8 @@
     <module>cloud-mvc/boot4</module>
     <module>cloud-webflux/boot3</module>
     <module>cloud-webflux/boot4</module>
+    <module>clients/boot3</module>
+    <module>clients/boot4</module>
     <module>plain/boot3</module>
     <module>plain/boot4</module>
     <module>testing/boot3</module>
