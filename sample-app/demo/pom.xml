@@ -134,7 +134,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
-                  <commandlineArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp %classpath io.github.deadline.sample.demo.Demo ${demo}</commandlineArgs>
+                  <commandlineArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=4 -cp %classpath io.github.deadline.sample.demo.Demo ${demo}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

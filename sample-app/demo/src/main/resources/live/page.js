@@ -3,7 +3,7 @@ import { drawWaterfall } from './waterfall.js';
 
 const PRESETS = {
   storm: { rate: 10, queryMillis: 0, poolSize: 4, budgetMillis: 500, attempts: 3, venue: 'DEAD' },
-  surge: { rate: 100, queryMillis: 80, poolSize: 4, budgetMillis: 500, attempts: 1, venue: 'HEALTHY' },
+  surge: { rate: 50, queryMillis: 160, poolSize: 4, budgetMillis: 500, attempts: 1, venue: 'HEALTHY' },
 };
 const MILLIS_OFF = 10_000;
 

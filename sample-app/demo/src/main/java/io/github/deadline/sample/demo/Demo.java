@@ -40,9 +40,9 @@ public final class Demo {
     private static void play(Shop off, Shop on) {
         var shops = new Comparison<>(List.of(Map.entry("starter off", off), Map.entry("starter on", on)));
         shops.run("A slow dependency: the venue takes 5 s", shop -> new Scenarios(shop).slowVenue(10, ofSeconds(1)));
-        shops.run("A full pool: 125 requests a second where 50 fit, with no retries", shop -> {
+        shops.run("A full pool: 50 requests a second where 25 fit, with no retries", shop -> {
             shop.attempts(1, 1);
-            var figures = new Scenarios(shop).fullPool(125, ofSeconds(2));
+            var figures = new Scenarios(shop).fullPool(50, ofSeconds(3));
             shop.attempts(3, 3);
             return figures;
         });

@@ -43,9 +43,9 @@ public final class Scenarios {
                 Figure.CALLS_PER_REQUEST, callsPerRequest(run)));
     }
 
-    /** Queries take 80 ms, so that the pool can serve 50 a second. */
+    /** Queries take 160 ms, so that the pool can serve 25 a second. */
     public Map<Figure, Double> fullPool(int perSecond, Duration length) {
-        shop.inventory().database(Duration.ofMillis(80), Shop.POOL_SIZE);
+        shop.inventory().database(Duration.ofMillis(160), Shop.POOL_SIZE);
         Measures run = measure(shop.arena().event(), perSecond, length);
         return finish(Map.of(
                 Figure.WAITED, run.waited(0.5),

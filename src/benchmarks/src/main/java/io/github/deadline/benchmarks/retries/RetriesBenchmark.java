@@ -26,8 +26,8 @@ public final class RetriesBenchmark {
     public static void main(String[] args) {
         try (Shop stock = new Shop(Shop.STOCK);
                 Shop starter = new Shop(Map.of())) {
-            stock.warmUp(200);
-            starter.warmUp(200);
+            stock.warmUp(120);
+            starter.warmUp(120);
             compare(stock, starter);
         }
     }
@@ -47,11 +47,11 @@ public final class RetriesBenchmark {
                 "Venue takes 5 s, 10 requests a second",
                 each -> each.scenarios().slowVenue(10, ofSeconds(2)));
         all.run(
-                "Venue fails 2%, 120 requests a second",
-                each -> each.scenarios().flakyVenue(120, ofSeconds(10)));
+                "Venue fails 2%, 100 requests a second",
+                each -> each.scenarios().flakyVenue(100, ofSeconds(10)));
         all.run(
-                "Stalled venue at 120 requests a second, healthy venue at 40",
-                each -> each.scenarios().stalledNeighbour(120, ofSeconds(5)));
+                "Stalled venue at 90 requests a second, healthy venue at 30",
+                each -> each.scenarios().stalledNeighbour(90, ofSeconds(5)));
 
         everyLayer.scenarios().fixTimeoutAt300Millis();
         all.run(

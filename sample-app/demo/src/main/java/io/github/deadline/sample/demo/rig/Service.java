@@ -24,8 +24,13 @@ public final class Service implements AutoCloseable {
     private static final Path HOME = Path.of(System.getProperty("sample.home", "sample-app"));
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Short runs on few cores are over before the optimising compiler has paid for itself. */
-    private static final List<String> JVM_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m");
+    private static final List<String> JVM_OPTIONS = List.of(
+            // Short runs on few cores are over before the optimising compiler has paid for itself.
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xmx384m",
+            // On two cores the common pool is too small for CompletableFuture, which then starts a thread a call.
+            "-Djava.util.concurrent.ForkJoinPool.common.parallelism=4");
 
     private final String name;
     private final int port = freePort();

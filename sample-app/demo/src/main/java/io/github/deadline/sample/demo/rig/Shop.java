@@ -78,13 +78,14 @@ public final class Shop implements AutoCloseable {
                 "a first quote", () -> customers.get(arena.quote()).join().succeeded());
         arena.become(Venue.Condition.DEAD);
         customers.get(arena.quote()).join();
-        arena.become(Venue.Condition.HEALTHY);
-        new Customers(gateway, Duration.ZERO, PATIENT).get(arena.quote()).join();
+        Customers hurried = new Customers(gateway, Duration.ofMillis(100), PATIENT);
+        arena.become(Venue.Condition.taking(150));
+        hurried.get(arena.quote()).join();
+        inventory.database(Duration.ofMillis(150), POOL_SIZE);
+        together(2 * POOL_SIZE, hurried);
+        endFaults();
         for (int round = 0; round < rounds; round++) {
-            IntStream.range(0, POOL_SIZE)
-                    .mapToObj(customer -> customers.get(arena.quote()))
-                    .toList()
-                    .forEach(CompletableFuture::join);
+            together(POOL_SIZE, customers);
         }
         recover();
     }
@@ -149,6 +150,13 @@ public final class Shop implements AutoCloseable {
         arena.close();
         theatre.close();
         ordersDatabase.close();
+    }
+
+    private void together(int requests, Customers customers) {
+        IntStream.range(0, requests)
+                .mapToObj(request -> customers.get(arena.quote()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private List<Service> services() {
