@@ -189,6 +189,22 @@ public final class Step {
         return request.report(DeadlineExceededException.refused(phase, budget.granted(), reason));
     }
 
+    /** Notes that a limit would have refused the step, had it been enforced. */
+    public void spareRefusal() {
+        if (!request.writes().hasLastingEffect() && !budget.isProtected()) {
+            request.spare(rules.phase(), true);
+        }
+    }
+
+    /** Whether the step has outlasted a limit that is only measured. */
+    public boolean hasOutlastedObservedLimit() {
+        return isObserved() && outlastsObservedLimit(runtime.clock().nanoTime() - startNanos);
+    }
+
+    private boolean outlastsObservedLimit(long spent) {
+        return !cut && spent >= limit(budget.advisoryRemainingAt(startNanos));
+    }
+
     /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
     private Phase phaseAtExpiry() {
         Step last = rules.cut() == StepRules.Cut.WHOLE_REQUEST ? request.lastCut() : null;
@@ -210,7 +226,7 @@ public final class Step {
         charged = true;
         spent = runtime.clock().nanoTime() - startNanos;
         request.timeSpent().add(rules.phase(), rules.dependency(), spent);
-        if (isObserved() && !cut && spent >= limit(budget.advisoryRemainingAt(startNanos))) {
+        if (isObserved() && outlastsObservedLimit(spent)) {
             request.spare(rules.phase(), false);
         }
     }

@@ -73,7 +73,11 @@ public final class Entrance implements Events {
         Ticket ticket = new Ticket(budget.begin(WAIT));
         boolean admitted;
         synchronized (this) {
-            admitted = (active < limit && waiting.isEmpty()) || !ticket.step.isEnforcing();
+            admitted = active < limit && waiting.isEmpty();
+            if (!admitted && !ticket.step.isEnforcing()) {
+                ticket.step.spareRefusal();
+                admitted = true;
+            }
             if (admitted) {
                 seat(ticket);
             } else if (enqueue(ticket)) {

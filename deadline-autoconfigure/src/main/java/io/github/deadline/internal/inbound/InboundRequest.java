@@ -13,6 +13,7 @@ import io.github.deadline.internal.inbound.CallerHeaders.Terms;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.internal.wire.HttpMethods;
 import io.github.deadline.properties.RouteProperties;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
@@ -88,10 +89,20 @@ public final class InboundRequest {
         Request request = budget.request();
         request.abandon();
         boolean remote = Expiries.findLocal(failure) == null;
+        DeadlineExceededException own = remote ? adopt(expiry) : expiry;
         if (remote || request.lastExpiry() == null) {
-            request.report(expiry);
+            request.report(own);
         }
-        return Reply.to(request, expiry, remote || expiry.phase() != Phase.ARRIVAL);
+        return Reply.to(request, own, own.phase() != Phase.ARRIVAL);
+    }
+
+    /** A callee's reply says neither how long this request's budget was nor where its time went. */
+    private DeadlineExceededException adopt(DeadlineExceededException callees) {
+        Duration granted = Duration.ofNanos(budget.grantedNanos());
+        return callees.isRefusal()
+                ? DeadlineExceededException.refused(Phase.HTTP, granted, "a called service refused the work")
+                : DeadlineExceededException.expired(
+                        Phase.HTTP, granted, budget.request().describeTime(), null);
     }
 
     /** Whether a reply with this status should carry {@code Deadline-Retry: no}. */

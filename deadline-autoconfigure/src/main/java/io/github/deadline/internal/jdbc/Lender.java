@@ -77,6 +77,10 @@ final class Lender implements PoolState {
             Thread.currentThread().interrupt();
             throw new SQLException(name + " - Interrupted during connection acquisition", e);
         } finally {
+            if (gate != null && step.hasOutlastedObservedLimit()) {
+                // The gate never lets a waiter stay until its deadline.
+                step.spareRefusal();
+            }
             step.end();
             if (ticket != null) {
                 settle(ticket, connection);

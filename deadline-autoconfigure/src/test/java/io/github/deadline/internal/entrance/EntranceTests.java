@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.entrance.Entrance.Ticket;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -55,8 +57,9 @@ class EntranceTests {
     void observeModeCountsRequestsAndRefusesNone() {
         open(1, 0);
         enter();
-        assertThat(entrance.enter(TestBudgets.observing(clock).currentBudget()).decision())
-                .isCompletedWithValue(true);
+        Budget observed = TestBudgets.observing(clock).currentBudget();
+        assertThat(entrance.enter(observed).decision()).isCompletedWithValue(true);
+        assertThat(observed.request().spared()).isEqualTo(new Request.Spared(Phase.ARRIVAL, true));
         assertThat(entrance.state().active()).isEqualTo(2);
     }
 
