@@ -137,11 +137,14 @@ abstract class WebStackContract {
         "GET /own-catch-all, 504, sql, none",
         "GET /refused, 503, pool, none",
         "POST /refused, 504, pool, none-seen",
-        "POST /callee, 504, arrival, none-seen"
+        "POST /callee, 504, http, none-seen"
     })
     void anExpiryIsAnsweredAheadOfCatchAllHandlers(String line, int status, String phase, String effects)
             throws Exception {
-        assertExpired(app.send(line, BUDGET, "250"), status, phase, effects);
+        HttpResponse<String> reply = app.send(line, BUDGET, "250");
+
+        assertExpired(reply, status, phase, effects);
+        assertThat(reply.body()).doesNotContain("\"budgetMs\":0");
     }
 
     @Test
