@@ -28,7 +28,7 @@ public final class OverloadBenchmark {
     private static final long SEED = 2027;
 
     /** Peers run side by side while their requests a second add up to no more than this. */
-    private static final int SHARED_RATE = 2000;
+    private static final int SHARED_RATE = 1850;
 
     /** Counts for each peer's own answers, which cost more than its refusals. */
     private static final int RATE_OF_A_PEER = 250;
