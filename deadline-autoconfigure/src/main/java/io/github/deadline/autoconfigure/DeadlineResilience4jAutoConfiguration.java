@@ -11,6 +11,7 @@ import io.github.deadline.internal.resilience4j.CloudBreakerPostProcessor;
 import io.github.deadline.internal.resilience4j.DependencyGuard;
 import io.github.deadline.internal.resilience4j.FairCircuitBreaker;
 import io.github.deadline.internal.resilience4j.ReactorBulkheadAspect;
+import io.github.deadline.internal.resilience4j.ReactorCircuitBreakerAspect;
 import io.github.deadline.internal.resilience4j.ReactorRateLimiterAspect;
 import io.github.deadline.internal.resilience4j.ReactorRetryAspect;
 import io.github.deadline.internal.resilience4j.ReactorTimeLimiterAspect;
@@ -30,12 +31,12 @@ import io.github.resilience4j.retry.RetryRegistry;
 import io.github.resilience4j.spring6.timelimiter.configure.TimeLimiterAspectExt;
 import io.github.resilience4j.timelimiter.TimeLimiter;
 import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
+import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.aspectj.lang.ProceedingJoinPoint;
 import org.springframework.beans.factory.InitializingBean;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -73,10 +74,23 @@ public final class DeadlineResilience4jAutoConfiguration {
 
         @Bean
         @Lazy(false)
-        InitializingBean deadlineRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
-            return () -> Stream.of(RetryRegistry.class, Retry.class)
-                    .flatMap(type -> Stream.of(beans.getBeanNamesForType(type, true, false)))
-                    .forEach(name -> runtime.events().covered(name, Coverage.enforced(Coverage.Kind.RETRY)));
+        InitializingBean deadlineRetryCoverage(ConfigurableListableBeanFactory beans, BudgetRuntime runtime) {
+            return () -> {
+                for (Class<?> type : List.of(RetryRegistry.class, Retry.class)) {
+                    for (String name : beans.getBeanNamesForType(type, true, false)) {
+                        runtime.events().covered(name, coverage(beans, name, type));
+                    }
+                }
+            };
+        }
+
+        private static Coverage coverage(ConfigurableListableBeanFactory beans, String name, Class<?> type) {
+            return Resilience4jPostProcessor.isDeclaredAsSubtype(beans, name, type)
+                    ? Coverage.notCovered(
+                            Coverage.Kind.RETRY,
+                            "It is declared by its class, so a bound one cannot take its place",
+                            "Declare it as a " + type.getSimpleName())
+                    : Coverage.enforced(Coverage.Kind.RETRY);
         }
     }
 
@@ -142,28 +156,59 @@ public final class DeadlineResilience4jAutoConfiguration {
         }
     }
 
+    /** Each has its own condition, since Spring Cloud's starters leave the bulkhead module out. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass({TimeLimiterAspectExt.class, TimeLimiterOperator.class, Mono.class, ProceedingJoinPoint.class})
     static class ReactiveAnnotations {
 
-        @Bean
-        ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect() {
-            return new ReactorTimeLimiterAspect();
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnClass(TimeLimiter.class)
+        static class ReactiveTimeLimiter {
+
+            @Bean
+            ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect() {
+                return new ReactorTimeLimiterAspect();
+            }
         }
 
-        @Bean
-        ReactorRetryAspect deadlineReactorRetryAspect() {
-            return new ReactorRetryAspect();
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnClass(Retry.class)
+        static class ReactiveRetry {
+
+            @Bean
+            ReactorRetryAspect deadlineReactorRetryAspect() {
+                return new ReactorRetryAspect();
+            }
         }
 
-        @Bean
-        ReactorBulkheadAspect deadlineReactorBulkheadAspect() {
-            return new ReactorBulkheadAspect();
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnClass(Bulkhead.class)
+        static class ReactiveBulkhead {
+
+            @Bean
+            ReactorBulkheadAspect deadlineReactorBulkheadAspect() {
+                return new ReactorBulkheadAspect();
+            }
         }
 
-        @Bean
-        ReactorRateLimiterAspect deadlineReactorRateLimiterAspect() {
-            return new ReactorRateLimiterAspect();
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnClass(RateLimiter.class)
+        static class ReactiveRateLimiter {
+
+            @Bean
+            ReactorRateLimiterAspect deadlineReactorRateLimiterAspect() {
+                return new ReactorRateLimiterAspect();
+            }
+        }
+
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnClass(CircuitBreaker.class)
+        static class ReactiveCircuitBreaker {
+
+            @Bean
+            ReactorCircuitBreakerAspect deadlineReactorCircuitBreakerAspect() {
+                return new ReactorCircuitBreakerAspect();
+            }
         }
     }
 }

@@ -1,8 +1,11 @@
 package io.github.deadline.autoconfigure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.springretry.AttemptListener;
+import io.github.deadline.internal.springretry.FrameworkRetryPostProcessor;
 import io.github.deadline.internal.springretry.RetryTemplatePostProcessor;
 import io.github.deadline.internal.springretry.VetoingSleeper;
 import org.springframework.beans.factory.InitializingBean;
@@ -12,6 +15,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
@@ -22,7 +26,7 @@ import org.springframework.retry.backoff.ThreadWaitSleeper;
 import org.springframework.retry.support.RetryTemplate;
 import org.springframework.util.ClassUtils;
 
-/** Binds Spring Retry, and reports the retries of Spring Framework 7, which cannot be bound. */
+/** Binds Spring Retry, and the retries of Spring Framework 7. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(BudgetRuntime.class)
 public final class DeadlineSpringRetryAutoConfiguration {
@@ -75,22 +79,30 @@ public final class DeadlineSpringRetryAutoConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = FrameworkRetry.TEMPLATE)
+    @ConditionalOnClass(name = FrameworkRetryPostProcessor.TEMPLATE)
     static class FrameworkRetry {
 
-        static final String TEMPLATE = "org.springframework.core.retry.RetryTemplate";
-        static final String ANNOTATIONS = "org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor";
+        @Bean
+        static FrameworkRetryPostProcessor deadlineFrameworkRetryPostProcessor(ApplicationContext context) {
+            return new FrameworkRetryPostProcessor(context);
+        }
 
         @Bean
         @Lazy(false)
         InitializingBean deadlineFrameworkRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
-            Coverage unbound = Coverage.notCovered(
+            Class<?> annotations = ClassUtils.resolveClassName(FrameworkRetryPostProcessor.ANNOTATIONS, null);
+            Class<?> template = ClassUtils.resolveClassName(FrameworkRetryPostProcessor.TEMPLATE, null);
+            Coverage enforced = Coverage.enforced(Coverage.Kind.RETRY);
+            Coverage subclass = Coverage.notCovered(
                     Coverage.Kind.RETRY,
-                    "Its calls end at the deadline, but its retries are not vetoed and its delays run in full",
-                    "Use Resilience4j's @Retry, or 'retry' under 'deadline.dependencies'");
+                    "It is a subclass, so its retries are not vetoed and its delays run in full",
+                    "Use a plain RetryTemplate");
             return () -> {
-                report(beans, runtime, ClassUtils.resolveClassName(TEMPLATE, null), unbound);
-                report(beans, runtime, ClassUtils.resolveClassName(ANNOTATIONS, null), unbound);
+                report(beans, runtime, annotations, enforced);
+                for (String name : beans.getBeanNamesForType(template, true, false)) {
+                    Class<?> type = ClassUtils.getUserClass(requireNonNullElse(beans.getType(name, false), template));
+                    runtime.events().covered(name, FrameworkRetryPostProcessor.binds(type) ? enforced : subclass);
+                }
             };
         }
     }

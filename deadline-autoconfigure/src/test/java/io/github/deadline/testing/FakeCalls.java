@@ -4,12 +4,15 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.outbound.Attempt;
 import io.github.deadline.internal.outbound.Call;
 import io.github.deadline.internal.outbound.Dependencies;
+import io.github.deadline.internal.outbound.Outbound;
+import io.github.deadline.internal.outbound.Replies;
 import io.github.deadline.internal.resilience4j.DependencyGuard;
 import java.net.URI;
 import java.util.ArrayList;
@@ -36,13 +39,23 @@ public final class FakeCalls implements Events {
     public final List<String> rejections = new ArrayList<>();
 
     private final Dependencies dependencies;
-    private int lastStatus;
+    private Reply lastReply = Reply.of(0);
 
     /** What a dependency answers, after {@code millis}. */
     public record Reply(int status, long millis, Map<String, String> headers) {
 
         public static Reply of(int status) {
             return new Reply(status, 0, Map.of());
+        }
+
+        /** The 503 of a callee that runs the starter and has no room for the call. */
+        public static Reply shed() {
+            return new Reply(503, 1, Map.of("Deadline-Exceeded", "pool"));
+        }
+
+        /** The answer to a key whose first request is still running. */
+        public static Reply inFlight() {
+            return new Reply(409, 0, Map.of("Retry-After", "1"));
         }
 
         public static Reply after(long millis) {
@@ -55,8 +68,17 @@ public final class FakeCalls implements Events {
 
         private static final long serialVersionUID = 1L;
 
-        Failed(int status) {
-            super("status " + status);
+        private final transient Reply reply;
+
+        static {
+            Expiries.recognise(failure -> failure instanceof Failed failed
+                    ? Replies.expiry(failed.reply.status(), failed.reply.headers()::get)
+                    : null);
+        }
+
+        Failed(Reply reply) {
+            super("status " + reply.status());
+            this.reply = reply;
         }
     }
 
@@ -64,6 +86,11 @@ public final class FakeCalls implements Events {
     public FakeCalls(String... settings) {
         String[] keys = Arrays.stream(settings).map("dependencies."::concat).toArray(String[]::new);
         this.dependencies = new Dependencies(TestSettings.bind(keys).dependencies(), null, DependencyGuard::new);
+    }
+
+    /** Makes these the dependencies of the running application, until the result is closed. */
+    public AutoCloseable install() {
+        return new Outbound(runtime, dependencies).install();
     }
 
     public static <T> T under(Budget budget, Supplier<T> work) {
@@ -112,9 +139,9 @@ public final class FakeCalls implements Events {
     public int send(Call call, Function<Map<String, String>, Reply> dependency) {
         Attempt attempt = exchange(call, dependency);
         attempt.finished();
-        int status = lastStatus;
+        int status = lastReply.status();
         if (status >= 400) {
-            throw new Failed(status);
+            throw new Failed(lastReply);
         }
         return status;
     }
@@ -132,7 +159,7 @@ public final class FakeCalls implements Events {
             throw attempt.cut();
         }
         attempt.replied(reply.status(), reply.headers()::get);
-        lastStatus = reply.status();
+        lastReply = reply;
         return attempt;
     }
 

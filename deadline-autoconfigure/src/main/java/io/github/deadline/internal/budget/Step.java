@@ -115,6 +115,11 @@ public final class Step {
         return timeout() != UNLIMITED && timeout() == limit();
     }
 
+    /** Whether a callee is sent what is left of a caller's deadline, and not the step's own timeout. */
+    public boolean forwardsDeadline() {
+        return allowance() < timeout();
+    }
+
     /** The budget to send to a callee now, or null for none. */
     public @Nullable Forwarded forwarded() {
         long enforced = Math.min(allowance(), timeout());

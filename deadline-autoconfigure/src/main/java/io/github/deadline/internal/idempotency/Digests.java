@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /**
  * The two hashes in a row, so that the table holds no key, credential or request in the clear. What goes into them is
@@ -47,7 +48,7 @@ final class Digests {
     /** Without a principal the application may check credentials itself, later. They still keep callers apart. */
     private static String caller(HttpServletRequest request) {
         Principal principal = request.getUserPrincipal();
-        if (principal != null) {
+        if (principal != null && StringUtils.hasText(principal.getName())) {
             return "principal " + principal.getName();
         }
         String credentials = request.getHeader("Authorization");

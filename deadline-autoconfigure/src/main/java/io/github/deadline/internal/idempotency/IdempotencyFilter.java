@@ -22,7 +22,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 import org.springframework.util.StringUtils;
 import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.util.UrlPathHelper;
@@ -77,8 +76,8 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
 
     private void runOnce(String id, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws NotRun, ServletException, IOException {
-        boolean multipart =
-                StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.MULTIPART_FORM_DATA_VALUE);
+        // Any subtype, as for Spring MVC, which would find no parts in a body that has been read.
+        boolean multipart = StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/");
         byte[] body = multipart ? new byte[0] : body(request);
         Claim claim = new Claim(id, multipart ? parts(request) : Digests.ofBody(request, body), fences.nextLong());
         Budget budget = runtime.currentBudget();

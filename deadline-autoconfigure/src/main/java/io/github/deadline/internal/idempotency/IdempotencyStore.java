@@ -2,6 +2,7 @@ package io.github.deadline.internal.idempotency;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.idempotency.KeyTable.Claim;
@@ -58,7 +59,9 @@ public final class IdempotencyStore implements SmartLifecycle {
 
     public IdempotencyStore(Supplier<DataSource> dataSource, BudgetRuntime runtime, IdempotencyProperties settings) {
         this.dataSource = dataSource;
-        this.runtime = runtime;
+        // A claim that runs out of time is its request's expiry, and is reported there.
+        this.runtime = new BudgetRuntime(
+                runtime.clock(), new Events() {}, runtime.modes(), runtime.reserveNanos(), runtime.graceNanos());
         this.settings = settings;
     }
 

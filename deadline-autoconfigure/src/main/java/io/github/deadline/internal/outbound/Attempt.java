@@ -87,10 +87,11 @@ public final class Attempt {
 
     /** The reply's headers are in. The step goes on to cover the body, unless that is a stream. */
     public void replied(int status, HeaderReader headers) {
+        boolean inFlight = call.isKeyed() && Replies.isInFlight(status, headers);
         if (outcome.get() == null) {
-            settle(Replies.outcome(status, headers));
+            settle(inFlight ? Writes.Outcome.UNKNOWN : Replies.outcome(status, headers));
         }
-        oversight.replied(status, headers);
+        oversight.replied(status, headers, inFlight);
         if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
             finished();
         }

@@ -101,6 +101,11 @@ public final class Call {
         return safe;
     }
 
+    /** Whether it is a write with an idempotency key. */
+    boolean isKeyed() {
+        return !safe && repeat != SentCall.Repeat.HARMFUL;
+    }
+
     boolean isProxied() {
         return proxied;
     }
@@ -115,10 +120,7 @@ public final class Call {
 
     SentCall send(boolean enforcing) {
         SentCall sent = SentCall.begin(
-                retries == null ? budget : retries.budget(),
-                dependency.callee(),
-                target,
-                enforcing ? repeat : SentCall.Repeat.OBSERVED);
+                retries == null ? budget : retries.budget(), dependency.callee(), target, repeat, !enforcing);
         countAttempt(sent.isRetry());
         return sent;
     }

@@ -26,6 +26,7 @@ public final class Dependencies {
     private final Map<Address, Dependency> listed = new HashMap<>();
     private final Map<Address, Dependency> unlisted = new ConcurrentHashMap<>();
     private final Dependency overflow;
+    private final boolean suppliesKeys;
     private final Guard.Factory guards;
     private final List<String> callerHeaders;
 
@@ -58,6 +59,12 @@ public final class Dependencies {
             hostsOf(own).forEach(host -> list(host, dependency));
         });
         byName.forEach(listed::putIfAbsent);
+        this.suppliesKeys = overflow.honoursKeys() || byName.values().stream().anyMatch(Dependency::honoursKeys);
+    }
+
+    /** Whether the writes to any dependency are given idempotency keys. */
+    boolean suppliesKeys() {
+        return suppliesKeys;
     }
 
     /** The dependency that lists the host of {@code uri}, or else one named {@code host:port}. */

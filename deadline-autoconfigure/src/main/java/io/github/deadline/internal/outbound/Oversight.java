@@ -28,6 +28,7 @@ final class Oversight {
     private int status;
     private @Nullable String retryAfter;
     private @Nullable Verdict failure;
+    private boolean inFlight;
     private boolean timedOut;
     private boolean ended;
 
@@ -57,17 +58,24 @@ final class Oversight {
         return sent;
     }
 
-    synchronized void replied(int status, HeaderReader headers) {
+    /** A reply that says that its key is {@code inFlight} is no failure, but is worth asking for again. */
+    synchronized void replied(int status, HeaderReader headers, boolean inFlight) {
         this.status = status;
+        this.inFlight = inFlight;
         long left = step.remainingNanos();
         if (pass != null && left != Nanos.UNLIMITED) {
             abandonment = clock.arm(clock.nanoTime() + left + ABANDONED_AFTER, () -> leave(Verdict.OUT_OF_TIME, 0));
         }
-        if (Replies.isFailure(status)) {
+        if (inFlight || Replies.isFailure(status)) {
             retryAfter = headers.first("Retry-After");
+        }
+        if (Replies.isFailure(status)) {
             String retry = headers.first(DeadlineHeaders.RETRY);
+            boolean expired = Replies.expiry(status, headers) != null;
+            boolean hurried = expired && step.forwardsDeadline();
             fail(
-                    Replies.expiry(status, headers) != null,
+                    hurried,
+                    expired && !hurried && step.isLimitedByTimeout(),
                     retry != null && retry.strip().equalsIgnoreCase("no"));
         }
     }
@@ -80,7 +88,8 @@ final class Oversight {
         ended = true;
         if (broken || cut || status == 0) {
             // With no reply and no error, the application stopped waiting.
-            fail(!broken, false);
+            boolean ownTimeout = !broken && step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
+            fail(!broken && !ownTimeout, ownTimeout, false);
         }
         long nanos = clock.nanoTime() - step.startNanos();
         boolean succeeded = failure == null && status < 400;
@@ -103,7 +112,7 @@ final class Oversight {
 
     /** Whether the attempt has failed in a way that another may not. */
     synchronized boolean isWorthRepeating() {
-        return failure != null && (status == 0 || Replies.isTransient(status));
+        return inFlight || (failure != null && (status == 0 || Replies.isTransient(status)));
     }
 
     synchronized long retryAfterMillis() {
@@ -121,12 +130,12 @@ final class Oversight {
         }
     }
 
-    private void fail(boolean outOfTime, boolean calleeGaveUp) {
+    /** A {@code hurried} attempt ran out of time that a caller chose, and not of the dependency's own timeout. */
+    private void fail(boolean hurried, boolean ownTimeout, boolean calleeGaveUp) {
         if (failure == null) {
-            // A callee gives up a little before the timeout that it was sent; a caller may cancel at any time.
-            timedOut = outOfTime && step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
-            failure = outOfTime && !timedOut ? Verdict.OUT_OF_TIME : Verdict.FAILING;
-            sent.failed(calleeGaveUp);
+            timedOut = ownTimeout;
+            failure = hurried ? Verdict.OUT_OF_TIME : Verdict.FAILING;
+            sent.failed(hurried, calleeGaveUp);
         }
     }
 

@@ -59,6 +59,11 @@ public final class Replies {
         return Outcome.UNKNOWN;
     }
 
+    /** Whether the reply to a keyed write says that an earlier request with its key is still running. */
+    static boolean isInFlight(int status, HeaderReader headers) {
+        return status == 409 && headers.first("Retry-After") != null;
+    }
+
     /** Whether the status counts against the callee. */
     static boolean isFailure(int status) {
         return status >= 500 || isTransient(status);

@@ -3,12 +3,15 @@ package io.github.deadline.internal.resilience4j;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.FailedCalls;
 import io.github.deadline.internal.retry.Retries;
+import io.github.resilience4j.core.functions.CheckedSupplier;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.retry.event.RetryOnErrorEvent;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
@@ -43,12 +46,45 @@ public final class BoundedRetry implements Retry, Bound {
 
     @Override
     public <T> Context<T> context() {
-        Budget budget = Bound.enforced(ThreadScope.current());
-        if (budget == null) {
+        Budget budget = ThreadScope.current();
+        // On a thread with no budget, no enclosing scope would clear up after an Error.
+        Retries call = budget == null ? null : RetryScopes.begin(budget);
+        if (budget == null || call == null) {
             return retry.context();
         }
-        Retries call = Retries.of(budget);
         return new BlockingAttempts<>(forCall(call).asyncContext(), budget, call.budget());
+    }
+
+    @Override
+    public <T> T executeCheckedSupplier(CheckedSupplier<T> work) throws Throwable {
+        try (DeadlineScope scope = enclose()) {
+            return Retry.super.executeCheckedSupplier(work);
+        }
+    }
+
+    @Override
+    public <T> T executeCallable(Callable<T> work) throws Exception {
+        try (DeadlineScope scope = enclose()) {
+            return Retry.super.executeCallable(work);
+        }
+    }
+
+    @Override
+    public <T> T executeSupplier(Supplier<T> work) {
+        try (DeadlineScope scope = enclose()) {
+            return Retry.super.executeSupplier(work);
+        }
+    }
+
+    @Override
+    public void executeRunnable(Runnable work) {
+        try (DeadlineScope scope = enclose()) {
+            Retry.super.executeRunnable(work);
+        }
+    }
+
+    private static DeadlineScope enclose() {
+        return ThreadScope.open(RetryScopes.budget(ThreadScope.current()));
     }
 
     @Override
@@ -68,11 +104,10 @@ public final class BoundedRetry implements Retry, Bound {
     @Override
     public <T> CompletionStage<T> executeCompletionStage(
             ScheduledExecutorService scheduler, Supplier<CompletionStage<T>> work) {
-        Budget budget = Bound.enforced(ThreadScope.current());
-        if (budget == null) {
+        Retries call = RetryScopes.begin(ThreadScope.current());
+        if (call == null) {
             return retry.executeCompletionStage(scheduler, work);
         }
-        Retries call = Retries.of(budget);
         Supplier<CompletionStage<T>> attempt = () -> {
             try (DeadlineScope scope = ThreadScope.open(call.budget())) {
                 return work.get();

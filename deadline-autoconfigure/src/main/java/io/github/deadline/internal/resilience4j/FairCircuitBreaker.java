@@ -1,7 +1,9 @@
 package io.github.deadline.internal.resilience4j;
 
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.retry.Blame;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -10,25 +12,51 @@ import io.github.resilience4j.circuitbreaker.event.CircuitBreakerOnIgnoredErrorE
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A circuit breaker that an impatient caller cannot open. */
 public final class FairCircuitBreaker implements CircuitBreaker, Bound {
 
     private final CircuitBreaker breaker;
     private final Supplier<BudgetRuntime> runtime;
-    private final Blame blame = new Blame();
+    private final Blame blame;
+
+    /** Takes the place of the thread's budget. */
+    private final @Nullable Budget callers;
 
     public FairCircuitBreaker(CircuitBreaker breaker, Supplier<BudgetRuntime> runtime) {
+        this(breaker, runtime, new Blame(), null);
+    }
+
+    private FairCircuitBreaker(
+            CircuitBreaker breaker, Supplier<BudgetRuntime> runtime, Blame blame, @Nullable Budget callers) {
         this.breaker = breaker;
         this.runtime = runtime;
+        this.blame = blame;
+        this.callers = callers;
+    }
+
+    /** The same breaker, for a call under this {@code budget} that may end on another thread. */
+    CircuitBreaker under(@Nullable Budget budget) {
+        return new FairCircuitBreaker(breaker, runtime, blame, budget);
+    }
+
+    @Override
+    public <T> CompletionStage<T> executeCompletionStage(Supplier<CompletionStage<T>> work) {
+        return CircuitBreaker.decorateCompletionStage(under(budget()), work).get();
+    }
+
+    private @Nullable Budget budget() {
+        return callers != null ? callers : ThreadScope.current();
     }
 
     @Override
     public void onError(long duration, TimeUnit unit, Throwable failure) {
         long nanos = unit.toNanos(duration);
-        if (!blame.excuses(failure, nanos)) {
+        if (!blame.excuses(failure, nanos, budget())) {
             breaker.onError(duration, unit, failure);
             return;
         }
@@ -73,7 +101,7 @@ public final class FairCircuitBreaker implements CircuitBreaker, Bound {
     }
 
     private void reportRejection() {
-        Request request = runtime.get().currentBudget().request();
+        Request request = (callers != null ? callers : runtime.get().currentBudget()).request();
         request.runtime().events().breakerRejected(getName(), request);
     }
 

@@ -21,19 +21,21 @@ public abstract class ReactorAspect implements Ordered {
 
     /** Resilience4j's own operator, and its form for a subscriber that is under a deadline. */
     record Operators(
-            UnaryOperator<Publisher<Object>> stock, BiFunction<Publisher<Object>, Budget, Publisher<Object>> bounded) {
+            UnaryOperator<Publisher<Object>> stock, BiFunction<Publisher<Object>, Budget, Publisher<Object>> bounded)
+            implements BiFunction<Publisher<Object>, ContextView, Publisher<Object>> {
 
-        Publisher<Object> apply(Publisher<Object> source, ContextView context) {
+        @Override
+        public Publisher<Object> apply(Publisher<Object> source, ContextView context) {
             Budget budget = Bound.enforced(ReactiveBudgets.find(context));
             return budget == null ? stock.apply(source) : bounded.apply(source, budget);
         }
     }
 
     @SuppressWarnings("unchecked") // Operators pass elements on as they are.
-    static Object decorate(Object returned, Operators operators) {
+    static Object decorate(Object returned, BiFunction<Publisher<Object>, ContextView, Publisher<Object>> operators) {
         return returned instanceof Mono<?> mono
-                ? ((Mono<Object>) mono).transformDeferredContextual(operators::apply)
-                : ((Flux<Object>) returned).transformDeferredContextual(operators::apply);
+                ? ((Mono<Object>) mono).transformDeferredContextual(operators)
+                : ((Flux<Object>) returned).transformDeferredContextual(operators);
     }
 
     /** Runs {@code source} under {@code budget}. A {@code Mono} stays one, as Resilience4j treats the two apart. */

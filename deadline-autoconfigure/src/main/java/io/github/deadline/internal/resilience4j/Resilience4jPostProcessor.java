@@ -5,15 +5,24 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Binds the beans of one Resilience4j module: its registries, and instances that are beans themselves. */
-public final class Resilience4jPostProcessor<E> implements BeanPostProcessor {
+public final class Resilience4jPostProcessor<E> implements BeanPostProcessor, BeanFactoryAware {
+
+    private static final Log logger = LogFactory.getLog(Resilience4jPostProcessor.class);
 
     private final Class<? extends Registry<E, ?>> registryType;
     private final Class<E> type;
     private final UnaryOperator<E> binder;
     private final Function<Registry<E, ?>, UnaryOperator<E>> entryBinders;
+    private @Nullable ConfigurableListableBeanFactory beans;
 
     private Resilience4jPostProcessor(
             Class<? extends Registry<E, ?>> registryType,
@@ -59,15 +68,33 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor {
         });
     }
 
+    /** Whether a bean is declared as a subtype of {@code type}, and so may be injected as what a bound one is not. */
+    public static boolean isDeclaredAsSubtype(ConfigurableListableBeanFactory beans, String name, Class<?> type) {
+        Class<?> declared = beans.containsBeanDefinition(name)
+                ? beans.getMergedBeanDefinition(name).getResolvableType().toClass()
+                : type;
+        return declared != type && type.isAssignableFrom(declared);
+    }
+
+    @Override
+    public void setBeanFactory(BeanFactory beans) {
+        this.beans = (ConfigurableListableBeanFactory) beans;
+    }
+
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof Bound) {
+        Class<?> kind = registryType.isInstance(bean) ? registryType : type;
+        if (bean instanceof Bound || !kind.isInstance(bean)) {
+            return bean;
+        }
+        if (beans != null && isDeclaredAsSubtype(beans, name, kind)) {
+            logger.warn("The bean '" + name + "' ignores deadlines. To bind it, declare it as a " + kind.getName());
             return bean;
         }
         if (registryType.isInstance(bean)) {
             Registry<E, ?> registry = registryType.cast(bean);
             return RegistryView.of(registry, type, entryBinders.apply(registry));
         }
-        return type.isInstance(bean) ? binder.apply(type.cast(bean)) : bean;
+        return binder.apply(type.cast(bean));
     }
 }

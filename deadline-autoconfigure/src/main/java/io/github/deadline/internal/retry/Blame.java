@@ -2,10 +2,12 @@ package io.github.deadline.internal.retry;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.time.Nanos;
 import java.util.Arrays;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a circuit breaker whether a call that ran out of time shows a sick dependency or an impatient caller. */
 public final class Blame {
@@ -32,14 +34,18 @@ public final class Blame {
         latencies.record(nanos);
     }
 
-    /** Whether a {@code failure} after {@code nanos} says nothing of the dependency. */
-    public boolean excuses(Throwable failure, long nanos) {
-        DeadlineExceededException expiry = Expiries.find(failure);
-        if (expiry == null || Arrays.stream(expiry.getSuppressed()).anyMatch(OwnTimeout.class::isInstance)) {
+    /** Whether a {@code failure} after {@code nanos} under this {@code budget} says nothing of the dependency. */
+    public boolean excuses(Throwable failure, long nanos, @Nullable Budget budget) {
+        DeadlineExceededException expiry = Expiries.findLocal(failure);
+        if (expiry == null) {
+            // A callee has limits of its own, so its expiry is the caller's doing only if it was sent their deadline.
+            SentCall call = Expiries.find(failure) == null ? null : FailedCalls.behind(failure, budget);
+            return call != null && call.wasHurried() && isTooShort(nanos);
+        }
+        if (Arrays.stream(expiry.getSuppressed()).anyMatch(OwnTimeout.class::isInstance)) {
             return false;
         }
-        boolean refusedHere = expiry.isRefusal() && Expiries.findLocal(failure) != null;
-        return refusedHere || BEFORE_SENDING.contains(expiry.phase()) || isTooShort(nanos);
+        return expiry.isRefusal() || BEFORE_SENDING.contains(expiry.phase()) || isTooShort(nanos);
     }
 
     /** Whether {@code nanos} is less than the dependency usually needs. */

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.retry;
 
+import io.github.deadline.internal.budget.Budget;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -19,10 +20,23 @@ public final class FailedCalls {
 
     /** The veto for further attempts after {@code failure}, or null if that came from no call under a deadline. */
     public static @Nullable Retries vetoAfter(@Nullable Throwable failure) {
+        SentCall call = failure == null ? null : behind(failure);
+        return call != null && call.budget().isEnforced() ? Retries.after(call) : null;
+    }
+
+    /** The call that {@code failure} came from, or else the last to fail under {@code budget}. */
+    static @Nullable SentCall behind(Throwable failure, @Nullable Budget budget) {
+        SentCall call = behind(failure);
+        return call != null || budget == null
+                ? call
+                : RequestCalls.of(budget.request()).lastFailure();
+    }
+
+    private static @Nullable SentCall behind(Throwable failure) {
         for (Function<Throwable, @Nullable SentCall> reader : READERS) {
-            SentCall call = failure == null ? null : reader.apply(failure);
-            if (call != null && call.budget().isEnforced()) {
-                return Retries.after(call);
+            SentCall call = reader.apply(failure);
+            if (call != null) {
+                return call;
             }
         }
         return null;

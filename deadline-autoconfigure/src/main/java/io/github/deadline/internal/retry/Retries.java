@@ -24,6 +24,7 @@ public final class Retries implements CallLog {
     private final Request request;
     private final @Nullable Retries outer;
     private final boolean enclosing;
+    private final boolean vetoing;
     private final boolean hadDeadline;
     private final Map<Write, IdempotencyKey> keys = new HashMap<>();
     private volatile Round round = new Round();
@@ -34,7 +35,8 @@ public final class Retries implements CallLog {
     /** Bodies are streamed, so a write is known across attempts by its target and its place among the same. */
     private record Write(Target target, int position) {}
 
-    private Retries(Budget budget, boolean enclosing) {
+    private Retries(Budget budget, boolean enclosing, boolean vetoing) {
+        this.vetoing = vetoing;
         this.request = budget.request();
         this.outer = around(budget);
         this.enclosing = enclosing;
@@ -44,19 +46,24 @@ public final class Retries implements CallLog {
 
     /** For an engine that runs its attempts under {@link #budget()}. Call it before the first. */
     public static Retries of(Budget budget) {
-        return new Retries(budget, true);
+        return new Retries(budget, true, true);
+    }
+
+    /** As {@link #of}, but it permits every attempt, and only keeps the idempotency keys of their writes. */
+    public static Retries keepingKeys(Budget budget) {
+        return new Retries(budget, true, false);
     }
 
     /** For an engine that cannot. Each attempt is judged by the last call that failed in the request meanwhile. */
     public static Retries beside(Budget budget) {
-        Retries retries = new Retries(budget, false);
+        Retries retries = new Retries(budget, false, true);
         retries.olderFailure = RequestCalls.of(budget.request()).lastFailure();
         return retries;
     }
 
     /** As {@link #beside}, for an engine that only learns of the budget from the first call that {@code failed}. */
     static Retries after(SentCall failed) {
-        Retries retries = new Retries(failed.budget(), false);
+        Retries retries = new Retries(failed.budget(), false, true);
         retries.round.add(failed);
         return retries;
     }
@@ -73,7 +80,7 @@ public final class Retries implements CallLog {
     /** Whether another attempt may be made after this back-off. A yes is charged, so ask once for each failure. */
     public boolean permit(long backOffNanos) {
         SentCall culprit = culprit();
-        Veto veto = veto(culprit, backOffNanos);
+        Veto veto = vetoing ? veto(culprit, backOffNanos) : null;
         if (veto == null) {
             olderFailure = culprit != null ? culprit : olderFailure;
             round = round.next();
@@ -91,13 +98,15 @@ public final class Retries implements CallLog {
     /** The engine has used up its own attempts, so the layers above should not start over. */
     public void exhausted() {
         SentCall culprit = culprit();
-        if (round.isRetry() && (culprit == null || !culprit.isObserved())) {
+        if (vetoing && round.isRetry() && (culprit == null || !culprit.isObserved())) {
             giveUp(culprit);
         }
     }
 
     private @Nullable Veto veto(@Nullable SentCall culprit, long backOffNanos) {
-        if (round.hasUnkeyedWrite() || (culprit != null && culprit.isUnkeyedWrite())) {
+        // Only attempts that are enclosed can be given the same key again.
+        boolean losesKey = !enclosing && culprit != null && culprit.reliesOnItsKey();
+        if (losesKey || round.hasUnkeyedWrite() || (culprit != null && culprit.isUnkeyedWrite())) {
             return Veto.UNKEYED_WRITE;
         }
         if (isExempt(culprit)) {
@@ -155,11 +164,11 @@ public final class Retries implements CallLog {
 
     /** The key for this attempt's next write to {@code target}, or null if there are too many to keep. */
     synchronized @Nullable IdempotencyKey keyFor(Target target) {
-        if (keys.size() >= MOST_KEYS) {
+        Write next = new Write(target, round.writesTo(target));
+        if (keys.size() >= MOST_KEYS && !keys.containsKey(next)) {
             return null;
         }
-        return keys.computeIfAbsent(
-                new Write(target, round.nextWriteTo(target)),
-                write -> outer == null ? new IdempotencyKey() : outer.keyFor(target));
+        round.countWriteTo(target);
+        return keys.computeIfAbsent(next, write -> outer == null ? new IdempotencyKey() : outer.keyFor(target));
     }
 }

@@ -47,9 +47,12 @@ final class Round {
         return position <= earlier.getOrDefault(call.callee(), 0) ? number : 1;
     }
 
-    /** Counts a write to {@code target}, and returns how many this attempt has made. */
-    synchronized int nextWriteTo(Target target) {
-        return keyedWrites.merge(target, 1, Integer::sum);
+    synchronized int writesTo(Target target) {
+        return keyedWrites.getOrDefault(target, 0);
+    }
+
+    synchronized void countWriteTo(Target target) {
+        keyedWrites.merge(target, 1, Integer::sum);
     }
 
     synchronized void writeDiscarded() {

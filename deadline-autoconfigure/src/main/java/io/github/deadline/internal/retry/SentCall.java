@@ -15,9 +15,7 @@ public final class SentCall {
         /** It writes, and the starter gives it a key. */
         NEEDS_KEY,
         /** It writes, and would do so twice. */
-        HARMFUL,
-        /** Its dependency is only observed, so nothing about it is changed or vetoed. */
-        OBSERVED
+        HARMFUL
     }
 
     private final Budget budget;
@@ -25,26 +23,31 @@ public final class SentCall {
     private final @Nullable Target target;
     private final RequestCalls requestCalls;
 
+    /** Its dependency is only observed, so no retry of it is vetoed. */
+    private final boolean observed;
+
     /** The attempts that it is part of, innermost first. */
     private final List<Round> rounds = new ArrayList<>(0);
 
     private int number = 1;
     private @Nullable String key;
     private boolean harmful;
-    private boolean observed;
+    private volatile boolean hurried;
     private volatile boolean discarded;
     private volatile boolean givenUp;
 
-    private SentCall(Budget budget, Callee callee, @Nullable Target target) {
+    private SentCall(Budget budget, Callee callee, @Nullable Target target, boolean observed) {
         this.budget = budget;
+        this.observed = observed;
         this.callee = callee;
         this.target = target;
         this.requestCalls = RequestCalls.of(budget.request());
     }
 
     /** Records a request that is about to be sent. With no {@code target}, it cannot be matched to an earlier one. */
-    public static SentCall begin(Budget budget, Callee callee, @Nullable Target target, Repeat repeat) {
-        SentCall call = new SentCall(budget, callee, target);
+    public static SentCall begin(
+            Budget budget, Callee callee, @Nullable Target target, Repeat repeat, boolean observed) {
+        SentCall call = new SentCall(budget, callee, target, observed);
         call.join(Retries.around(budget), repeat);
         if (!call.isRetry()) {
             call.requestCalls.countCall();
@@ -54,12 +57,13 @@ public final class SentCall {
     }
 
     private void join(@Nullable Retries innermost, Repeat repeat) {
-        if (repeat == Repeat.NEEDS_KEY && target != null) {
-            IdempotencyKey kept = innermost == null ? new IdempotencyKey() : innermost.keyFor(target);
-            key = kept == null ? null : kept.valueFor(this);
+        IdempotencyKey kept = null;
+        if (repeat == Repeat.NEEDS_KEY) {
+            kept = innermost == null || target == null ? null : innermost.keyFor(target);
+            key = (kept != null ? kept : new IdempotencyKey()).valueFor(this);
         }
-        harmful = repeat == Repeat.HARMFUL || (repeat == Repeat.NEEDS_KEY && key == null);
-        observed = repeat == Repeat.OBSERVED;
+        // A key that the next attempt would not send again protects nothing.
+        harmful = !observed && repeat != Repeat.HARMLESS && kept == null;
         SentCall original = requestCalls.takeOriginalOf(this);
         number = original == null ? 1 : original.number + 1;
         for (Retries retries = innermost; retries != null; retries = retries.outer()) {
@@ -96,8 +100,14 @@ public final class SentCall {
         callee.latencies().record(nanos);
     }
 
-    /** It got no reply, or an error. {@code calleeGaveUp} is that reply's {@code Deadline-Retry: no}. */
-    public void failed(boolean calleeGaveUp) {
+    /**
+     * It got no reply, or an error.
+     *
+     * @param hurried whether it ran out of time that a caller had chosen
+     * @param calleeGaveUp whether the reply said {@code Deadline-Retry: no}
+     */
+    public void failed(boolean hurried, boolean calleeGaveUp) {
+        this.hurried = hurried;
         if (calleeGaveUp) {
             giveUp();
         }
@@ -126,6 +136,15 @@ public final class SentCall {
 
     boolean isUnkeyedWrite() {
         return harmful && !discarded;
+    }
+
+    /** Whether it would write twice if it were sent again with another key than the starter gave it. */
+    boolean reliesOnItsKey() {
+        return key != null && !observed && !discarded;
+    }
+
+    boolean wasHurried() {
+        return hurried;
     }
 
     boolean isObserved() {

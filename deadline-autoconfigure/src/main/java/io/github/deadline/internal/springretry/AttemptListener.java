@@ -1,8 +1,8 @@
 package io.github.deadline.internal.springretry;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import org.jspecify.annotations.Nullable;
 import org.springframework.retry.RetryCallback;
@@ -26,10 +26,8 @@ public final class AttemptListener implements RetryListener {
     }
 
     private static @Nullable Retries begin(RetryContext context) {
-        Budget budget = ThreadScope.current();
         // A stateful retry spans deliveries, and one request's deadline must not use up the others.
-        boolean stateful = context.hasAttribute(RetryContext.STATE_KEY);
-        return budget == null || !budget.isEnforced() || stateful ? null : Retries.of(budget);
+        return context.hasAttribute(RetryContext.STATE_KEY) ? null : RetryScopes.begin(ThreadScope.current());
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Puts Spring Retry under the retry veto. */
+/** Puts Spring Retry and the retries of Spring Framework 7 under the retry veto. */
 @NullMarked
 package io.github.deadline.internal.springretry;
 

@@ -7,8 +7,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TestDatabase;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Request;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -20,6 +23,8 @@ import java.sql.Connection;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -177,6 +183,18 @@ class KeyedRequestTests {
     }
 
     @Test
+    void principalsWithNoNameAreToldApartByTheirCredentials() {
+        // A token with no subject, as some issuers give to machine clients.
+        assertThat(Stream.of("Bearer one", "Bearer two").map(token -> {
+                    MockHttpServletRequest request = new MockHttpServletRequest("POST", "/orders");
+                    request.setUserPrincipal(() -> null);
+                    request.addHeader("Authorization", token);
+                    return Digests.id(request, "/orders", key, List.of());
+                }))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void aReplayMustPassTheApplicationsOwnFilter() {
         send(post("/orders", "a"));
         assertThat(send(post("/orders", "a").header("X-Stop", "filter")).statusCode())
@@ -199,12 +217,13 @@ class KeyedRequestTests {
         assertReplay(first, send(form), 200);
     }
 
-    @Test
-    void anUploadIsKnownByItsPartsNotItsBoundary() {
-        var first = send(upload("one", "scan"));
+    @ParameterizedTest
+    @ValueSource(strings = {"form-data", "mixed"})
+    void anUploadIsKnownByItsPartsNotItsBoundary(String subtype) {
+        var first = send(upload(subtype, "one", "scan"));
         assertThat(first.body()).isEqualTo("1 scan");
-        assertReplay(first, send(upload("two", "scan")), 200);
-        assertProblem(send(upload("one", "scam")), 422, "payload-differs");
+        assertReplay(first, send(upload(subtype, "two", "scan")), 200);
+        assertProblem(send(upload(subtype, "one", "scam")), 422, "payload-differs");
     }
 
     @Test
@@ -250,11 +269,14 @@ class KeyedRequestTests {
     }
 
     @Test
-    void aRequestThatExpiresWaitingForTheTableLeavesItsKeyFree() throws Exception {
+    void aRequestThatExpiresWaitingForTheTableLeavesItsKeyFreeAndIsReportedOnce() throws Exception {
+        AtomicInteger expiries = app.getBean(Guards.class).expiries;
+        expiries.set(0);
         try (Connection onlyOne = app.getBean(DataSource.class).getConnection()) {
             var expired = send(post("/orders", "a").header("Deadline-Remaining-Ms", "200"));
             assertThat(expired.body()).contains("\"phase\":\"arrival\"", "\"effects\":\"none\"");
         }
+        assertThat(expiries).hasValue(1);
         assertThat(send(post("/orders", "a")).statusCode()).isEqualTo(201);
     }
 
@@ -289,10 +311,10 @@ class KeyedRequestTests {
         return OrdersApp.post(app, path, key, body);
     }
 
-    private HttpRequest.Builder upload(String boundary, String content) {
+    private HttpRequest.Builder upload(String subtype, String boundary, String content) {
         String body = "--%s\r\nContent-Disposition: form-data; name=\"file\"; filename=\"f\"\r\n\r\n%s\r\n--%1$s--\r\n";
         return post("/upload", body.formatted(boundary, content))
-                .setHeader("Content-Type", "multipart/form-data; boundary=" + boundary);
+                .setHeader("Content-Type", "multipart/" + subtype + "; boundary=" + boundary);
     }
 
     private static HttpRequest.Builder as(String user, HttpRequest.Builder request) {
@@ -319,7 +341,14 @@ class KeyedRequestTests {
         assertThat(reply.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
     }
 
-    static class Guards implements WebMvcConfigurer {
+    static class Guards implements WebMvcConfigurer, Events {
+
+        final AtomicInteger expiries = new AtomicInteger();
+
+        @Override
+        public void expired(Request request, DeadlineExceededException expiry) {
+            expiries.incrementAndGet();
+        }
 
         @Bean
         SecurityFilterChain security(HttpSecurity http) throws Exception {

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.resilience4j;
 
 import io.github.resilience4j.bulkhead.annotation.Bulkhead;
+import io.github.resilience4j.circuitbreaker.annotation.CircuitBreaker;
 import io.github.resilience4j.ratelimiter.annotation.RateLimiter;
 import io.github.resilience4j.retry.annotation.Retry;
 import io.github.resilience4j.timelimiter.annotation.TimeLimiter;
@@ -25,6 +26,21 @@ class AnnotatedApp {
 
         @Retry(name = "metered")
         public <T> T retried(Supplier<T> work) {
+            return work.get();
+        }
+
+        @CircuitBreaker(name = "fair")
+        public <T> CompletableFuture<T> guardedFuture(CompletableFuture<T> work) {
+            return work;
+        }
+
+        @CircuitBreaker(name = "fair")
+        public <T> Mono<T> guardedMono(Mono<T> work) {
+            return work;
+        }
+
+        @Retry(name = "thrice")
+        public <T> T retriedThrice(Supplier<T> work) {
             return work.get();
         }
 

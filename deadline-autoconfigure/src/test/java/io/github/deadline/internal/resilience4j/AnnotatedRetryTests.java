@@ -13,10 +13,18 @@ import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.resilience4j.AnnotatedApp.Service;
 import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.FakeCalls.Failed;
+import io.github.deadline.testing.FakeCalls.Reply;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.reactor.retry.RetryOperator;
 import io.github.resilience4j.retry.RetryRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -25,7 +33,7 @@ import reactor.core.publisher.Mono;
 @SpringBootTest(classes = AnnotatedApp.class, webEnvironment = SpringBootTest.WebEnvironment.NONE)
 class AnnotatedRetryTests {
 
-    private final FakeCalls calls = new FakeCalls();
+    private final FakeCalls calls = new FakeCalls("keyed.idempotency-keys=true");
 
     @Autowired
     private Service service;
@@ -78,6 +86,43 @@ class AnnotatedRetryTests {
         catchThrowable(() -> under(calls.request(1_000), failing("POST stock").transformDeferred(operator)::block));
 
         assertThat(calls.vetoes).containsExactly("stock unkeyed-write");
+    }
+
+    @Test
+    void eachKindOfMethodKeepsAWritesKeyWithNoDeadline() throws Exception {
+        Supplier<Integer> write = () -> calls.send("POST keyed", 500);
+        List<ThrowingCallable> kinds = List.of(
+                () -> service.retriedThrice(write),
+                () -> service.retriedFuture(() -> CompletableFuture.failedFuture(catchThrowable(write::get)))
+                        .join(),
+                () -> service.retriedMono(failing("POST keyed")).block());
+
+        try (AutoCloseable application = calls.install()) {
+            kinds.forEach(Assertions::catchThrowable);
+        }
+
+        List<String> keys = calls.header("Idempotency-Key");
+        assertThat(keys).hasSize(9).doesNotContainNull();
+        assertThat(keys.stream().distinct()).containsExactly(keys.get(0), keys.get(3), keys.get(6));
+    }
+
+    @Test
+    void aBreakerKnowsAnImpatientCallerOnAnyThread(@Autowired CircuitBreakerRegistry breakers) {
+        Budget budget = calls.request(50);
+        Throwable refusal = catchThrowable(() -> under(budget, () -> calls.send("GET stock", Reply.shed())));
+        CompletableFuture<String> work = new CompletableFuture<>();
+        CompletableFuture<String> result = under(budget, () -> service.guardedFuture(work));
+        AtomicInteger seen = new AtomicInteger();
+        CircuitBreaker breaker = breakers.circuitBreaker("fair");
+        breaker.getEventPublisher().onEvent(event -> seen.incrementAndGet());
+
+        work.completeExceptionally(refusal);
+        catchThrowable(service.guardedMono(Mono.error(refusal))
+                .contextWrite(context -> ReactiveBudgets.with(context, budget))::block);
+
+        assertThat(result).isCompletedExceptionally();
+        assertThat(seen).hasValue(2);
+        assertThat(breaker.getMetrics().getNumberOfBufferedCalls()).isZero();
     }
 
     @Test

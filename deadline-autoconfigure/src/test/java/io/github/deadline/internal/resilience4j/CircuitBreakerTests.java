@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.FakeCalls.Reply;
+import io.github.deadline.testing.TestBudgets;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class CircuitBreakerTests {
@@ -65,6 +67,20 @@ class CircuitBreakerTests {
         }
 
         assertThat(breaker.getState()).isEqualTo(State.OPEN);
+    }
+
+    @Test
+    void aCalleesExpiryCountsUnlessACallersDeadlineWasSent() {
+        send(4, 50, Reply.shed());
+        assertThat(breaker.getMetrics().getNumberOfFailedCalls()).isZero();
+
+        Supplier<Integer> stock = breaker.decorateSupplier(() -> calls.send("GET stock", Reply.shed()));
+        Supplier<Integer> brisk = breaker.decorateSupplier(() -> calls.send("GET brisk", Reply.shed()));
+        catchThrowable(stock::get);
+        catchThrowable(() -> under(TestBudgets.get(TestBudgets.observing(calls.clock), 50), stock));
+        catchThrowable(() -> under(calls.request(1_000), brisk));
+
+        assertThat(breaker.getMetrics().getNumberOfFailedCalls()).isEqualTo(3);
     }
 
     @Test

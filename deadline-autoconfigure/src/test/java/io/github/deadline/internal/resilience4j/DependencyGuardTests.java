@@ -35,6 +35,10 @@ class DependencyGuardTests {
             "often.retry.max-retries=3",
             "often.retry.max-backoff=300ms",
             "stock.breaker.window=4",
+            "timed.breaker.window=4",
+            "timed.timeout=800ms",
+            "keyed.retry.enabled=true",
+            "keyed.idempotency-keys=true",
             "flaky.breaker.window=4",
             "flaky.breaker.open-for=1ms");
 
@@ -134,6 +138,29 @@ class DependencyGuardTests {
         assertThatThrownBy(() -> calls.send("GET stock", 200)).hasMessageContaining("the breaker of 'stock' is open");
         assertThat(calls.rejections).containsExactly("stock");
         assertThat(calls.send("GET flaky", 200)).isEqualTo(200);
+    }
+
+    @Test
+    void theBreakerCountsACalleesRefusalsOfCallsWithNoDeadline() {
+        for (int call = 0; call < 5; call++) {
+            catchThrowable(() -> calls.send("GET stock", Reply.shed()));
+        }
+
+        assertThat(calls.rejections).containsExactly("stock");
+    }
+
+    @Test
+    void anImpatientWriteIsNotTakenForTheDependencysOwnTimeout() {
+        sendEach(10, 20, "POST timed", Reply.shed());
+
+        assertThat(calls.rejections).isEmpty();
+    }
+
+    @Test
+    void aKeyThatIsInFlightIsAskedForAgain() {
+        assertThat(backOffs("POST keyed", Reply.inFlight())).singleElement().matches(millis -> millis >= 1_000);
+        assertThat(backOffs("POST keyed", Reply.of(409))).isEmpty();
+        assertThat(backOffs("PUT once", Reply.inFlight())).isEmpty();
     }
 
     @Test

@@ -14,18 +14,22 @@ import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.FakeCalls.Failed;
 import io.github.deadline.testing.FakeCalls.Reply;
 import io.github.deadline.testing.TestBudgets;
+import io.github.resilience4j.reactor.retry.RetryOperator;
 import io.github.resilience4j.retry.MaxRetriesExceededException;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
 
 class RetryVetoTests {
 
@@ -59,11 +63,71 @@ class RetryVetoTests {
     void aDependencyThatIsOnlyObservedIsNotVetoed() {
         Modes modes = Modes.everywhere(true);
         BudgetRuntime runtime = new BudgetRuntime(calls.clock, calls, modes, 0, 0);
-        modes.setDependency("keyed", false);
+        modes.setDependency("stock", false);
 
-        failure(TestBudgets.get(runtime, 1_000), retry, () -> calls.send("POST keyed", 500));
+        failure(TestBudgets.get(runtime, 1_000), retry, () -> calls.send("POST stock", 500));
 
-        assertThat(calls.header(KEY)).hasSize(3).containsOnlyNulls();
+        assertThat(calls.sent).hasSize(3);
+    }
+
+    @Test
+    void aWriteKeepsItsKeyWithNoDeadlineAndInObserveModeAndNothingIsVetoed() throws Exception {
+        Budget observed = TestBudgets.get(TestBudgets.observing(calls.clock), 0);
+        Supplier<Integer> writes = () -> calls.send("POST stock", 200) + calls.send("POST keyed", 500);
+
+        try (AutoCloseable application = calls.install()) {
+            for (Budget budget : Arrays.asList(null, observed)) {
+                calls.sent.clear();
+                catchThrowable(() -> under(budget, () -> retry(9, 0).executeSupplier(writes)));
+
+                assertThat(calls.header(KEY).stream().filter(Objects::nonNull))
+                        .hasSize(9)
+                        .containsOnly(calls.header(KEY).get(1));
+            }
+        }
+        assertThat(calls.vetoes).isEmpty();
+    }
+
+    @Test
+    void anErrorLeavesNoBudgetOnAThreadThatHadNone() throws Exception {
+        try (AutoCloseable application = calls.install()) {
+            Runnable fatal = () -> {
+                throw new LinkageError("expected by the test");
+            };
+            catchThrowable(() -> retry.executeRunnable(fatal));
+            catchThrowable(Retry.decorateRunnable(retry, fatal)::run);
+        }
+
+        assertThat(ThreadScope.current()).isNull();
+    }
+
+    @Test
+    void aRetryThatCannotKeepASuppliedKeyDoesNotRepeatTheWrite() {
+        Mono<Integer> byHand =
+                Mono.fromSupplier(() -> calls.send("POST keyed", 500)).transformDeferred(RetryOperator.of(retry));
+
+        catchThrowable(() -> under(calls.request(1_000), byHand::block));
+
+        assertThat(calls.vetoes).containsExactly("keyed unkeyed-write");
+    }
+
+    @Test
+    void theLargestBatchKeepsItsKeysAndALargerOneIsNotRepeated() {
+        failure(calls.request(1_000), retry(2, 0), () -> batch(1_000));
+        assertThat(calls.header(KEY).subList(1_000, 2_000))
+                .isEqualTo(calls.header(KEY).subList(0, 1_000));
+
+        calls.sent.clear();
+        failure(calls.request(1_000), retry(2, 0), () -> batch(1_001));
+        assertThat(calls.header(KEY)).hasSize(1_001).doesNotContainNull().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aKeyThatIsInFlightIsKept() {
+        // As when a proxy has sent the first attempt twice.
+        failure(calls.request(1_000), retry, () -> calls.send("POST keyed", Reply.inFlight()));
+
+        assertThat(calls.header(KEY)).hasSize(3).containsOnly(calls.header(KEY).get(0));
     }
 
     @Test
@@ -276,6 +340,14 @@ class RetryVetoTests {
         Random random = new Random(7);
 
         assertThat(load(20_000, () -> random.nextDouble() < 0.02 ? 500 : 200)).isGreaterThanOrEqualTo(0.999);
+    }
+
+    /** Sends this many writes, of which the last fails. */
+    private int batch(int writes) {
+        for (int write = 1; write < writes; write++) {
+            calls.send("POST keyed", 201);
+        }
+        return calls.send("POST keyed", 500);
     }
 
     /** The part of {@code requests}, at 100 a second, that succeed through three retrying services. */

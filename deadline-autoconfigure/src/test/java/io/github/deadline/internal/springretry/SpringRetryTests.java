@@ -11,6 +11,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.FakeCalls.Failed;
+import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -27,7 +28,7 @@ import org.springframework.retry.support.RetryTemplate;
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.NONE)
 class SpringRetryTests {
 
-    private final FakeCalls calls = new FakeCalls();
+    private final FakeCalls calls = new FakeCalls("keyed.idempotency-keys=true");
 
     @Autowired
     private Service service;
@@ -75,6 +76,16 @@ class SpringRetryTests {
         catchThrowable(() -> atOnce.execute(context -> calls.send("POST stock", 500)));
 
         assertThat(calls.sent).hasSize(6);
+    }
+
+    @Test
+    void aWriteKeepsItsKeyWithNoDeadline() throws Exception {
+        try (AutoCloseable application = calls.install()) {
+            catchThrowable(() -> service.briskly(() -> calls.send("POST keyed", 500)));
+        }
+
+        List<String> keys = calls.header("Idempotency-Key");
+        assertThat(keys).hasSize(3).doesNotContainNull().containsOnly(keys.get(0));
     }
 
     @Test

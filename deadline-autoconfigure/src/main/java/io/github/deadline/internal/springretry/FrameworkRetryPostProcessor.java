@@ -1,0 +1,93 @@
+package io.github.deadline.internal.springretry;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.outbound.RetryScopes;
+import io.github.deadline.internal.retry.Retries;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.beans.BeanUtils;
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.BeanWrapperImpl;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.backoff.BackOff;
+import org.springframework.util.backoff.BackOffExecution;
+
+/** Binds the retries of Spring Framework 7. The starter is compiled against 6, so it knows their types by name. */
+public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
+
+    public static final String TEMPLATE = "org.springframework.core.retry.RetryTemplate";
+    public static final String ANNOTATIONS =
+            "org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor";
+
+    private static final Set<String> RETRYING_METHODS = Set.of("execute", "invoke");
+    private static final String POLICY = "retryPolicy";
+
+    /** Binds {@code @Retryable} at once, since a proxy keeps the advice that it was made with. */
+    public FrameworkRetryPostProcessor(ApplicationContext context) {
+        Class<?> type = ClassUtils.resolveClassName(ANNOTATIONS, null);
+        for (Object annotations : context.getBeansOfType(type, false, false).values()) {
+            if (new DirectFieldAccessor(annotations).getPropertyValue("advisor")
+                    instanceof DefaultPointcutAdvisor advisor) {
+                advisor.setAdvice(new RetryableInterceptor((MethodInterceptor) advisor.getAdvice(), context));
+            }
+        }
+    }
+
+    /** A call runs on a copy of its template, which would lose what a subclass adds. */
+    public static boolean binds(Class<?> type) {
+        return type.getName().equals(TEMPLATE);
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (!binds(bean.getClass())) {
+            return bean;
+        }
+        ProxyFactory proxy = new ProxyFactory(bean);
+        proxy.setProxyTargetClass(true);
+        proxy.addAdvice((MethodInterceptor) call -> run(bean, call));
+        return proxy.getProxy();
+    }
+
+    private static @Nullable Object run(Object template, MethodInvocation call) throws Throwable {
+        Retries retries =
+                RETRYING_METHODS.contains(call.getMethod().getName()) ? RetryScopes.begin(ThreadScope.current()) : null;
+        if (retries == null) {
+            return call.proceed();
+        }
+        BeanWrapper copy = new BeanWrapperImpl(template.getClass());
+        BeanUtils.copyProperties(template, copy.getWrappedInstance());
+        Object policy = requireNonNull(copy.getPropertyValue(POLICY));
+        copy.setPropertyValue(POLICY, Results.changing(policy, "getBackOff", own -> vetoing((BackOff) own, retries)));
+        try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
+            return AopUtils.invokeJoinpointUsingReflection(
+                    copy.getWrappedInstance(), call.getMethod(), call.getArguments());
+        }
+    }
+
+    private static BackOff vetoing(BackOff own, Retries retries) {
+        return () -> {
+            BackOffExecution waits = own.start();
+            return () -> {
+                long millis = waits.nextBackOff();
+                if (millis == BackOffExecution.STOP) {
+                    retries.exhausted();
+                    return millis;
+                }
+                return retries.permit(TimeUnit.MILLISECONDS.toNanos(millis)) ? millis : BackOffExecution.STOP;
+            };
+        };
+    }
+}
