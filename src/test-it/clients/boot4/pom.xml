@@ -27,6 +27,11 @@
       <artifactId>spring-boot-starter-webclient</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-reactive-httpclient</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

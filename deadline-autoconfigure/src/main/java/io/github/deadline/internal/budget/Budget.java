@@ -168,6 +168,11 @@ public final class Budget {
         return remainingAt(nanoTime, requestDeadline);
     }
 
+    /** As {@link #bindingRemainingAt}, without a deadline that another thread can lift by answering the request. */
+    long firmRemainingAt(long nanoTime) {
+        return remainingAt(nanoTime, request.isOnItsThread() ? requestDeadline : UNLIMITED);
+    }
+
     boolean hasAdvisoryDeadline() {
         return advisoryDeadline != UNLIMITED;
     }

@@ -19,6 +19,7 @@ public final class Request {
     private final boolean safe;
     private final int weight;
     private final int attempt;
+    private final long threadId = Thread.currentThread().getId();
     private final Writes writes = new Writes();
     private final TimeSpent timeSpent = new TimeSpent();
     private final AtomicInteger armedSteps = new AtomicInteger();
@@ -175,6 +176,11 @@ public final class Request {
     public void finish() {
         route = route();
         origin = null;
+    }
+
+    /** Whether this is the thread that took the request, which cannot answer it while it waits for something else. */
+    boolean isOnItsThread() {
+        return Thread.currentThread().getId() == threadId;
     }
 
     boolean isFinished() {

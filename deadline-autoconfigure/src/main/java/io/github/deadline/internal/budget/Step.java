@@ -89,7 +89,15 @@ public final class Step {
 
     /** The time until the step is to be cut: 0 or less when that is due, or {@link Nanos#UNLIMITED}. */
     public long remainingNanos() {
-        long limit = limit();
+        return remainingOf(limit());
+    }
+
+    /** For a timeout that cannot be lengthened later: what would remain if the request ended during this wait. */
+    public long firmRemainingNanos() {
+        return remainingOf(enforcing ? limit(budget.firmRemainingAt(startNanos)) : UNLIMITED);
+    }
+
+    private long remainingOf(long limit) {
         return limit == UNLIMITED ? limit : limit - (runtime.clock().nanoTime() - startNanos);
     }
 

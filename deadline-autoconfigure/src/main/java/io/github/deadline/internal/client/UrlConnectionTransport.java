@@ -1,7 +1,9 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Attempt;
+import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -19,10 +21,12 @@ import org.springframework.http.client.ClientHttpRequest;
 final class UrlConnectionTransport implements Transport {
 
     private static final PrivateField CONNECTION = new PrivateField("connection");
+    private static final long DISCONNECT_INTERVAL = 20 * Nanos.MILLISECOND;
 
     private final HttpURLConnection connection;
     private final int ownReadTimeout;
     private @Nullable Attempt attempt;
+    private volatile boolean ended;
 
     UrlConnectionTransport(HttpURLConnection connection) {
         this.connection = connection;
@@ -39,20 +43,35 @@ final class UrlConnectionTransport implements Transport {
         Transport.super.prepare(attempt, headers);
         if (attempt.isBounded()) {
             this.attempt = attempt;
-            // Rounded up: a timeout must not fire early, and 0 would mean none.
-            long millis = Math.max(0, attempt.step().remainingNanos()) / Nanos.MILLISECOND + 1;
-            connection.setConnectTimeout(tighter(connection.getConnectTimeout(), millis));
-            connection.setReadTimeout(tighter(ownReadTimeout, millis));
+            Step step = attempt.step();
+            connection.setConnectTimeout(tighter(connection.getConnectTimeout(), step.remainingNanos()));
+            // It also ends the wait for headers, which must go on if the request is answered meanwhile.
+            connection.setReadTimeout(tighter(ownReadTimeout, step.firmRemainingNanos()));
         }
     }
 
-    private static int tighter(int own, long millis) {
-        return (int) Math.min(own > 0 ? own : Integer.MAX_VALUE, millis);
+    private static int tighter(int own, long nanos) {
+        if (nanos == Nanos.UNLIMITED) {
+            return own;
+        }
+        // Rounded up: a timeout must not fire early, and 0 would mean none.
+        return (int) Math.min(own > 0 ? own : Integer.MAX_VALUE, Math.max(0, nanos) / Nanos.MILLISECOND + 1);
+    }
+
+    /** A disconnect does nothing until there is a socket, as during a DNS look-up, so it is repeated. */
+    @Override
+    public void abortRequest() {
+        Aborts.run(() -> {
+            if (!ended) {
+                connection.disconnect();
+                Clock.system().arm(Clock.system().nanoTime() + DISCONNECT_INTERVAL, this::abortRequest);
+            }
+        });
     }
 
     @Override
-    public void abortRequest() {
-        Aborts.run(connection::disconnect);
+    public void requestEnded() {
+        ended = true;
     }
 
     /** Nothing reaches a read under way. It ends with its next bytes or its timeout, and the reader then discards. */

@@ -19,7 +19,6 @@ public final class CallerHeaders {
     public CallerHeaders(DeadlineProperties properties) {
         names.addAll(WireFormat.BUDGET_HEADERS);
         names.add(DeadlineHeaders.ATTEMPT);
-        names.add(DeadlineHeaders.REQUEST_START);
         Stream.concat(
                         Stream.ofNullable(properties.server().headers().absolute()),
                         properties.dependencies().values().stream().map(DependencyProperties::header))

@@ -107,6 +107,9 @@ final class BudgetFilter implements ExchangeFilterFunction {
         AtomicBoolean replied = new AtomicBoolean();
         Mono<ClientResponse> exchange = Mono.defer(() -> next.exchange(stamped))
                 .doOnDiscard(ClientHttpResponse.class, BudgetFilter::releaseLate);
+        if (attempt.isBounded()) {
+            exchange = exchange.contextWrite(AbortingConnector.BOUNDED);
+        }
         return ReactiveBudgets.boundPart(exchange, attempt.step(), cut)
                 .map(response -> {
                     ClientResponse bounded = withBoundedBody(response, attempt, cut);
@@ -145,7 +148,7 @@ final class BudgetFilter implements ExchangeFilterFunction {
                 .build();
     }
 
-    /** Spring's connector for Apache ignores a cancel, and the unread body of its reply would hold a connection. */
+    /** A reply can cross the cancel, and its unread body would hold a connection. */
     private static void releaseLate(ClientHttpResponse reply) {
         Disposable unused = reply.getBody().take(1).onErrorComplete().subscribe(DataBufferUtils::release);
     }

@@ -9,6 +9,7 @@ import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
 import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
 
 /**
@@ -29,12 +30,20 @@ final class ThreadBudgetFilter implements ExchangeFilterFunction {
 
     @Override
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
-        return Mono.deferContextual(context -> {
-            Budget budget = context.hasKey(ReactiveBudgets.KEY) ? null : budgetOfThread(request);
-            return budget == null
-                    ? next.exchange(request)
-                    : next.exchange(request).contextWrite(inner -> ReactiveBudgets.with(inner, budget));
-        });
+        return Mono.deferContextual(context -> context.hasKey(ReactiveBudgets.KEY)
+                ? next.exchange(request)
+                : inChain(next.exchange(request), budgetOfThread(request)));
+    }
+
+    private static Mono<ClientResponse> inChain(Mono<ClientResponse> exchange, @Nullable Budget own) {
+        return new Mono<>() {
+            @Override
+            public void subscribe(CoreSubscriber<? super ClientResponse> subscriber) {
+                Budget budget = Chains.share(subscriber, own);
+                (budget == null ? exchange : exchange.contextWrite(inner -> ReactiveBudgets.with(inner, budget)))
+                        .subscribe(subscriber);
+            }
+        };
     }
 
     private static @Nullable Budget budgetOfThread(ClientRequest request) {

@@ -1,5 +1,7 @@
 package io.github.deadline.internal.webclient;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.BuilderProxy;
 import io.github.deadline.internal.instrument.ClientAdapter;
@@ -11,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
 import org.springframework.http.client.reactive.JdkClientHttpConnector;
+import org.springframework.http.client.reactive.JettyClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
 
 /** Instruments a {@link WebClient} or its builder. */
 public final class WebClientAdapter implements ClientAdapter {
 
     private static final PrivateField CONNECTOR = new PrivateField("connector");
+    private static final PrivateField EXCHANGE = new PrivateField("exchangeFunction");
 
     private final BudgetFilter filter;
 
@@ -38,26 +42,45 @@ public final class WebClientAdapter implements ClientAdapter {
             return BuilderProxy.of(WebClient.Builder.class, builder, this::instrument);
         }
         WebClient.Builder copy = ((WebClient) client).mutate();
-        return surroundFilters(copy) ? copy.build() : client;
+        boolean aborting = abortThrough(copy, connectorOf(client));
+        return surroundFilters(copy) || aborting ? copy.build() : client;
     }
 
     /** For a builder that cannot be replaced: goes around the filters that it has now. */
     public void customize(WebClient.Builder builder) {
+        abortThrough(builder, connectorOf(builder));
         surroundFilters(builder);
     }
 
     @Override
     public Coverage coverage(Object instrumented) {
-        Object builder = instrumented instanceof WebClient client ? client.mutate() : BuilderProxy.target(instrumented);
-        ClientHttpConnector connector = CONNECTOR.read(builder, ClientHttpConnector.class);
-        if (connector instanceof HttpComponentsClientHttpConnector || connector instanceof JdkClientHttpConnector) {
+        ClientHttpConnector connector = connectorOf(instrumented);
+        boolean unaided = connector instanceof HttpComponentsClientHttpConnector
+                || connector instanceof JettyClientHttpConnector
+                || connector instanceof JdkClientHttpConnector;
+        if (unaided && AbortingConnector.around(requireNonNull(connector)) == null) {
             return new Coverage(
                     Coverage.Kind.CLIENT,
                     Coverage.Level.ENFORCED,
                     "Its connector does not always pass a cancel on, so a call that was cut can keep its connection",
-                    "Use the connector for Reactor Netty");
+                    "Use Spring's own connector class, not a subclass");
         }
         return ClientAdapter.super.coverage(instrumented);
+    }
+
+    /** A built client is asked itself, since its builder does not keep a connector that it picked. */
+    private static @Nullable ClientHttpConnector connectorOf(Object client) {
+        Object owner = client instanceof WebClient ? EXCHANGE.read(client, Object.class) : BuilderProxy.target(client);
+        return owner == null ? null : CONNECTOR.read(owner, ClientHttpConnector.class);
+    }
+
+    /** Returns whether the connector had to change. */
+    private static boolean abortThrough(WebClient.Builder builder, @Nullable ClientHttpConnector own) {
+        ClientHttpConnector aborting = own == null ? null : AbortingConnector.around(own);
+        if (aborting != null) {
+            builder.clientConnector(aborting);
+        }
+        return aborting != null;
     }
 
     /** Returns whether anything had to change. */

@@ -12,13 +12,20 @@ import io.github.deadline.testing.TestBudgets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpStatus;
+import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
+import org.springframework.test.web.servlet.setup.MockMvcBuilders;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
@@ -78,6 +85,67 @@ class ThreadBudgetFilterTest {
         under(request, () -> send(call().contextWrite(context -> ReactiveBudgets.with(context, own))));
 
         assertThat(seen).containsExactly(Optional.of(own));
+    }
+
+    @Test
+    void aCallInsideFlatMapKeepsTheBudgetOfTheChainsFirstCall() {
+        Mono<String> second = Mono.delay(Duration.ofMillis(1)).flatMap(due -> answered());
+
+        under(
+                request,
+                () -> answered().flatMapMany(first -> Mono.zip(second, second)).blockLast());
+
+        assertThat(seen).hasSize(3).containsOnly(Optional.of(request));
+    }
+
+    @Test
+    void soDoesOneInAChainThatAnMvcHandlerReturns() throws Exception {
+        MockMvc mvc = MockMvcBuilders.standaloneSetup(new TwoCalls()).build();
+
+        try (DeadlineScope scope = ThreadScope.open(request)) {
+            assertThat(mvc.perform(MockMvcRequestBuilders.get("/")).andReturn().getAsyncResult(20_000))
+                    .isEqualTo("failed");
+        }
+
+        assertThat(seen).containsExactly(Optional.of(request), Optional.of(request));
+    }
+
+    @Test
+    void aValueThatIsSharedPassesNoBudgetToThoseWhoWaitForIt() {
+        Sinks.Empty<Void> gate = Sinks.empty();
+        Mono<String> token = answered().delayUntil(value -> gate.asMono()).cache();
+        under(request, token::toFuture);
+
+        send(token.doOnSubscribe(waiting -> gate.tryEmitEmpty()).flatMap(value -> call()));
+
+        assertThat(seen).containsExactly(Optional.of(request), Optional.empty());
+    }
+
+    @Test
+    void aPipelineThatServesManyRequestsKeepsNoBudget() {
+        Sinks.Many<String> work = Sinks.many().unicast().onBackpressureBuffer();
+        CompletableFuture<Long> done =
+                work.asFlux().flatMap(item -> answered()).count().toFuture();
+
+        under(request, () -> work.tryEmitNext("of the request"));
+        work.tryEmitNext("of nobody");
+        work.tryEmitComplete();
+
+        assertThat(done.join()).isEqualTo(2);
+        assertThat(seen).containsExactlyInAnyOrder(Optional.of(request), Optional.empty());
+    }
+
+    @RestController
+    final class TwoCalls {
+
+        @GetMapping("/")
+        Mono<String> both() {
+            return answered().delayElement(Duration.ofMillis(1)).flatMap(first -> answered());
+        }
+    }
+
+    private Mono<String> answered() {
+        return call().onErrorReturn("failed");
     }
 
     private Mono<String> call() {

@@ -197,6 +197,11 @@ final class Apps {
         }
 
         @Bean
+        WebClient onOwnConnector() {
+            return WebClient.builder().clientConnector(new JdkClientHttpConnector() {}).build();
+        }
+
+        @Bean
         WebClient mockedWebClient() {
             return mock(WebClient.class);
         }

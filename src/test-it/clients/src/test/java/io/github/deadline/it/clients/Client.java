@@ -65,16 +65,6 @@ record Client(
         return post.apply(uri, body);
     }
 
-    /** Spring's reactive connector for Apache ignores a cancel, so only the caller's wait ends. */
-    boolean passesCancellationOn() {
-        return !is("WebClient, Apache");
-    }
-
-    /** That for the JDK caches the body, which hides a cancel from the transport. */
-    boolean passesCancellationOnInTheBody() {
-        return !is("WebClient, JDK");
-    }
-
     /** A TLS handshake that the pool began goes on without the call, until the transport's own timeout. */
     boolean connectsForItsPool() {
         return is("https") && (is("Reactor") || is("Jetty h2"));

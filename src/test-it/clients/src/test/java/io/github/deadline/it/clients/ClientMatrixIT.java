@@ -84,7 +84,7 @@ class ClientMatrixIT {
         assertThat(assertCut(() -> client.get(callee.uri())))
                 .isInstanceOfAny(ResourceAccessException.class, WebClientRequestException.class);
 
-        assertClosed(client, callee);
+        assertClosed(callee);
         assertThat(callee.visits()).hasSize(1);
         assertThat(client.get(client.callee().that(Callee.answers()).uri())).isEqualTo("done");
     }
@@ -95,7 +95,7 @@ class ClientMatrixIT {
 
         assertThat(assertCut(() -> client.get(callee.uri()))).isInstanceOf(client.failure());
 
-        assertClosedInTheBody(client, callee);
+        assertClosed(callee);
     }
 
     @EveryClient
@@ -104,7 +104,7 @@ class ClientMatrixIT {
 
         assertThat(assertCut(() -> client.get(callee.uri()))).isInstanceOf(client.failure());
 
-        assertClosedInTheBody(client, callee);
+        assertClosed(callee);
     }
 
     @EveryClient
@@ -114,7 +114,7 @@ class ClientMatrixIT {
 
         assertCut(() -> client.get(first.uri()));
 
-        assertClosed(client, target);
+        assertClosed(target);
     }
 
     @EveryClient
@@ -134,7 +134,7 @@ class ClientMatrixIT {
 
             assertCutAfter(GRACED, () -> client.post(uri, new Zeros(1L << 40)));
 
-            if (!client.passesCancellationOn() || client.connectsForItsPool()) {
+            if (client.connectsForItsPool()) {
                 return;
             }
             try (Socket accepted = deaf.accept()) {
@@ -155,7 +155,7 @@ class ClientMatrixIT {
                 .hasMessageContaining("the outcome is unknown");
 
         assertThat(callee.lastVisit().budgetMillis()).isLessThan(SHORT.toMillis());
-        assertClosed(client, callee);
+        assertClosed(callee);
     }
 
     @EveryClient
@@ -189,16 +189,8 @@ class ClientMatrixIT {
                 .matches(failure -> !Deadlines.isExceeded(failure));
     }
 
-    private static void assertClosedInTheBody(Client client, Endpoint callee) {
-        if (client.passesCancellationOnInTheBody()) {
-            assertClosed(client, callee);
-        }
-    }
-
-    private static void assertClosed(Client client, Endpoint callee) {
+    private static void assertClosed(Endpoint callee) {
         assertThat(callee.visits()).isNotEmpty();
-        if (client.passesCancellationOn()) {
-            assertThat(callee.lastVisit().closed()).as("the callee saw the close").succeedsWithin(MARGIN);
-        }
+        assertThat(callee.lastVisit().closed()).as("the callee saw the close").succeedsWithin(MARGIN);
     }
 }

@@ -10,9 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
-import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
-import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
 import org.eclipse.jetty.http2.client.HTTP2Client;
 import org.eclipse.jetty.http2.client.transport.HttpClientTransportOverHTTP2;
 import org.eclipse.jetty.io.ClientConnector;
@@ -83,6 +80,8 @@ final class Matrix {
         clients.add(Client.of("Jetty h2", SECURE, restClient(new JettyClientHttpRequestFactory(jettyOnHttp2()))));
         clients.add(Client.of("Reactor h2", SECURE, restClient(new ReactorClientHttpRequestFactory(reactorOnHttp2()))));
         connectors().forEach((name, connector) -> clients.add(Client.of(name, PLAIN, webClient(connector))));
+        BootLine.furtherConnectors().forEach((name, connector) -> clients.add(Client.of(name, PLAIN, webClient(connector))));
+        clients.add(Client.of("JDK h2", SECURE, webClient(new JdkClientHttpConnector(jdk()))));
         clients.add(Client.of("Reactor h2", SECURE, webClient(new ReactorClientHttpConnector(reactorOnHttp2()))));
         for (Client client : clients) {
             client.get(client.callee().that(Callee.answers()).uri());
@@ -112,13 +111,8 @@ final class Matrix {
     private static Map<String, ClientHttpConnector> connectors() {
         return new TreeMap<>(Map.of(
                 "JDK", new JdkClientHttpConnector(jdk()),
-                "Apache", new HttpComponentsClientHttpConnector(apacheWithRoomToSpare()),
+                "Apache", new HttpComponentsClientHttpConnector(),
                 "Reactor", new ReactorClientHttpConnector(HttpClient.create().followRedirect(true))));
-    }
-
-    /** Each call that is cut keeps its connection; see {@link Client#passesCancellationOn()}. */
-    private static CloseableHttpAsyncClient apacheWithRoomToSpare() {
-        return HttpAsyncClients.custom().setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create().setMaxConnPerRoute(20).build()).build();
     }
 
     private static java.net.http.HttpClient jdk() {

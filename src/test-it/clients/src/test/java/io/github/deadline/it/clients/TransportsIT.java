@@ -10,13 +10,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.it.clients.Callee.Endpoint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.http.HttpTimeoutException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,9 +51,9 @@ import org.springframework.http.client.JettyClientHttpRequestFactory;
 import org.springframework.http.client.ReactorClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
+import org.springframework.http.client.reactive.JdkClientHttpConnector;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.client.RestClient;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -61,6 +69,7 @@ class TransportsIT {
         jetty.setMaxConnectionsPerDestination(1);
         Supplier<HttpClient> reactor = () -> HttpClient.create(ConnectionProvider.builder("one").maxConnections(1).build());
         return List.of(
+                reactiveApacheWithOneConnection(),
                 client("Apache", new HttpComponentsClientHttpRequestFactory(apache.build())),
                 client("Jetty", new JettyClientHttpRequestFactory(jetty)),
                 client("Reactor", new ReactorClientHttpRequestFactory(reactor.get())),
@@ -100,8 +109,8 @@ class TransportsIT {
     @Test
     void theHeaderLeavesOutTheWaitForAConnection() {
         for (Client client : withOneConnection()) {
-            // Spring hands its blocking Reactor request the headers before that wait.
-            if (client.is("RestClient, Reactor")) {
+            // Spring hands these their headers before that wait.
+            if (client.is("RestClient, Reactor") || client.is("WebClient, Apache")) {
                 continue;
             }
             Endpoint busy = PLAIN.that(Callee.answersAfter(Duration.ofSeconds(2)));
@@ -200,19 +209,72 @@ class TransportsIT {
         assertThat(callee.visits()).hasSize(1);
     }
 
+    static List<Callee.Behaviour> silences() {
+        return List.of(Callee.stalls(), Callee.stallsInTheBody());
+    }
+
+    @ParameterizedTest
+    @MethodSource("silences")
+    void apachesReactiveClientGivesUpAConnectionThatItReused(Callee.Behaviour silence) {
+        Client client = reactiveApacheWithOneConnection();
+        Endpoint quick = PLAIN.that(Callee.answers());
+        Endpoint silent = PLAIN.that(silence);
+        within(AMPLE, () -> client.get(quick.uri()));
+        within(AMPLE, () -> client.get(quick.uri()));
+        assertThat(quick.visits()).noneMatch(visit -> visit.closed().isDone());
+
+        assertCut(() -> client.get(silent.uri()));
+
+        assertThat(silent.lastVisit().closed()).succeedsWithin(MARGIN);
+        assertThat(within(MARGIN, () -> client.get(quick.uri()))).isEqualTo("done");
+    }
+
     @Test
-    void aReplyThatComesAfterTheCutGivesItsConnectionBack() {
+    void aConnectorKeepsItsSettings() {
+        JdkClientHttpConnector connector = new JdkClientHttpConnector();
+        connector.setReadTimeout(Duration.ofMillis(200));
+        Client client = Client.of("JDK", PLAIN, Matrix.webClient(connector));
+
+        assertThatThrownBy(() -> within(AMPLE, () -> client.get(PLAIN.that(Callee.stalls()).uri())))
+                .hasCauseInstanceOf(HttpTimeoutException.class);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("plain")
+    void aWaitForHeadersGoesOnOnceItsRequestIsAnswered(Client client) {
+        Endpoint slow = PLAIN.that(Callee.answersAfter(SHORT.plusMillis(300)));
+        Budget budget = budgetOfARequest();
+        CompletableFuture<String> leftBehind = inBackground(budget, () -> client.get(slow.uri()));
+        await().pollInterval(Duration.ofMillis(5)).until(() -> !slow.visits().isEmpty());
+
+        budget.request().finish();
+
+        assertThat(leftBehind).succeedsWithin(MARGIN).isEqualTo("done");
+    }
+
+    @Test
+    void httpUrlConnectionIsCutOnAnotherThreadThanTheRequests() {
+        Client client = Client.of("HttpURLConnection", PLAIN, warm(new SimpleClientHttpRequestFactory()));
+        Endpoint callee = PLAIN.that(Callee.stalls());
+
+        assertThat(inBackground(budgetOfARequest(), () -> client.get(callee.uri())))
+                .failsWithin(SHORT.plus(MARGIN))
+                .withThrowableThat()
+                .matches(Deadlines::isExceeded);
+
+        assertThat(callee.lastVisit().closed()).succeedsWithin(MARGIN);
+    }
+
+    private static Budget budgetOfARequest() {
+        BudgetRuntime runtime = Matrix.APP.getBean(BudgetRuntime.class);
+        Request request = new Request(runtime, Origin.BACKGROUND, runtime.clock().nanoTime());
+        return Budget.ofRequest(request, SHORT.toNanos(), Nanos.UNLIMITED);
+    }
+
+    private static Client reactiveApacheWithOneConnection() {
         var apache = HttpAsyncClients.custom().setConnectionManager(
                 PoolingAsyncClientConnectionManagerBuilder.create().setMaxConnPerRoute(1).build());
-        Client client = Client.of("Apache", PLAIN, Matrix.webClient(new HttpComponentsClientHttpConnector(apache.build())));
-        Endpoint quick = PLAIN.that(Callee.answers());
-        Flux<byte[]> large = Flux.just(new byte[65_536]).repeat(100);
-        Endpoint late = PLAIN.that((request, response) -> Mono.delay(SHORT.multipliedBy(2)).flatMap(due -> response.sendByteArray(large).then()));
-        client.get(quick.uri());
-
-        assertCut(() -> client.get(late.uri()));
-
-        assertThat(within(MARGIN.multipliedBy(2), () -> client.get(quick.uri()))).isEqualTo("done");
+        return Client.of("Apache", PLAIN, Matrix.webClient(new HttpComponentsClientHttpConnector(apache.build())));
     }
 
     private static Client client(String transport, ClientHttpRequestFactory factory) {
@@ -223,6 +285,14 @@ class TransportsIT {
         RestClient client = Matrix.restClient(factory);
         client.get().uri(PLAIN.that(Callee.answers()).uri()).retrieve().body(String.class);
         return client;
+    }
+
+    private static <T> CompletableFuture<T> inBackground(Budget budget, Supplier<T> call) {
+        return inBackground(() -> {
+            try (DeadlineScope scope = ThreadScope.open(budget)) {
+                return call.get();
+            }
+        });
     }
 
     private static <T> CompletableFuture<T> inBackground(Supplier<T> call) {

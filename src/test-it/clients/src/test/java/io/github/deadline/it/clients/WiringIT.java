@@ -134,7 +134,8 @@ class WiringIT {
         assertThat(List.of("plainTemplate", "builtTemplate", "plainRestClient", "restClientOfTemplate", "plainWebClient"))
                 .allMatch(name -> beans.get(name).level() == Coverage.Level.ENFORCED);
         assertThat(beans.get("onUnknownTransport").level()).isEqualTo(Coverage.Level.HEADER_ONLY);
-assertThat(beans.get("onJdkConnector").fix()).contains("Reactor Netty");
+assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kind.CLIENT));
+        assertThat(beans.get("onOwnConnector").fix()).contains("subclass");
     }
 
     @Test

@@ -1,11 +1,13 @@
 package io.github.deadline.it.clients;
 
+import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
 import org.springframework.boot.http.client.ClientHttpRequestFactorySettings;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.web.client.RestTemplateBuilder;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.web.client.RestTemplate;
 
 /** What has another name on each Boot line, for 3.5. */
@@ -15,6 +17,11 @@ final class BootLine {
 
     static ClientHttpRequestFactory trusting(SslBundle bundle, ClientHttpRequestFactoryBuilder<?> builder) {
         return builder.build(ClientHttpRequestFactorySettings.ofSslBundle(bundle));
+    }
+
+    /** Jetty's reactive client is tested on Boot 4 only. */
+    static Map<String, ClientHttpConnector> furtherConnectors() {
+        return Map.of();
     }
 
     static RestTemplate restTemplate(BeanFactory beans) {
