@@ -36,6 +36,7 @@
     <module>testing/boot4</module>
     <module>retries/boot3</module>
     <module>retries/boot4</module>
+    <module>security/boot4</module>
     <module>mvc/boot3</module>
     <module>mvc/boot4</module>
     <module>webflux/boot3</module>

@@ -28,6 +28,7 @@ class ArchitectureTest {
             "jdbc",
             "reactor",
             "resilience4j",
+            "security",
             "servlet",
             "springretry",
             "tomcat",

@@ -2,18 +2,24 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.security.FailedLogins;
+import io.github.deadline.internal.security.LoginChecks;
 import io.github.deadline.properties.DeadlineProperties;
 import java.time.InstantSource;
 import java.util.function.Predicate;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.util.pattern.PathPattern;
 
 /** The inbound policy that both web stacks share. */
@@ -25,13 +31,33 @@ public final class DeadlineInboundAutoConfiguration {
 
     @Bean
     InboundPolicy deadlineInboundPolicy(
-            DeadlineProperties properties, BudgetRuntime runtime, ObjectProvider<ExemptPaths> exempt) {
+            DeadlineProperties properties,
+            BudgetRuntime runtime,
+            ObjectProvider<ExemptPaths> exempt,
+            ApplicationContext context) {
+        boolean peerHidden = ForwardedPeers.areHidden(
+                context.getEnvironment(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
         ExemptPaths paths = exempt.getIfAvailable(() -> path -> false);
-        return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system());
+        return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system(), peerHidden);
     }
 
     /** Paths that never get a deadline. */
     interface ExemptPaths extends Predicate<String> {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(AuthenticationManager.class)
+    static class Security {
+
+        @Bean
+        static LoginChecks deadlineLoginChecks(BeanFactory beans) {
+            return new LoginChecks(beans);
+        }
+
+        @Bean
+        FailedLogins deadlineFailedLogins() {
+            return new FailedLogins();
+        }
+    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(PathMappedEndpoints.class)

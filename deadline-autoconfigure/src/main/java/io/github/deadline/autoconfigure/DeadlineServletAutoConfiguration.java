@@ -5,7 +5,6 @@ import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.servlet.AfterSecurityFilter;
 import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.internal.servlet.DeadlineMvcConfigurer;
-import io.github.deadline.internal.servlet.FailedLogins;
 import io.github.deadline.internal.servlet.ProtectedRouteFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import jakarta.servlet.DispatcherType;
@@ -20,7 +19,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
-import org.springframework.security.authentication.event.AbstractAuthenticationFailureEvent;
 import org.springframework.web.servlet.DispatcherServlet;
 
 /** Budgets for the requests of a servlet application. */
@@ -59,16 +57,6 @@ public final class DeadlineServletAutoConfiguration {
                 new FilterRegistrationBean<>(new ProtectedRouteFilter());
         registration.setEnabled(properties.server().hasProtectedRoute());
         return registration;
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(AbstractAuthenticationFailureEvent.class)
-    static class Security {
-
-        @Bean
-        FailedLogins deadlineFailedLogins() {
-            return new FailedLogins();
-        }
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -61,12 +61,9 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    ExpiryBypassAdapter deadlineExpiryBypassAdapter(
-            ObjectProvider<RequestMappingHandlerAdapter> controllers, ExchangeReplies replies) {
-        return new ExpiryBypassAdapter(
-                SingletonSupplier.of(
-                        () -> controllers.orderedStream().findFirst().orElseThrow()),
-                replies);
+    ExpiryBypassAdapter deadlineExpiryBypassAdapter(ObjectProvider<RequestMappingHandlerAdapter> controllers) {
+        return new ExpiryBypassAdapter(SingletonSupplier.of(
+                () -> controllers.orderedStream().findFirst().orElseThrow()));
     }
 
     private static boolean isSecured(ApplicationContext context) {

@@ -9,14 +9,17 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Deadlines;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
+import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 import reactor.test.publisher.TestPublisher;
+import reactor.util.context.Context;
 
 class ReactorDeadlinesTest {
 
@@ -74,6 +77,24 @@ class ReactorDeadlinesTest {
                 .verify(ofSeconds(10));
 
         source.assertWasCancelled();
+    }
+
+    @Test
+    void onlyAFailureThatFollowsACutIsKeptOutOfTheErrorLog() {
+        StepVerifier.create(failsWhenCancelled().transform(ReactorDeadlines.within(ofMillis(100))))
+                .then(() -> clock.advanceMillis(100))
+                .expectError(DeadlineExceededException.class)
+                .verifyThenAssertThat(ofSeconds(10))
+                .hasNotDroppedErrors();
+        StepVerifier.create(failsWhenCancelled().transform(ReactorDeadlines.within(ofMillis(100))))
+                .thenCancel()
+                .verifyThenAssertThat(ofSeconds(10))
+                .hasDroppedErrorWithMessage("closed");
+    }
+
+    private static Flux<Object> failsWhenCancelled() {
+        return Flux.create(sink -> sink.onCancel(
+                () -> Operators.onErrorDropped(new IOException("closed"), Context.of(sink.contextView()))));
     }
 
     @Test

@@ -25,6 +25,7 @@ final class CallerHeaders {
     private static final long LONGEST_PROXY_WAIT = TimeUnit.HOURS.toNanos(1);
 
     private final Trust trust;
+    private final boolean peerHidden;
     private final List<WireFormat> durations;
     private final @Nullable WireFormat absolute;
     private final boolean readsRequestStart;
@@ -44,8 +45,9 @@ final class CallerHeaders {
         }
     }
 
-    CallerHeaders(InboundProperties properties, BudgetRuntime runtime, InstantSource wallClock) {
+    CallerHeaders(InboundProperties properties, BudgetRuntime runtime, InstantSource wallClock, boolean peerHidden) {
         HeaderProperties headers = properties.headers();
+        this.peerHidden = peerHidden;
         this.trust = properties.trust();
         this.durations = headers.formats().stream()
                 .map(format -> WireFormat.of(format, null))
@@ -160,9 +162,13 @@ final class CallerHeaders {
 
         private boolean isTrusted() {
             if (trusted == null) {
-                trusted = trust == Trust.ALL || (trust == Trust.INTERNAL && call.isInternal());
+                trusted = trust == Trust.ALL || (trust == Trust.INTERNAL && isInternal());
             }
             return trusted;
+        }
+
+        private boolean isInternal() {
+            return call.isInternal() && !(peerHidden && PrivateAddresses.isForwarded(call::header));
         }
     }
 }

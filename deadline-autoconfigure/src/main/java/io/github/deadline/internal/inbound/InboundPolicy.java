@@ -15,15 +15,19 @@ public final class InboundPolicy {
     private final Routes routes;
     private final CallerHeaders headers;
 
-    /** {@code exemptPaths} get no deadline, whatever the routes say. */
+    /**
+     * @param exemptPaths get no deadline, whatever the routes say
+     * @param peerHidden whether the server passes off a forwarded address as the peer's, whoever wrote it
+     */
     public InboundPolicy(
             InboundProperties properties,
             BudgetRuntime runtime,
             Predicate<String> exemptPaths,
-            InstantSource wallClock) {
+            InstantSource wallClock,
+            boolean peerHidden) {
         this.runtime = runtime;
         this.routes = new Routes(properties, exemptPaths);
-        this.headers = new CallerHeaders(properties, runtime, wallClock);
+        this.headers = new CallerHeaders(properties, runtime, wallClock, peerHidden);
     }
 
     /** {@code arrivalNanos} is when the server took the request, on the runtime's clock, if that was earlier. */

@@ -45,6 +45,11 @@ public final class InboundRequest {
         return budget;
     }
 
+    /** Whether the request came under a deadline that is enforced. */
+    public boolean hasDeadline() {
+        return hasDeadline;
+    }
+
     /** Whether the route is exempt, as actuator paths are. */
     public boolean isExempt() {
         return route.exempt();
@@ -84,6 +89,17 @@ public final class InboundRequest {
         return hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
     }
 
+    /**
+     * The expiry to blame for a failure that cannot be examined. One that left the request time to go on is not: the
+     * handler may have recovered from it.
+     */
+    public @Nullable DeadlineExceededException likelyExpiry() {
+        DeadlineExceededException last = budget.request().lastExpiry();
+        BudgetRuntime runtime = budget.request().runtime();
+        boolean spent = budget.remainingAt(runtime.clock().nanoTime()) < runtime.reserveNanos() + Nanos.MILLISECOND;
+        return last != null && (spent || last.isRefusal()) ? last : null;
+    }
+
     /** Gives the request up and words the reply. {@code expiry} is the one behind {@code failure}. */
     public Reply giveUp(Throwable failure, DeadlineExceededException expiry) {
         Request request = budget.request();
@@ -93,7 +109,8 @@ public final class InboundRequest {
         if (remote || request.lastExpiry() == null) {
             request.report(own);
         }
-        return Reply.to(request, own, own.phase() != Phase.ARRIVAL);
+        return Reply.to(
+                request, own, own.phase() != Phase.ARRIVAL || request.writes().arePossible());
     }
 
     /** A callee's reply says neither how long this request's budget was nor where its time went. */

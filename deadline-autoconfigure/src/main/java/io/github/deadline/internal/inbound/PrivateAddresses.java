@@ -16,6 +16,11 @@ public final class PrivateAddresses {
 
     private PrivateAddresses() {}
 
+    /** Whether a request names anyone on whose behalf it was sent. */
+    public static boolean isForwarded(Function<String, @Nullable String> headers) {
+        return headers.apply("X-Forwarded-For") != null || headers.apply("Forwarded") != null;
+    }
+
     /** Whether every address in {@code Forwarded} and {@code X-Forwarded-For} is private. */
     public static boolean forwardedOnly(Function<String, @Nullable String> headers) {
         String list = headers.apply("X-Forwarded-For");

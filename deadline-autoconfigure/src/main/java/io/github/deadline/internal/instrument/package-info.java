@@ -1,4 +1,4 @@
-/** What the adapters for Spring's HTTP clients share. */
+/** What adapters share to get in front of an application's objects. */
 @NullMarked
 package io.github.deadline.internal.instrument;
 

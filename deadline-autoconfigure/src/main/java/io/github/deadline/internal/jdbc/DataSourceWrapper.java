@@ -3,11 +3,9 @@ package io.github.deadline.internal.jdbc;
 import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
+import io.github.deadline.internal.instrument.StandIns;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.ProxyFactory;
 
 /** Puts data sources under one application's runtime, and reports how far each is covered. */
 public final class DataSourceWrapper {
@@ -24,10 +22,11 @@ public final class DataSourceWrapper {
 
     /** As {@link #wrap}, for a source that may be injected by its class, and must then keep it. */
     DataSource wrapBean(String name, DataSource source) {
-        Class<?> type = source.getClass();
-        boolean injectedByClass = Modifier.isPublic(type.getModifiers()) && !Proxy.isProxyClass(type);
-        if (injectedByClass && !DataSources.isSubclassable(source) && !DataSources.isBounded(source)) {
-            report(name, type.getName() + " cannot be subclassed", "Pass it through DeadlineDataSources.wrap");
+        if (!StandIns.canReplace(source) && !DataSources.isBounded(source)) {
+            report(
+                    name,
+                    source.getClass().getName() + " cannot be subclassed",
+                    "Pass it through DeadlineDataSources.wrap");
             return source;
         }
         return wrap(name, source);
@@ -51,11 +50,8 @@ public final class DataSourceWrapper {
                     "Statements end with the budget, but the wait for a connection does not",
                     "Use HikariCP, or give this pool a short wait of its own");
         }
-        ProxyFactory factory = new ProxyFactory(source);
-        factory.setProxyTargetClass(DataSources.isSubclassable(source));
-        factory.addAdvice(
-                new DataSourceInterceptor(pool == null ? null : new Lender(name, pool, runtime, admission), runtime));
-        return (DataSource) factory.getProxy();
+        Lender lender = pool == null ? null : new Lender(name, pool, runtime, admission);
+        return (DataSource) StandIns.of(source, new DataSourceInterceptor(lender, runtime));
     }
 
     private void report(String name, String reason, String fix) {

@@ -1,7 +1,5 @@
 package io.github.deadline.internal.jdbc;
 
-import java.lang.reflect.Modifier;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,17 +37,6 @@ final class DataSources {
      */
     static boolean isSpringAdapter(DataSource source) {
         return targetsOf(source) != null || (SPRING_JDBC && source instanceof SmartDataSource);
-    }
-
-    /** Whether a generated subclass can stand in for it. A final method would run on the stand-in's empty fields. */
-    static boolean isSubclassable(DataSource source) {
-        Class<?> type = ClassUtils.getUserClass(source);
-        return !Modifier.isFinal(type.getModifiers())
-                && Arrays.stream(type.getDeclaredConstructors()).anyMatch(c -> !Modifier.isPrivate(c.getModifiers()))
-                && Arrays.stream(type.getMethods())
-                        .filter(method -> method.getDeclaringClass() != Object.class)
-                        .mapToInt(method -> method.getModifiers())
-                        .noneMatch(modifiers -> Modifier.isFinal(modifiers) && !Modifier.isStatic(modifiers));
     }
 
     private static @Nullable Collection<DataSource> targetsOf(DataSource source) {

@@ -4,12 +4,16 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.ThreadScope;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
@@ -19,6 +23,11 @@ public final class ReactiveBudgets {
 
     /** The key in Reactor's context. */
     public static final Class<Budget> KEY = Budget.class;
+
+    /** Where Reactor looks for a subscription's own handler of errors that nobody listens to any more. */
+    private static final String DROPPED_ERRORS = "reactor.onErrorDropped.local";
+
+    private static final Log LOG = LogFactory.getLog(ReactiveBudgets.class);
 
     private ReactiveBudgets() {}
 
@@ -38,7 +47,7 @@ public final class ReactiveBudgets {
 
     /** Cancels {@code source} and fails with {@code error} when the step is due. The step ends with the result. */
     public static <T> Mono<T> bound(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
-        return step.isBounded() ? source.timeout(expiry(step), Mono.error(error)) : source;
+        return bound(source, step, expiry(step), error);
     }
 
     /** As for a {@code Mono}: one limit covers all elements. */
@@ -48,12 +57,31 @@ public final class ReactiveBudgets {
         }
         // Unlike an error from the other publisher, its value cancels the source.
         return source.takeUntilOther(expiry(step))
-                .concatWith(Mono.defer(() -> step.end() ? Mono.error(error) : Mono.empty()));
+                .concatWith(Mono.defer(() -> step.end() ? Mono.error(error) : Mono.empty()))
+                .contextWrite(context -> quietOnceCut(context, step));
     }
 
     /** As {@link #bound(Mono, Step, Supplier)}, but the step goes on after the result, and the caller ends it. */
     public static <T> Mono<T> boundPart(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
-        return step.isBounded() ? source.timeout(Mono.create(sink -> signal(step, sink)), Mono.error(error)) : source;
+        return bound(source, step, Mono.create(sink -> signal(step, sink)), error);
+    }
+
+    /** Work that is cut often fails as well, which Reactor would log as an error. The expiry has been reported. */
+    public static Context quietOnceCut(Context context, Step step) {
+        Consumer<Throwable> dropped = failure -> {
+            if (step.isCut()) {
+                LOG.debug("Work failed after it was cut", failure);
+            } else {
+                Operators.onErrorDropped(failure, context);
+            }
+        };
+        return context.put(DROPPED_ERRORS, dropped);
+    }
+
+    private static <T> Mono<T> bound(Mono<T> source, Step step, Mono<Object> due, Supplier<? extends Throwable> error) {
+        return step.isBounded()
+                ? source.timeout(due, Mono.error(error)).contextWrite(context -> quietOnceCut(context, step))
+                : source;
     }
 
     private static Mono<Object> expiry(Step step) {

@@ -6,6 +6,7 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.mvc.method.annotation.ExceptionHandlerExceptionResolver;
+import org.springframework.web.servlet.mvc.support.DefaultHandlerExceptionResolver;
 
 /** Adds the reply to an expiry, and the limit on asynchronous results, to Spring MVC. */
 public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
@@ -22,6 +23,10 @@ public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
                 .filter(ExceptionHandlerExceptionResolver.class::isInstance)
                 .toList();
         resolvers.add(0, new ExpiryResolver(handlers, annotationResolvers));
+        resolvers.stream()
+                .filter(DefaultHandlerExceptionResolver.class::isInstance)
+                .findFirst()
+                .ifPresent(springs -> resolvers.add(resolvers.indexOf(springs), new LostLinkResolver()));
     }
 
     @Override

@@ -28,9 +28,10 @@ public final class CallerAddresses implements HttpHandlerDecoratorFactory {
 
     @Override
     public HttpHandler apply(HttpHandler handler) {
-        return (request, response) -> isForwarded(request) && !areInternal(request)
-                ? handler.handle(request, response).contextWrite(PUBLIC_CALLER)
-                : handler.handle(request, response);
+        return (request, response) ->
+                PrivateAddresses.isForwarded(request.getHeaders()::getFirst) && !areInternal(request)
+                        ? handler.handle(request, response).contextWrite(PUBLIC_CALLER)
+                        : handler.handle(request, response);
     }
 
     static boolean areInternal(ServerHttpRequest request, ContextView context) {
@@ -41,11 +42,6 @@ public final class CallerAddresses implements HttpHandlerDecoratorFactory {
         HttpHeaders headers = request.getHeaders();
         // HttpHeaders.get does not link on both Spring 6 and 7.
         return headers.getFirst(name) == null ? null : HttpCall.join(headers.getValuesAsList(name));
-    }
-
-    private static boolean isForwarded(ServerHttpRequest request) {
-        HttpHeaders headers = request.getHeaders();
-        return headers.getFirst("X-Forwarded-For") != null || headers.getFirst("Forwarded") != null;
     }
 
     private static boolean areInternal(ServerHttpRequest request) {

@@ -55,11 +55,12 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
             Budget budget = inbound.budget();
             exchange.getAttributes().put(ATTRIBUTE, call);
             exchange.getAttributes().put(InboundRequest.BUDGET_ATTRIBUTE, budget);
-            return admit(exchange, chain, inbound)
+            Mono<Void> answered = admit(exchange, chain, inbound)
                     .onErrorResume(failure ->
                             replies.answer(exchange, inbound, failure).doOnError(call::failed))
                     .doFinally(call::finish)
                     .contextWrite(inner -> ReactiveBudgets.with(inner, secured ? budget.detached() : budget));
+            return inbound.hasDeadline() ? HangUpGuard.around(answered, call) : answered;
         });
     }
 
@@ -79,6 +80,7 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
         return step == null
                 ? handled
                 : Mono.firstWithSignal(
-                        handled, Mono.defer(() -> ReactiveBudgets.bound(Mono.never(), step, () -> step.expired(null))));
+                        handled.contextWrite(context -> ReactiveBudgets.quietOnceCut(context, step)),
+                        Mono.defer(() -> ReactiveBudgets.bound(Mono.never(), step, () -> step.expired(null))));
     }
 }

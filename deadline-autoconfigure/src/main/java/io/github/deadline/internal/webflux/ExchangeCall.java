@@ -1,6 +1,7 @@
 package io.github.deadline.internal.webflux;
 
 import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.inbound.HttpCall;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.inbound.InboundRequest;
@@ -28,6 +29,7 @@ final class ExchangeCall implements HttpCall {
     private final ContextView context;
     private final InboundRequest inbound;
     private volatile @Nullable Throwable failure;
+    private volatile boolean callerLeft;
 
     ExchangeCall(ServerWebExchange exchange, ContextView context, InboundPolicy policy) {
         this.exchange = exchange;
@@ -44,8 +46,25 @@ final class ExchangeCall implements HttpCall {
         failure = unanswered;
     }
 
+    /** Notes that the server has cancelled the exchange, and says whether its writes need it to go on all the same. */
+    boolean goesOnAlone() {
+        if (hasResponseBegun()) {
+            return false;
+        }
+        callerLeft = true;
+        Request request = inbound.budget().request();
+        request.abandon();
+        return request.writes().arePossible();
+    }
+
+    boolean hasCallerLeft() {
+        return callerLeft;
+    }
+
     void finish(SignalType signal) {
-        if (failure != null) {
+        if (callerLeft) {
+            inbound.finish(CALLER_LEFT);
+        } else if (failure != null) {
             inbound.finish(
                     failure instanceof ErrorResponse error
                             ? error.getStatusCode().value()

@@ -55,7 +55,11 @@ class CallerTrustTest {
             "Forwarded: for=203.0.113.7\nX-Forwarded-For: 10.0.0.1");
 
     private final InboundPolicy policy = new InboundPolicy(
-            TestSettings.bind().server(), TestBudgets.runtime(new FakeClock()), path -> false, InstantSource.system());
+            TestSettings.bind().server(),
+            TestBudgets.runtime(new FakeClock()),
+            path -> false,
+            InstantSource.system(),
+            false);
 
     @ParameterizedTest
     @CsvSource({

@@ -8,10 +8,12 @@ import io.github.deadline.reactor.ReactorDeadlines;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.RunningApp;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.context.annotation.Bean;
@@ -19,21 +21,30 @@ import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.ProviderManager;
+import org.springframework.security.authentication.ReactiveAuthenticationManager;
+import org.springframework.security.authentication.UserDetailsRepositoryReactiveAuthenticationManager;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
 import org.springframework.security.authentication.event.AbstractAuthenticationFailureEvent;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.authentication.configuration.AuthenticationConfiguration;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.core.userdetails.MapReactiveUserDetailsService;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
+import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
 
 /** Checking a password takes 10 s here, so every shorter budget ends between the check and the record of a failure. */
 class FailedLoginTest {
@@ -44,12 +55,17 @@ class FailedLoginTest {
 
     @Test
     void onTheServletStackNoBudgetSkipsTheRecord() throws Exception {
-        try (RunningApp app = start(WebApplicationType.SERVLET, ServletSecurity.class)) {
+        try (RunningApp app = start(WebApplicationType.SERVLET, ServletSecurity.class, OwnSignIn.class)) {
             assertEveryGuessIsRecorded(app);
 
             assertThat(app.send("GET /sign-in?password=wrong", BUDGET, "250").statusCode())
                     .isEqualTo(401);
             assertThat(app.bean(Audit.class).failures()).isEqualTo(3);
+
+            assertThat(app.send("GET /own-sign-in?password=wrong", BUDGET, "250")
+                            .body())
+                    .isEqualTo("refused");
+            assertThat(app.bean(Audit.class).failures()).isEqualTo(4);
         }
     }
 
@@ -57,6 +73,12 @@ class FailedLoginTest {
     void onWebFluxNoBudgetSkipsTheRecord() throws Exception {
         try (RunningApp app = start(WebApplicationType.REACTIVE, ReactiveSecurity.class)) {
             assertEveryGuessIsRecorded(app);
+
+            // The check ends within the grace of a POST, but after the deadline.
+            assertThat(app.send("POST /own-sign-in?password=wrong", BUDGET, "9000")
+                            .body())
+                    .isEqualTo("refused");
+            assertThat(app.bean(Audit.class).failures()).isEqualTo(3);
         }
     }
 
@@ -82,9 +104,10 @@ class FailedLoginTest {
         };
     }
 
-    private static RunningApp start(WebApplicationType stack, Class<?> security) {
-        return new RunningApp(
-                stack, List.of(Handlers.Common.class, Shared.class, Audit.class, security), "test.security=true");
+    private static RunningApp start(WebApplicationType stack, Class<?>... security) {
+        List<Class<?>> beans = new ArrayList<>(List.of(Handlers.Common.class, Shared.class, Audit.class));
+        beans.addAll(List.of(security));
+        return new RunningApp(stack, beans, "test.security=true");
     }
 
     static class Shared {
@@ -167,10 +190,63 @@ class FailedLoginTest {
         }
     }
 
-    static class ReactiveSecurity {
+    /** A hand-made manager publishes no event. */
+    @RestController
+    static class OwnSignIn {
+
+        @Autowired
+        private Audit audit;
+
+        @Autowired
+        private ProviderManager manager;
 
         @Bean
-        MapReactiveUserDetailsService users() {
+        static ProviderManager manager(UserDetailsService users, PasswordEncoder encoder) {
+            DaoAuthenticationProvider provider = new DaoAuthenticationProvider(users);
+            provider.setPasswordEncoder(encoder);
+            return new ProviderManager(provider);
+        }
+
+        @GetMapping("/own-sign-in")
+        String signIn(String password) {
+            try {
+                return manager.authenticate(UsernamePasswordAuthenticationToken.unauthenticated("ann", password))
+                        .getName();
+            } catch (BadCredentialsException wrong) {
+                audit.record();
+                return "refused";
+            }
+        }
+    }
+
+    @RestController
+    static class ReactiveSecurity {
+
+        @Autowired
+        private Audit audit;
+
+        @Autowired
+        private ReactiveAuthenticationManager manager;
+
+        @Bean
+        static ReactiveAuthenticationManager manager(MapReactiveUserDetailsService users, PasswordEncoder encoder) {
+            var manager = new UserDetailsRepositoryReactiveAuthenticationManager(users);
+            manager.setPasswordEncoder(encoder);
+            return manager;
+        }
+
+        @PostMapping("/own-sign-in")
+        Mono<String> signIn(String password) {
+            return manager.authenticate(UsernamePasswordAuthenticationToken.unauthenticated("ann", password))
+                    .map(Authentication::getName)
+                    .onErrorResume(
+                            BadCredentialsException.class,
+                            wrong ->
+                                    ReactorDeadlines.fromCallable(audit::record).thenReturn("refused"));
+        }
+
+        @Bean
+        static MapReactiveUserDetailsService users() {
             return new MapReactiveUserDetailsService(ANN);
         }
 

@@ -1,5 +1,7 @@
 package io.github.deadline.internal.inbound;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
@@ -7,6 +9,9 @@ import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.testing.FakeClock;
+import java.io.EOFException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,10 +19,12 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.web.bind.annotation.CrossOrigin;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -82,7 +89,15 @@ final class Handlers {
 
         @GetMapping("/thrown")
         String thrown(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
-            throw cutQuery(budget);
+            RuntimeException cut = cutQuery(budget);
+            ((FakeClock) budget.request().runtime().clock()).advanceMillis(250);
+            throw cut;
+        }
+
+        @GetMapping("/thrown-after-fallback")
+        String recovered(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
+            assertThatThrownBy(() -> budget.within(0).check(Phase.SQL)).isInstanceOf(DeadlineExceededException.class);
+            throw new IllegalArgumentException("unrelated");
         }
 
         @RequestMapping("/refused")
@@ -105,6 +120,11 @@ final class Handlers {
 
     @RestController
     static class Unhandled {
+
+        @PostMapping("/lost-commit")
+        void lostCommit() {
+            throw new TransactionSystemException("JDBC commit failed", new SQLException(new EOFException()));
+        }
 
         @RequestMapping("/futile-failure")
         Mono<String> failure() {

@@ -43,6 +43,7 @@ class InboundPolicyTest {
             ignored.add(header + " " + reason);
         }
     });
+    private boolean peerHidden;
     private InboundPolicy policy = policy();
     private boolean internal = true;
 
@@ -73,6 +74,30 @@ class InboundPolicyTest {
         assertThat(remaining(open("GET /", "Deadline-Remaining-Ms: 4000"))).isEqualTo(4000);
         assertThat(remaining(open("GET /", "Deadline-Remaining-Ms: " + "9".repeat(40))))
                 .isEqualTo(5000);
+    }
+
+    @Test
+    void aWriteIsOwnedUpToWhateverPhaseTheExpiryNames() {
+        InboundRequest inbound = open("POST /", "Deadline-Remaining-Ms: 100");
+        inbound.budget().request().writes().declare();
+        DeadlineExceededException borrowed = DeadlineExceededException.refused(Phase.ARRIVAL, Duration.ofMillis(100));
+
+        Reply reply = inbound.giveUp(borrowed, borrowed);
+
+        assertThat(reply.status()).isEqualTo(504);
+        assertThat(reply.headers()).containsEntry("Deadline-Effects", "possible");
+    }
+
+    @Test
+    void whereTheServerHidesThePeerNoForwardedRequestIsBelieved() {
+        peerHidden = true;
+        policy = policy();
+
+        assertThat(remaining(open("GET /", "Deadline-Remaining-Ms: 100"))).isEqualTo(100);
+        assertThat(remaining(open("GET /", "Deadline-Remaining-Ms: 100", "X-Forwarded-For: 10.0.0.1")))
+                .isEqualTo(NONE);
+        assertThat(remaining(open("GET /", "Deadline-Remaining-Ms: 100", "Forwarded: for=10.0.0.1")))
+                .isEqualTo(NONE);
     }
 
     @Test
@@ -267,7 +292,7 @@ class InboundPolicyTest {
     private InboundPolicy policy(String... settings) {
         String[] keys = Stream.of(settings).map(setting -> "server." + setting).toArray(String[]::new);
         return new InboundPolicy(
-                TestSettings.bind(keys).server(), runtime, "/actuator"::equals, InstantSource.fixed(NOW));
+                TestSettings.bind(keys).server(), runtime, "/actuator"::equals, InstantSource.fixed(NOW), peerHidden);
     }
 
     private InboundRequest open(String requestLine, String... headers) {

@@ -7,14 +7,17 @@ import static org.awaitility.Awaitility.await;
 import io.github.deadline.internal.inbound.Handlers.Pending;
 import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
@@ -30,7 +33,7 @@ import reactor.core.publisher.Mono;
 class WebFluxStackTest extends WebStackContract {
 
     WebFluxStackTest() {
-        super(WebApplicationType.REACTIVE, Downloads.class, Mappings.class);
+        super(WebApplicationType.REACTIVE, Downloads.class, Mappings.class, GlobalAdvice.class);
     }
 
     @Test
@@ -46,15 +49,40 @@ class WebFluxStackTest extends WebStackContract {
 
     @Test
     void workLeftBehindByACallerWhoHungUpIsExpired() throws Exception {
-        Pending request;
-        try (Socket socket = new Socket("127.0.0.1", app.port())) {
-            socket.getOutputStream()
-                    .write("GET /wait HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\n\r\n".getBytes(UTF_8));
-            request = armed();
-        }
+        Pending request = hangUpOn("GET /wait");
 
         await().until(() -> app.finished().contains("GET /wait 499"));
         assertThat(Handlers.remaining(request.budget())).isEqualTo("0");
+    }
+
+    @Test
+    void aRequestThatHasWrittenFinishesAfterItsCallerHungUp() throws Exception {
+        Pending request = hangUpOn("PUT /checkout");
+        await().until(request.budget().request()::isAbandoned);
+        app.clock().advance(Duration.ofSeconds(30));
+
+        assertThat(request.answer().currentSubscriberCount()).isOne();
+        request.answer().tryEmitNext("paid");
+        await().until(() -> app.finished().contains("PUT /checkout 499"));
+    }
+
+    @Test
+    void aRequestThatOutlivesItsCallerIsCancelledAfterAMinute() throws Exception {
+        Pending request = hangUpOn("DELETE /checkout");
+        await().until(() ->
+                request.budget().request().isAbandoned() && app.clock().pendingAlarms() == 1);
+        app.clock().advance(Duration.ofMinutes(1));
+
+        await().until(() -> app.finished().contains("DELETE /checkout 499"));
+        assertThat(request.answer().currentSubscriberCount()).isZero();
+    }
+
+    private Pending hangUpOn(String line) throws Exception {
+        try (Socket socket = new Socket("127.0.0.1", app.port())) {
+            socket.getOutputStream()
+                    .write((line + " HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\n\r\n").getBytes(UTF_8));
+            return line.endsWith("/checkout") ? pending() : armed();
+        }
     }
 
     @Test
@@ -91,6 +119,16 @@ class WebFluxStackTest extends WebStackContract {
         @GetMapping("/download")
         Flux<String> download() {
             return common.events();
+        }
+    }
+
+    /** WebFlux offers it the failures of functional routes too. */
+    @RestControllerAdvice
+    static class GlobalAdvice {
+
+        @ExceptionHandler
+        String any(IllegalStateException failure) {
+            return "caught";
         }
     }
 

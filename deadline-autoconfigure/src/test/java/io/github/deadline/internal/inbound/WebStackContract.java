@@ -148,6 +148,17 @@ abstract class WebStackContract {
     }
 
     @Test
+    void anExpiryThatTheHandlerRecoveredFromIsNotBlamedForALaterFailure() throws Exception {
+        assertThat(app.send("GET /thrown-after-fallback", BUDGET, "250").body()).isEqualTo("caught");
+        assertThat(app.send("GET /thrown-after-fallback").body()).isEqualTo("caught");
+    }
+
+    @Test
+    void aDatabasesEndOfStreamIsNotTakenForTheCallers() throws Exception {
+        assertThat(app.send("POST /lost-commit", BUDGET, "250").statusCode()).isEqualTo(500);
+    }
+
+    @Test
     void withNoDeadlineOnlyTheServicesOwnExpiryIsMapped() throws Exception {
         assertThat(app.send("GET /callee").body()).isEqualTo("caught");
         assertExpired(app.send("GET /cut"), 504, "sql", "none");

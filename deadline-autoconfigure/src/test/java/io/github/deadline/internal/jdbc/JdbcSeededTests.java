@@ -45,7 +45,8 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * Sends random plans of writes over HTTP, with budgets that end anywhere in them, and compares each reply with the
- * rows. {@code -Dseeded.requests}, {@code -Dseeded.seed} and {@code -Dseeded.engine} choose a larger or another run.
+ * rows. {@code -Dseeded.requests}, {@code -Dseeded.seed} and {@code -Dseeded.engine} choose a larger or another run,
+ * and {@code -Dseeded.grace} another write grace.
  */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class JdbcSeededTests {
@@ -145,12 +146,16 @@ class JdbcSeededTests {
                         POOL_SIZE,
                         // A step longer than the grace may split a request, and a loaded machine makes such steps.
                         "deadline.write-grace",
-                        "30s",
+                        System.getProperty("seeded.grace", "30s"),
                         "logging.level.io.github.deadline",
                         "error",
+                        "logging.level.io.github.deadline.internal.servlet",
+                        "off",
                         "logging.level.org.springframework.jdbc",
                         "off",
                         "logging.level.org.springframework.transaction",
+                        "off",
+                        "logging.level.org.apache.catalina",
                         "off"))
                 .run();
     }

@@ -293,6 +293,8 @@ class JdbcWriteTests {
                 Rig.after(0, () -> {
                     await().until(() -> !rig.inserted().isEmpty());
                     rig.proxy.cut();
+                    // Or the pool's new connection would be slow to open, and closing the pool waits for it.
+                    rig.proxy.restore();
                 });
             }));
             assertThat(rig.inserted()).containsExactly(1);

@@ -9,15 +9,12 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.dao.DataAccessException;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Carries out a plan of writes, each of which adds rows under the request's id. */
@@ -67,11 +64,6 @@ final class PlanController {
     void carryOut(@RequestParam int id, @RequestParam List<Part> parts) {
         parts.forEach(part -> carryOut(part, id));
     }
-
-    /** Left to itself, Spring MVC takes a database's end of stream for the client's, and answers an empty 200. */
-    @ExceptionHandler
-    @ResponseStatus(HttpStatus.INTERNAL_SERVER_ERROR)
-    void failed(Exception failure) {}
 
     private void carryOut(Part part, int id) {
         switch (part) {

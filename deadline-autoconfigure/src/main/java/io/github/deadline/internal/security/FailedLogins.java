@@ -1,4 +1,4 @@
-package io.github.deadline.internal.servlet;
+package io.github.deadline.internal.security;
 
 import io.github.deadline.Deadlines;
 import org.springframework.context.ApplicationListener;

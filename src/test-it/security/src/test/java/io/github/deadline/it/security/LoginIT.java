@@ -1,0 +1,88 @@
+package io.github.deadline.it.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.deadline.Deadlines;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.reactor.ReactorDeadlines;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.ReactiveAuthenticationManager;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.Authentication;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** The library's own tests cover Spring Security 6. These managers let a user in only where no deadline binds. */
+class LoginIT {
+
+    @ParameterizedTest
+    @EnumSource(names = {"SERVLET", "REACTIVE"})
+    void theDeadlineBindsBehindTheFilterChainAndYieldsToAFailedLogin(WebApplicationType stack) throws Exception {
+        try (var app = new SpringApplicationBuilder(App.class)
+                .web(stack)
+                .properties("server.port=0", "server.shutdown=immediate")
+                .run()) {
+            String port = app.getEnvironment().getProperty("local.server.port");
+            HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/sign-in"))
+                    .header("Authorization", "Basic " + HttpHeaders.encodeBasicAuth("ann", "right", UTF_8))
+                    .header("Deadline-Remaining-Ms", "60000")
+                    .build();
+
+            HttpResponse<String> reply = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+
+            assertThat(reply.body()).isEqualTo("lasting: true");
+        }
+    }
+
+    @EnableAutoConfiguration
+    @RestController
+    static class App {
+
+        private final ReactiveAuthenticationManager manager;
+
+        App(ReactiveAuthenticationManager manager) {
+            this.manager = manager;
+        }
+
+        @Bean
+        static AuthenticationManager blockingManager() {
+            return App::check;
+        }
+
+        @Bean
+        static ReactiveAuthenticationManager reactiveManager() {
+            return login -> ReactorDeadlines.fromCallable(() -> check(login));
+        }
+
+        private static Authentication check(Authentication login) {
+            if (Deadlines.current().isPresent()) {
+                throw new BadCredentialsException("Under a deadline");
+            }
+            return UsernamePasswordAuthenticationToken.authenticated(login.getName(), null, List.of());
+        }
+
+        @GetMapping("/sign-in")
+        Mono<String> signIn(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
+            return manager.authenticate(UsernamePasswordAuthenticationToken.unauthenticated("bob", "wrong"))
+                    .map(Authentication::getName)
+                    .onErrorResume(failure ->
+                            Mono.just("lasting: " + budget.request().writes().hasLastingEffect()));
+        }
+    }
+}
