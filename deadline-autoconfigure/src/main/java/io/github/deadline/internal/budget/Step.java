@@ -172,6 +172,7 @@ public final class Step {
         charge();
         ended = true;
         abort = null;
+        alarm = null;
         return cut;
     }
 

@@ -103,6 +103,7 @@ final class Oversight {
     private synchronized void leave(Verdict unlessFailed, long nanos) {
         if (abandonment != null) {
             abandonment.cancel();
+            abandonment = null;
         }
         if (pass != null) {
             pass.leave(failure == null ? unlessFailed : failure, nanos);
