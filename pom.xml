@@ -31,6 +31,7 @@
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
+    <lincheck.version>3.7</lincheck.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <spring-cloud.version>4.3.0</spring-cloud.version>
     <!-- The newest releases of these three that run on JDK 17. -->
@@ -123,10 +124,20 @@
       </activation>
       <modules>
         <module>src/test-it</module>
+        <module>src/test-races</module>
       </modules>
     </profile>
     <profile>
       <id>demo</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>soak</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
       </properties>
@@ -150,6 +161,7 @@
       <id>checks</id>
       <modules>
         <module>src/test-it</module>
+        <module>src/test-races</module>
         <module>src/benchmarks</module>
       </modules>
       <build>

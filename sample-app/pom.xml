@@ -20,6 +20,7 @@
     <module>orders</module>
     <module>inventory</module>
     <module>demo</module>
+    <module>soak</module>
   </modules>
 
   <properties>

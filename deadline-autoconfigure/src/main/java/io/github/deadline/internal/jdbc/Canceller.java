@@ -17,11 +17,20 @@ final class Canceller {
     private static final int MOST_QUEUED = 4096;
 
     private final Clock clock;
-    private final Executor cancels = Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED));
-    private final Executor severs = Workers.create("sever", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED));
+    private final Executor cancels;
+    private final Executor severs;
 
     Canceller(Clock clock) {
+        this(
+                clock,
+                Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)),
+                Workers.create("sever", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)));
+    }
+
+    Canceller(Clock clock, Executor cancels, Executor severs) {
         this.clock = clock;
+        this.cancels = cancels;
+        this.severs = severs;
     }
 
     Clock.Alarm after(long nanos, Runnable task) {

@@ -65,6 +65,16 @@ public final class Service implements AutoCloseable {
         return URI.create("http://" + Loopback.HOST + ":" + managementPort + "/actuator/" + endpoint);
     }
 
+    /** What an actuator endpoint says, as JSON. */
+    public String read(String endpoint) {
+        return ask("GET", endpoint, "");
+    }
+
+    /** The process that is running now. */
+    public ProcessHandle process() {
+        return process.toHandle();
+    }
+
     /** Kills the process and starts another on the same ports, with {@code changes} to its first settings. */
     public void restart(Map<String, String> changes) {
         close();
@@ -94,6 +104,11 @@ public final class Service implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    @Override
+    public String toString() {
+        return name;
     }
 
     @Override
