@@ -4,7 +4,10 @@ server:
   port: 8080
   # Reactor Netty 1.2.18 can stop reading a kept-alive connection after a reply written off its event loop.
   netty.max-keep-alive-requests: 1
-management.endpoints.web.exposure.include: health, metrics, deadline, retryamplification
+management.endpoints.web.exposure.include: health, metrics, prometheus, deadline, retryamplification
+# Prometheus before 2.43 drops a whole scrape that has a trace exemplar on a timer's count.
+management.prometheus.metrics.export.properties:
+  io.prometheus.exporter.exemplarsOnAllMetricTypes: false
 
 shop.orders: 127.0.0.1:8081
 

@@ -8,7 +8,10 @@ spring:
 server:
   address: 127.0.0.1
   port: 8081
-management.endpoints.web.exposure.include: health, metrics, deadline, poolwait, retryamplification
+management.endpoints.web.exposure.include: health, metrics, prometheus, deadline, poolwait, retryamplification
+# Prometheus before 2.43 drops a whole scrape that has a trace exemplar on a timer's count.
+management.prometheus.metrics.export.properties:
+  io.prometheus.exporter.exemplarsOnAllMetricTypes: false
 
 shop.inventory: 127.0.0.1:8082
 

@@ -3,16 +3,20 @@ package io.github.deadline.sample.lab;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.resilience4j.retry.RetryRegistry;
 import io.micrometer.tracing.Tracer;
+import java.net.URI;
 import java.util.concurrent.Future;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.web.client.RestClient;
 
 /** Off unless the demo started the service. */
 @AutoConfiguration
@@ -22,6 +26,17 @@ public final class LabAutoConfiguration {
     @Bean
     SpansEndpoint spansEndpoint() {
         return new SpansEndpoint();
+    }
+
+    @Bean
+    HeapEndpoint heapEndpoint() {
+        return new HeapEndpoint();
+    }
+
+    @Bean
+    @ConditionalOnProperty("lab.webhook-proxy")
+    WebhookController webhookController(RestClient.Builder builder, @Value("${lab.webhook-proxy}") String address) {
+        return new WebhookController(builder, URI.create("http://" + address));
     }
 
     @Bean

@@ -37,7 +37,9 @@ public final class Shop implements AutoCloseable {
         Map<String, String> all = new HashMap<>(settings);
         all.put("shop.venues.arena", arena.address());
         all.put("shop.venues.theatre", theatre.address());
+        all.put("lab.webhook-proxy", arena.address());
         inventory = new Service("inventory", all);
+        all.remove("lab.webhook-proxy");
         all.put("shop.inventory", inventory.address());
         ordersSettings.putAll(all);
         orders = new Service("orders", ordersSettings);

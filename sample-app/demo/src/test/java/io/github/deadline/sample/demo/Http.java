@@ -1,0 +1,33 @@
+package io.github.deadline.sample.demo;
+
+import io.github.deadline.sample.demo.rig.Service;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** Requests with headers of the test's choice, and no tracing. */
+final class Http {
+
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private Http() {}
+
+    /** The status of the reply. {@code headers} are names and values in turn. */
+    static int get(Service service, String path, String... headers) {
+        return send(HttpRequest.newBuilder(URI.create("http://" + service.address() + path))
+                        .headers(headers))
+                .statusCode();
+    }
+
+    static String actuator(Service service, String endpoint) {
+        return send(HttpRequest.newBuilder(service.actuator(endpoint))).body();
+    }
+
+    private static HttpResponse<String> send(HttpRequest.Builder request) {
+        return CLIENT.sendAsync(request.timeout(Duration.ofSeconds(60)).build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
+}
