@@ -13,6 +13,7 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -38,7 +39,7 @@ public final class WithDeadlinePostProcessor extends AbstractBeanFactoryAwareAdv
 
     @Override
     protected boolean isEligible(Class<?> targetClass) {
-        if (!super.isEligible(targetClass)) {
+        if (!declaresAnnotation(targetClass) || !super.isEligible(targetClass)) {
             return false;
         }
         ReflectionUtils.doWithMethods(
@@ -46,6 +47,25 @@ public final class WithDeadlinePostProcessor extends AbstractBeanFactoryAwareAdv
                 this::budgetOf,
                 method -> !method.isSynthetic() && AnnotatedElementUtils.hasAnnotation(method, WithDeadline.class));
         return true;
+    }
+
+    /** Every bean is asked. This looks at each method once, where the pointcut searches the hierarchy for each. */
+    private static boolean declaresAnnotation(@Nullable Class<?> type) {
+        if (type == null || !AnnotationUtils.isCandidateClass(type, WithDeadline.class)) {
+            return false;
+        }
+        for (Method method : ReflectionUtils.getDeclaredMethods(type)) {
+            if (method.getDeclaredAnnotations().length > 0
+                    && AnnotatedElementUtils.isAnnotated(method, WithDeadline.class)) {
+                return true;
+            }
+        }
+        for (Class<?> implemented : type.getInterfaces()) {
+            if (declaresAnnotation(implemented)) {
+                return true;
+            }
+        }
+        return declaresAnnotation(type.getSuperclass());
     }
 
     private Duration budgetOf(Method method) {
