@@ -8,7 +8,6 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
@@ -17,7 +16,7 @@ import org.springframework.core.env.Environment;
 /** Puts a gate in front of each connection pool. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(BudgetRuntime.class)
-@ConditionalOnBooleanProperty(name = "deadline.admission.enabled", matchIfMissing = true)
+@ConditionalOnSwitch(name = "deadline.admission.enabled", byDefault = true)
 public final class DeadlineAdmissionAutoConfiguration {
 
     /** The default of Tomcat and of Jetty. */

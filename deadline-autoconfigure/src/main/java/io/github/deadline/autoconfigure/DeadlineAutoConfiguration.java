@@ -19,17 +19,38 @@ import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.BoundConfigurationProperties;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
 
 /** The settings and the runtime. Every other auto-configuration comes after this one and is conditional on it. */
 @AutoConfiguration
-@ConditionalOnBooleanProperty(name = "deadline.enabled", matchIfMissing = true)
+@ConditionalOnSwitch(name = "deadline.enabled", byDefault = true)
 @EnableConfigurationProperties(DeadlineProperties.class)
 public final class DeadlineAutoConfiguration {
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ConfigurationPropertiesBindHandlerAdvisor deadlineEmptyValues() {
+        return EmptyValues::new;
+    }
+
+    /** Once all settings are bound, since another class's may hold a variable's placeholder. */
+    @Bean
+    @Lazy(false)
+    SmartInitializingSingleton deadlineSettingsCheck(
+            ConfigurableApplicationContext context, DeadlineProperties properties, BoundConfigurationProperties bound) {
+        return () -> {
+            UnreadVariables.check(context.getEnvironment(), bound.getAll().values());
+            FixedByAot.check(properties, context);
+        };
+    }
 
     @Bean
     CoverageReport deadlineCoverageReport() {

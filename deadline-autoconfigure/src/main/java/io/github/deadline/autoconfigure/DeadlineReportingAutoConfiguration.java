@@ -21,7 +21,6 @@ import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -88,7 +87,7 @@ public final class DeadlineReportingAutoConfiguration {
         }
 
         @Bean
-        @ConditionalOnBooleanProperty("deadline.reporting.server-timing")
+        @ConditionalOnSwitch(name = "deadline.reporting.server-timing", byDefault = false)
         FilterRegistrationBean<ServerTimingFilter> deadlineServerTimingFilter() {
             FilterRegistrationBean<ServerTimingFilter> registration =
                     new FilterRegistrationBean<>(new ServerTimingFilter());
@@ -109,7 +108,7 @@ public final class DeadlineReportingAutoConfiguration {
         }
 
         @Bean
-        @ConditionalOnBooleanProperty("deadline.reporting.server-timing")
+        @ConditionalOnSwitch(name = "deadline.reporting.server-timing", byDefault = false)
         ServerTimingWebFilter deadlineServerTimingWebFilter() {
             return new ServerTimingWebFilter();
         }

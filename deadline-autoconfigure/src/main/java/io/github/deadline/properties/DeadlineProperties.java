@@ -1,6 +1,9 @@
 package io.github.deadline.properties;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
@@ -34,6 +37,19 @@ public record DeadlineProperties(
     public DeadlineProperties {
         Require.notNegative("reserve", reserve);
         Require.notNegative("write-grace", writeGrace);
+        dependencies = withoutRepeats(dependencies);
+    }
+
+    /** An environment variable spells order-service as orderservice, and Boot then binds that entry under both. */
+    private static Map<String, DependencyProperties> withoutRepeats(Map<String, DependencyProperties> entries) {
+        Map<String, DependencyProperties> kept = new LinkedHashMap<>(entries);
+        entries.forEach((name, settings) -> {
+            String inVariable = name.replace("-", "").replace("_", "").toLowerCase(Locale.ROOT);
+            if (!inVariable.equals(name)) {
+                kept.remove(inVariable, settings);
+            }
+        });
+        return Collections.unmodifiableMap(kept);
     }
 
     /** What a budget does. */

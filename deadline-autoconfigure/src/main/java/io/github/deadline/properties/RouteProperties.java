@@ -57,7 +57,11 @@ public record RouteProperties(
     }
 
     static String pathPattern(String pattern) {
-        Require.that(pattern != null && !pattern.isBlank(), "pattern", "must be a path such as /orders/**", "missing");
+        Require.that(
+                pattern != null && !pattern.isBlank(),
+                "pattern",
+                "must be a path such as /orders/**",
+                "missing (a profile or a variable that sets one key of a route replaces the whole list)");
         return pattern.strip();
     }
 
