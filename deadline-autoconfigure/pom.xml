@@ -397,6 +397,11 @@
               <artifactId>spring-boot-configuration-processor</artifactId>
               <version>${boot3.version}</version>
             </path>
+            <path>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-autoconfigure-processor</artifactId>
+              <version>${boot3.version}</version>
+            </path>
           </annotationProcessorPaths>
         </configuration>
       </plugin>
@@ -417,6 +422,16 @@
             <exclude>io.github.openfeign:feign-core</exclude>
             <exclude>io.github.openfeign:feign-hc5</exclude>
           </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.github.deadline</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
     </plugins>

@@ -15,7 +15,7 @@
   <description>Database servers and a TCP proxy for this project's own tests and benchmarks</description>
 
   <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencyManagement>
