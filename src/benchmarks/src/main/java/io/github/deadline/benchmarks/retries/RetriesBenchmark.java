@@ -26,10 +26,20 @@ public final class RetriesBenchmark {
     public static void main(String[] args) {
         try (Shop stock = new Shop(Shop.STOCK);
                 Shop starter = new Shop(Map.of())) {
-            stock.warmUp(120);
-            starter.warmUp(120);
+            warmUp(stock);
+            warmUp(starter);
             compare(stock, starter);
         }
+    }
+
+    /** Cold services need twice the CPU, which on two cores would decide the results. Failure paths are cold too. */
+    private static void warmUp(Shop shop) {
+        shop.warmUp(30);
+        shop.attempts(1, 1);
+        Scenarios scenarios = new Scenarios(shop);
+        scenarios.flakyVenue(100, ofSeconds(10));
+        scenarios.deadVenue(60, ofSeconds(4));
+        scenarios.slowVenue(20, ofSeconds(1));
     }
 
     private static void compare(Shop stock, Shop starter) {
