@@ -3,6 +3,7 @@ package io.github.deadline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.autoconfigure.DeadlineResilience4jAutoConfiguration;
 import io.github.deadline.http.DeadlineClients;
 import io.github.deadline.jdbc.DeadlineDataSources;
 import io.github.deadline.properties.DeadlineProperties;
@@ -56,7 +57,8 @@ class DocumentationTest {
             List<PropertySource<?>> sources = new YamlPropertySourceLoader().load("example", yaml);
 
             new ApplicationContextRunner()
-                    .withConfiguration(AutoConfigurations.of(DeadlineAutoConfiguration.class))
+                    .withConfiguration(AutoConfigurations.of(
+                            DeadlineAutoConfiguration.class, DeadlineResilience4jAutoConfiguration.class))
                     .withInitializer(
                             context -> sources.forEach(context.getEnvironment().getPropertySources()::addFirst))
                     .run(context -> assertThat(context).as(block.group(1)).hasNotFailed());
