@@ -1,42 +1,15 @@
 package io.github.deadline.it.clients;
 
 import static io.github.deadline.http.DeadlineClients.instrument;
-import static io.github.deadline.it.clients.Budgets.AMPLE;
-import static io.github.deadline.it.clients.Budgets.within;
-import static io.github.deadline.it.clients.Callee.PLAIN;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.Mockito.mock;
-import static org.mockito.Mockito.verifyNoInteractions;
-import static org.springframework.test.web.client.match.MockRestRequestMatchers.content;
-import static org.springframework.test.web.client.response.MockRestResponseCreators.withSuccess;
 
-import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Request;
-import io.github.deadline.internal.reporting.CoverageReport;
-import io.github.deadline.it.clients.Callee.Endpoint;
-import io.micrometer.observation.Observation;
-import io.micrometer.observation.ObservationHandler;
-import io.micrometer.observation.ObservationRegistry;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.springframework.http.client.reactive.JdkClientHttpConnector;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.boot.WebApplicationType;
@@ -45,14 +18,11 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
-import org.springframework.http.client.SimpleClientHttpRequestFactory;
-import org.springframework.test.web.client.MockRestServiceServer;
-import java.time.Duration;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.ReactorResourceFactory;
-import org.springframework.web.client.HttpServerErrorException;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.http.client.reactive.JdkClientHttpConnector;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 import org.springframework.web.client.support.RestClientAdapter;
@@ -60,7 +30,6 @@ import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.support.WebClientAdapter;
 import org.springframework.web.service.annotation.GetExchange;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
-import reactor.core.publisher.Mono;
 
 /** Applications that come by their clients in all the usual ways. */
 final class Apps {
@@ -143,7 +112,8 @@ final class Apps {
 
         @Bean
         Field mutatedRestClient(RestClient plainRestClient) {
-            return new Field(plainRestClient.mutate().defaultHeader("Tenant", "a").build());
+            return new Field(
+                    plainRestClient.mutate().defaultHeader("Tenant", "a").build());
         }
 
         @Bean
@@ -178,12 +148,16 @@ final class Apps {
 
         @Bean
         Service blockingService(RestClient.Builder builder) {
-            return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(builder.build())).build().createClient(Service.class);
+            return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(builder.build()))
+                    .build()
+                    .createClient(Service.class);
         }
 
         @Bean
         Service reactiveService(WebClient plainWebClient) {
-            return HttpServiceProxyFactory.builderFor(WebClientAdapter.create(plainWebClient)).build().createClient(Service.class);
+            return HttpServiceProxyFactory.builderFor(WebClientAdapter.create(plainWebClient))
+                    .build()
+                    .createClient(Service.class);
         }
 
         @Bean
@@ -193,12 +167,16 @@ final class Apps {
 
         @Bean
         WebClient onJdkConnector() {
-            return WebClient.builder().clientConnector(new JdkClientHttpConnector()).build();
+            return WebClient.builder()
+                    .clientConnector(new JdkClientHttpConnector())
+                    .build();
         }
 
         @Bean
         WebClient onOwnConnector() {
-            return WebClient.builder().clientConnector(new JdkClientHttpConnector() {}).build();
+            return WebClient.builder()
+                    .clientConnector(new JdkClientHttpConnector() {})
+                    .build();
         }
 
         @Bean
@@ -232,7 +210,12 @@ final class Apps {
     }
 
     static ConfigurableApplicationContext run(Class<?> source, String... properties) {
-        return new SpringApplicationBuilder(source).web(WebApplicationType.NONE).initializers(context -> ((GenericApplicationContext) context).registerBean(ReactorResourceFactory.class, Apps::ownEventLoops)).properties(properties).run();
+        return new SpringApplicationBuilder(source)
+                .web(WebApplicationType.NONE)
+                .initializers(context -> ((GenericApplicationContext) context)
+                        .registerBean(ReactorResourceFactory.class, Apps::ownEventLoops))
+                .properties(properties)
+                .run();
     }
 
     /** Closing an application would otherwise stop the event loops that all others share. */

@@ -12,10 +12,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.reactivestreams.Publisher;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.Http2SslContextSpec;
 import reactor.netty.http.HttpProtocol;
@@ -40,8 +40,8 @@ final class Callee {
             "https",
             HttpServer.create()
                     .protocol(HttpProtocol.H2, HttpProtocol.HTTP11)
-                    .secure(tls -> tls.sslContext((SslProvider.GenericSslContextSpec<?>)
-                            Http2SslContextSpec.forServer(Tls.BUNDLE.getManagers().getKeyManagerFactory()))));
+                    .secure(tls -> tls.sslContext((SslProvider.GenericSslContextSpec<?>) Http2SslContextSpec.forServer(
+                            Tls.BUNDLE.getManagers().getKeyManagerFactory()))));
 
     private final String scheme;
     private final DisposableServer server;
@@ -79,8 +79,9 @@ final class Callee {
     }
 
     static Behaviour answersAfter(Duration delay) {
-        return (request, response) ->
-                request.receive().then(Mono.delay(delay, eventLoop(request))).flatMap(due -> response.sendString(Mono.just("done")).then());
+        return (request, response) -> request.receive()
+                .then(Mono.delay(delay, eventLoop(request)))
+                .flatMap(due -> response.sendString(Mono.just("done")).then());
     }
 
     static Behaviour stalls() {

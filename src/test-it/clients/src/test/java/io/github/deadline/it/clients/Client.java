@@ -34,7 +34,8 @@ record Client(
         return new Client(
                 "RestTemplate, " + transport,
                 callee,
-                uri -> template.exchange(uri, HttpMethod.GET, new HttpEntity<>(stale), String.class).getBody(),
+                uri -> template.exchange(uri, HttpMethod.GET, new HttpEntity<>(stale), String.class)
+                        .getBody(),
                 (uri, body) -> template.postForObject(uri, body, String.class),
                 RestClientException.class);
     }
@@ -43,7 +44,11 @@ record Client(
         return new Client(
                 "RestClient, " + transport,
                 callee,
-                uri -> client.get().uri(uri).header(Callee.REMAINING, STALE_BUDGET).retrieve().body(String.class),
+                uri -> client.get()
+                        .uri(uri)
+                        .header(Callee.REMAINING, STALE_BUDGET)
+                        .retrieve()
+                        .body(String.class),
                 (uri, body) -> client.post().uri(uri).body(body).retrieve().body(String.class),
                 RestClientException.class);
     }
@@ -52,8 +57,18 @@ record Client(
         return new Client(
                 "WebClient, " + transport,
                 callee,
-                uri -> client.get().uri(uri).header(Callee.REMAINING, STALE_BUDGET).retrieve().bodyToMono(String.class).block(),
-                (uri, body) -> client.post().uri(uri).bodyValue(body).retrieve().bodyToMono(String.class).block(),
+                uri -> client.get()
+                        .uri(uri)
+                        .header(Callee.REMAINING, STALE_BUDGET)
+                        .retrieve()
+                        .bodyToMono(String.class)
+                        .block(),
+                (uri, body) -> client.post()
+                        .uri(uri)
+                        .bodyValue(body)
+                        .retrieve()
+                        .bodyToMono(String.class)
+                        .block(),
                 WebClientRequestException.class);
     }
 

@@ -22,7 +22,6 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +51,9 @@ class ClientMatrixIT {
         assertThat(within(AMPLE, () -> client.get(callee.uri()))).isEqualTo("done");
 
         assertThat(callee.lastVisit().budgetMillis()).isBetween(50_000L, 59_995L);
-        assertThat(callee.lastVisit().http2() || !client.is("h2")).as("HTTP/2 where meant").isTrue();
+        assertThat(callee.lastVisit().http2() || !client.is("h2"))
+                .as("HTTP/2 where meant")
+                .isTrue();
     }
 
     @EveryClient
@@ -171,19 +172,26 @@ class ClientMatrixIT {
 
     @EveryClient
     void anEventStreamOutlivesTheBudgetThroughALongSilence(Client client) {
-        Endpoint callee = client.callee().that((request, response) -> response.header("Content-Type", "text/event-stream")
-                .sendString(Flux.just("data:early").concatWith(Mono.just(" late\n\n").delayElement(SHORT.plusMillis(300), Callee.eventLoop(request)))));
+        Endpoint callee = client.callee()
+                .that((request, response) -> response.header("Content-Type", "text/event-stream")
+                        .sendString(Flux.just("data:early")
+                                .concatWith(Mono.just(" late\n\n")
+                                        .delayElement(SHORT.plusMillis(300), Callee.eventLoop(request)))));
 
         assertThat(within(SHORT, () -> client.get(callee.uri()))).contains("early late");
     }
 
     @EveryClient
     void aCalleesExpiryIsTheUsualStatusException(Client client) {
-        Endpoint expired = client.callee().that((request, response) -> response.status(504).header("Deadline-Exceeded", "sql").send());
-        Endpoint proxy = client.callee().that((request, response) -> response.status(504).send());
+        Endpoint expired = client.callee()
+                .that((request, response) ->
+                        response.status(504).header("Deadline-Exceeded", "sql").send());
+        Endpoint proxy =
+                client.callee().that((request, response) -> response.status(504).send());
 
         assertThatThrownBy(() -> within(AMPLE, () -> client.get(expired.uri())))
-                .isInstanceOfAny(HttpServerErrorException.GatewayTimeout.class, WebClientResponseException.GatewayTimeout.class)
+                .isInstanceOfAny(
+                        HttpServerErrorException.GatewayTimeout.class, WebClientResponseException.GatewayTimeout.class)
                 .matches(Deadlines::isExceeded);
         assertThatThrownBy(() -> within(AMPLE, () -> client.get(proxy.uri())))
                 .matches(failure -> !Deadlines.isExceeded(failure));

@@ -32,7 +32,8 @@ class LargeUploadIT {
         Endpoint counting = Callee.PLAIN.that((request, response) -> request.receive()
                 .map(ByteBuf::readableBytes)
                 .reduce(0L, Long::sum)
-                .flatMap(length -> response.sendString(Mono.just(length.toString())).then()));
+                .flatMap(length ->
+                        response.sendString(Mono.just(length.toString())).then()));
 
         String received = Budgets.within(Budgets.AMPLE, () -> client.post(counting.uri(), new Zeros(LENGTH)));
 

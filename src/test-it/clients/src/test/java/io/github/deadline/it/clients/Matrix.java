@@ -70,8 +70,9 @@ final class Matrix {
     /** A first call loads so many classes that a short budget would end before it is sent. */
     private static List<Client> warmedUp() {
         List<Client> clients = new ArrayList<>();
-        factoriesOfTheApp().forEach((name, factory) ->
-                clients.add(Client.of(name, PLAIN, DeadlineClients.instrument(new RestTemplate(factory.get())))));
+        factoriesOfTheApp()
+                .forEach((name, factory) -> clients.add(
+                        Client.of(name, PLAIN, DeadlineClients.instrument(new RestTemplate(factory.get())))));
         factoriesOfBoot().forEach((name, builder) -> {
             clients.add(Client.of(name, PLAIN, restClient(builder.build())));
             clients.add(Client.of(name, SECURE, BootLine.restTemplate(APP, BootLine.trusting(Tls.BUNDLE, builder))));
@@ -80,7 +81,8 @@ final class Matrix {
         clients.add(Client.of("Jetty h2", SECURE, restClient(new JettyClientHttpRequestFactory(jettyOnHttp2()))));
         clients.add(Client.of("Reactor h2", SECURE, restClient(new ReactorClientHttpRequestFactory(reactorOnHttp2()))));
         connectors().forEach((name, connector) -> clients.add(Client.of(name, PLAIN, webClient(connector))));
-        BootLine.furtherConnectors().forEach((name, connector) -> clients.add(Client.of(name, PLAIN, webClient(connector))));
+        BootLine.furtherConnectors()
+                .forEach((name, connector) -> clients.add(Client.of(name, PLAIN, webClient(connector))));
         clients.add(Client.of("JDK h2", SECURE, webClient(new JdkClientHttpConnector(jdk()))));
         clients.add(Client.of("Reactor h2", SECURE, webClient(new ReactorClientHttpConnector(reactorOnHttp2()))));
         for (Client client : clients) {
@@ -95,7 +97,9 @@ final class Matrix {
                 "JDK", () -> new JdkClientHttpRequestFactory(jdk()),
                 "Apache", HttpComponentsClientHttpRequestFactory::new,
                 "Jetty", JettyClientHttpRequestFactory::new,
-                "Reactor", () -> new ReactorClientHttpRequestFactory(HttpClient.create().followRedirect(true)),
+                "Reactor",
+                        () -> new ReactorClientHttpRequestFactory(
+                                HttpClient.create().followRedirect(true)),
                 "HttpURLConnection", SimpleClientHttpRequestFactory::new));
     }
 
@@ -116,7 +120,10 @@ final class Matrix {
     }
 
     private static java.net.http.HttpClient jdk() {
-        return java.net.http.HttpClient.newBuilder().sslContext(Tls.BUNDLE.createSslContext()).followRedirects(Redirect.NORMAL).build();
+        return java.net.http.HttpClient.newBuilder()
+                .sslContext(Tls.BUNDLE.createSslContext())
+                .followRedirects(Redirect.NORMAL)
+                .build();
     }
 
     private static HttpClient reactorOnHttp2() {

@@ -26,8 +26,10 @@ final class Tls {
         try {
             Path file = Files.createTempDirectory("deadline-tls").resolve("loopback.p12");
             List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-            command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=loopback", "-ext", "san=ip:127.0.0.1"));
+            command.add(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+            command.addAll(
+                    List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=loopback", "-ext", "san=ip:127.0.0.1"));
             command.addAll(List.of("-storepass", PASSWORD, "-keystore", file.toString()));
             assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
             KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());

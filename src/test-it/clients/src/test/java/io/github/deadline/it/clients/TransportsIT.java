@@ -35,14 +35,14 @@ import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.http.client.BufferingClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
@@ -63,11 +63,14 @@ import reactor.netty.resources.ConnectionProvider;
 class TransportsIT {
 
     static List<Client> withOneConnection() {
-        var apache = HttpClients.custom().setConnectionManager(
-                PoolingHttpClientConnectionManagerBuilder.create().setMaxConnPerRoute(1).build());
+        var apache = HttpClients.custom()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .setMaxConnPerRoute(1)
+                        .build());
         var jetty = new org.eclipse.jetty.client.HttpClient();
         jetty.setMaxConnectionsPerDestination(1);
-        Supplier<HttpClient> reactor = () -> HttpClient.create(ConnectionProvider.builder("one").maxConnections(1).build());
+        Supplier<HttpClient> reactor = () -> HttpClient.create(
+                ConnectionProvider.builder("one").maxConnections(1).build());
         return List.of(
                 reactiveApacheWithOneConnection(),
                 client("Apache", new HttpComponentsClientHttpRequestFactory(apache.build())),
@@ -93,7 +96,8 @@ class TransportsIT {
     @MethodSource("withOneConnection")
     void theWaitForAPooledConnectionIsCutAndLosesNone(Client client) {
         CompletableFuture<String> release = new CompletableFuture<>();
-        Endpoint busy = PLAIN.that((request, response) -> response.sendString(Mono.fromFuture(release).publishOn(Callee.eventLoop(request))));
+        Endpoint busy = PLAIN.that((request, response) ->
+                response.sendString(Mono.fromFuture(release).publishOn(Callee.eventLoop(request))));
         Endpoint quick = PLAIN.that(Callee.answers());
         CompletableFuture<String> holder = inBackground(() -> client.get(busy.uri()));
         await().until(() -> !busy.visits().isEmpty());
@@ -116,7 +120,8 @@ class TransportsIT {
             Endpoint busy = PLAIN.that(Callee.answersAfter(Duration.ofSeconds(2)));
             Endpoint next = PLAIN.that(Callee.answers());
             CompletableFuture<String> holder = inBackground(() -> client.get(busy.uri()));
-            await().pollInterval(Duration.ofMillis(5)).until(() -> !busy.visits().isEmpty());
+            await().pollInterval(Duration.ofMillis(5))
+                    .until(() -> !busy.visits().isEmpty());
 
             within(AMPLE, () -> client.get(next.uri()));
 
@@ -152,7 +157,8 @@ class TransportsIT {
         RestClient client = warm(factory);
         Endpoint callee = PLAIN.that(Callee.drips());
 
-        var reply = within(SHORT, () -> client.get().uri(callee.uri()).retrieve().toBodilessEntity());
+        var reply =
+                within(SHORT, () -> client.get().uri(callee.uri()).retrieve().toBodilessEntity());
 
         assertThat(reply.getStatusCode().value()).isEqualTo(200);
         assertThat(callee.lastVisit().closed()).succeedsWithin(MARGIN);
@@ -162,8 +168,8 @@ class TransportsIT {
     @MethodSource("factories")
     void aBufferedBodyOfKnownLengthIsCutToo(ClientHttpRequestFactory factory) {
         RestClient client = warm(new BufferingClientHttpRequestFactory(factory));
-        Endpoint callee = PLAIN.that((request, response) ->
-                Callee.drips().apply(request, response.header("Content-Length", "10000000")));
+        Endpoint callee = PLAIN.that(
+                (request, response) -> Callee.drips().apply(request, response.header("Content-Length", "10000000")));
 
         assertCut(() -> client.get().uri(callee.uri()).retrieve().body(String.class));
 
@@ -179,10 +185,13 @@ class TransportsIT {
             virtual.setVirtualThreads(true);
 
             assertThat(virtual.submitCompletable(() -> {
-                assertCut(() -> client.get(PLAIN.that(Callee.stalls()).uri()));
-                assertCut(() -> client.get(PLAIN.that(Callee.stallsInTheBody()).uri()));
-                return client.get(PLAIN.that(Callee.answers()).uri());
-            })).succeedsWithin(AMPLE).isEqualTo("done");
+                        assertCut(() -> client.get(PLAIN.that(Callee.stalls()).uri()));
+                        assertCut(() ->
+                                client.get(PLAIN.that(Callee.stallsInTheBody()).uri()));
+                        return client.get(PLAIN.that(Callee.answers()).uri());
+                    }))
+                    .succeedsWithin(AMPLE)
+                    .isEqualTo("done");
         }
     }
 
@@ -193,7 +202,8 @@ class TransportsIT {
         Client client = client("HttpURLConnection", factory);
 
         for (Callee.Behaviour silence : List.of(Callee.stalls(), Callee.stallsInTheBody())) {
-            assertThatThrownBy(() -> within(AMPLE, () -> client.get(PLAIN.that(silence).uri())))
+            assertThatThrownBy(() ->
+                            within(AMPLE, () -> client.get(PLAIN.that(silence).uri())))
                     .hasRootCauseInstanceOf(SocketTimeoutException.class)
                     .matches(failure -> !Deadlines.isExceeded(failure));
         }
@@ -202,7 +212,8 @@ class TransportsIT {
     @Test
     void apachesSleepBeforeItsOwnRetryIsCut() {
         RestClient client = warm(new HttpComponentsClientHttpRequestFactory());
-        Endpoint callee = PLAIN.that((request, response) -> response.status(503).header("Retry-After", "60").send());
+        Endpoint callee = PLAIN.that((request, response) ->
+                response.status(503).header("Retry-After", "60").send());
 
         assertCut(() -> client.get().uri(callee.uri()).retrieve().body(String.class));
 
@@ -235,7 +246,8 @@ class TransportsIT {
         connector.setReadTimeout(Duration.ofMillis(200));
         Client client = Client.of("JDK", PLAIN, Matrix.webClient(connector));
 
-        assertThatThrownBy(() -> within(AMPLE, () -> client.get(PLAIN.that(Callee.stalls()).uri())))
+        assertThatThrownBy(() -> within(
+                        AMPLE, () -> client.get(PLAIN.that(Callee.stalls()).uri())))
                 .hasCauseInstanceOf(HttpTimeoutException.class);
     }
 
@@ -267,13 +279,16 @@ class TransportsIT {
 
     private static Budget budgetOfARequest() {
         BudgetRuntime runtime = Matrix.APP.getBean(BudgetRuntime.class);
-        Request request = new Request(runtime, Origin.BACKGROUND, runtime.clock().nanoTime());
+        Request request =
+                new Request(runtime, Origin.BACKGROUND, runtime.clock().nanoTime());
         return Budget.ofRequest(request, SHORT.toNanos(), Nanos.UNLIMITED);
     }
 
     private static Client reactiveApacheWithOneConnection() {
-        var apache = HttpAsyncClients.custom().setConnectionManager(
-                PoolingAsyncClientConnectionManagerBuilder.create().setMaxConnPerRoute(1).build());
+        var apache = HttpAsyncClients.custom()
+                .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
+                        .setMaxConnPerRoute(1)
+                        .build());
         return Client.of("Apache", PLAIN, Matrix.webClient(new HttpComponentsClientHttpConnector(apache.build())));
     }
 

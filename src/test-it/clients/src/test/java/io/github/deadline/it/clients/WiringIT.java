@@ -9,14 +9,11 @@ import static io.github.deadline.it.clients.Callee.PLAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.springframework.test.web.client.match.MockRestRequestMatchers.content;
 import static org.springframework.test.web.client.response.MockRestResponseCreators.withSuccess;
 
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.it.clients.Callee.Endpoint;
 import io.micrometer.observation.Observation;
@@ -30,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,26 +34,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.FactoryBean;
-import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Lazy;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.test.web.client.MockRestServiceServer;
 import org.springframework.web.client.HttpServerErrorException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
-import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.reactive.function.client.WebClient;
-import org.springframework.web.reactive.function.client.support.WebClientAdapter;
-import org.springframework.web.service.annotation.GetExchange;
-import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import reactor.core.publisher.Mono;
 
 /** The ways in which applications come by their clients. It runs alone, as the static call follows the newest one. */
@@ -87,10 +71,28 @@ class WiringIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plainTemplate", "builtTemplate", "lazyTemplate", "templateInField", "templateGivenAnotherFactory",
-        "plainRestClient", "builtRestClient", "restClientOfTemplate", "restClientInField", "mutatedRestClient",
-        "plainWebClient", "builtWebClient", "webClientInField", "producedTemplate", "producedRestClient",
-        "producedWebClient", "blockingService", "reactiveService", "onUnknownTransport"})
+    @ValueSource(
+            strings = {
+                "plainTemplate",
+                "builtTemplate",
+                "lazyTemplate",
+                "templateInField",
+                "templateGivenAnotherFactory",
+                "plainRestClient",
+                "builtRestClient",
+                "restClientOfTemplate",
+                "restClientInField",
+                "mutatedRestClient",
+                "plainWebClient",
+                "builtWebClient",
+                "webClientInField",
+                "producedTemplate",
+                "producedRestClient",
+                "producedWebClient",
+                "blockingService",
+                "reactiveService",
+                "onUnknownTransport"
+            })
     void isInstrumentedOnce(String bean) {
         assertForwards(app.getBean(bean));
 
@@ -115,13 +117,17 @@ class WiringIT {
         assertForwards(instrument(WebClient.builder()).build());
 
         assertThat(ATTEMPTS).hasSize(5);
-        assertThatIllegalArgumentException().isThrownBy(() -> instrument("text")).withMessageContaining("String");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> instrument("text"))
+                .withMessageContaining("String");
     }
 
     @Test
     void switchedOffItLeavesTheBeansAlone() {
         try (var off = run(Apps.OwnBuilders.class, "deadline.enabled=false")) {
-            within(AMPLE, () -> caller(off.getBean(RestClient.Builder.class).build()).apply(callee.uri()));
+            within(
+                    AMPLE,
+                    () -> caller(off.getBean(RestClient.Builder.class).build()).apply(callee.uri()));
 
             assertThat(callee.lastVisit().budgets()).containsExactly(Client.STALE_BUDGET);
         }
@@ -131,10 +137,11 @@ class WiringIT {
     void coverageNamesTheClientThatCannotBeAborted() {
         Map<String, Coverage> beans = app.getBean(CoverageReport.class).beans();
 
-        assertThat(List.of("plainTemplate", "builtTemplate", "plainRestClient", "restClientOfTemplate", "plainWebClient"))
+        assertThat(List.of(
+                        "plainTemplate", "builtTemplate", "plainRestClient", "restClientOfTemplate", "plainWebClient"))
                 .allMatch(name -> beans.get(name).level() == Coverage.Level.ENFORCED);
         assertThat(beans.get("onUnknownTransport").level()).isEqualTo(Coverage.Level.HEADER_ONLY);
-assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kind.CLIENT));
+        assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kind.CLIENT));
         assertThat(beans.get("onOwnConnector").fix()).contains("subclass");
     }
 
@@ -148,10 +155,13 @@ assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kin
         RestTemplate template = instrument(new RestTemplate());
 
         ((SimpleClientHttpRequestFactory) template.getRequestFactory())
-                .setProxy(new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.1", callee.uri().getPort())));
+                .setProxy(new Proxy(
+                        Proxy.Type.HTTP,
+                        new InetSocketAddress("127.0.0.1", callee.uri().getPort())));
 
         URI onlyThroughTheProxy = URI.create("http://127.0.0.1:1" + callee.uri().getPath());
-        assertThat(within(AMPLE, () -> template.getForObject(onlyThroughTheProxy, String.class))).isEqualTo("done");
+        assertThat(within(AMPLE, () -> template.getForObject(onlyThroughTheProxy, String.class)))
+                .isEqualTo("done");
         assertThat(callee.lastVisit().budgets()).hasSize(1);
     }
 
@@ -190,24 +200,35 @@ assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kin
         var servers = List.of(
                 MockRestServiceServer.bindTo(builder).bufferContent().build(),
                 MockRestServiceServer.bindTo(template).build());
-        servers.forEach(server -> server.expect(content().string("order")).andRespond(withSuccess().body("mocked")));
+        servers.forEach(server -> server.expect(content().string("order"))
+                .andRespond(withSuccess().body("mocked")));
 
-        assertThat(within(AMPLE, () -> builder.build().post().uri("/orders").body("order").retrieve().body(String.class)))
+        assertThat(within(
+                        AMPLE,
+                        () -> builder.build()
+                                .post()
+                                .uri("/orders")
+                                .body("order")
+                                .retrieve()
+                                .body(String.class)))
                 .isEqualTo("mocked");
-        assertThat(within(AMPLE, () -> instrument(template).postForObject("/orders", "order", String.class))).isEqualTo("mocked");
+        assertThat(within(AMPLE, () -> instrument(template).postForObject("/orders", "order", String.class)))
+                .isEqualTo("mocked");
         servers.forEach(MockRestServiceServer::verify);
     }
 
     @Test
     void apachesOwnRetryIsCountedAndCarriesWhatIsLeftByThen() {
-        Endpoint busy = PLAIN.that((request, response) -> response.status(503).header("Retry-After", "1").send());
+        Endpoint busy = PLAIN.that((request, response) ->
+                response.status(503).header("Retry-After", "1").send());
         RestTemplate template = instrument(new RestTemplate(new HttpComponentsClientHttpRequestFactory()));
 
         assertThatThrownBy(() -> within(AMPLE, () -> template.getForObject(busy.uri(), String.class)))
                 .isInstanceOf(HttpServerErrorException.class);
 
         assertThat(ATTEMPTS).containsExactly(false, true);
-        assertThat(busy.lastVisit().budgetMillis()).isLessThan(busy.visits().get(0).budgetMillis() - 900);
+        assertThat(busy.lastVisit().budgetMillis())
+                .isLessThan(busy.visits().get(0).budgetMillis() - 900);
     }
 
     @Test
@@ -215,7 +236,8 @@ assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kin
         Endpoint moved = PLAIN.that(Callee.redirectsAfter(Duration.ZERO, callee));
         RestTemplate template = instrument(new RestTemplate(new HttpComponentsClientHttpRequestFactory()));
 
-        assertThat(within(AMPLE, () -> template.getForObject(moved.uri(), String.class))).isEqualTo("done");
+        assertThat(within(AMPLE, () -> template.getForObject(moved.uri(), String.class)))
+                .isEqualTo("done");
 
         assertThat(ATTEMPTS).containsExactly(false);
     }
@@ -249,5 +271,4 @@ assertThat(beans.get("onJdkConnector")).isEqualTo(Coverage.enforced(Coverage.Kin
         }
         return ((Apps.Service) client)::get;
     }
-
 }
