@@ -17,11 +17,11 @@ class Work {
     private final WebClient webClient;
     private final Environment environment;
 
-    Work(JdbcTemplate jdbc, RestClient.Builder restClient, WebClient.Builder webClient, Environment environment) {
+    Work(JdbcTemplate jdbc, RestClient restClient, WebClient.Builder webClient, Environment environment) {
         this.jdbc = jdbc;
         // Starts the pool now, so that no budget is spent on that.
         jdbc.execute("select 1");
-        this.restClient = restClient.build();
+        this.restClient = restClient;
         this.webClient = webClient.build();
         this.environment = environment;
     }
