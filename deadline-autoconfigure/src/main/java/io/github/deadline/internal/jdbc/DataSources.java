@@ -14,7 +14,7 @@ import org.springframework.util.ClassUtils;
 final class DataSources {
 
     private static final boolean HIKARI = isPresent("com.zaxxer.hikari.HikariDataSource");
-    private static final boolean SPRING_JDBC = isPresent("org.springframework.jdbc.datasource.SmartDataSource");
+    static final boolean SPRING_JDBC = isPresent("org.springframework.jdbc.datasource.SmartDataSource");
 
     private DataSources() {}
 

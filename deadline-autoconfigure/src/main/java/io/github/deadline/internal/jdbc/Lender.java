@@ -41,6 +41,9 @@ final class Lender implements PoolState {
             return lend(budget.begin(RULES));
         } catch (DeadlineExceededException e) {
             waited(start, e.isRefusal() ? PoolOutcome.REFUSED : PoolOutcome.TIMED_OUT);
+            if (DataSources.SPRING_JDBC) {
+                LazyTransactions.doomCurrent(e);
+            }
             throw new SQLTransientConnectionException(name + " - " + e.getMessage(), e);
         } catch (SQLTransientConnectionException e) {
             waited(start, PoolOutcome.TIMED_OUT);
