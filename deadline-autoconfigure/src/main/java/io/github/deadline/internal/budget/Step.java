@@ -103,9 +103,7 @@ public final class Step {
 
     /** Whether overload control may turn the step away early. */
     public boolean isSheddable() {
-        return allowance() != UNLIMITED
-                && !budget.isProtected()
-                && !request.writes().hasLastingEffect();
+        return allowance() != UNLIMITED && !mustFinish();
     }
 
     /** Whether limits that the user configured apply, with or without a deadline. False in observe mode. */
@@ -115,7 +113,7 @@ public final class Step {
 
     /** Whether such a limit may turn the step away. */
     public boolean isRefusable() {
-        return isEnforcing() && !budget.isProtected() && !request.writes().hasLastingEffect();
+        return enforcing && !mustFinish();
     }
 
     /** Whether the step's own timeout is the tighter limit, so that an expiry says more of the callee than of us. */
@@ -205,7 +203,7 @@ public final class Step {
 
     /** Notes that a limit would have refused the step, had it been enforced. */
     public void spareRefusal() {
-        if (!request.writes().hasLastingEffect() && !budget.isProtected()) {
+        if (!mustFinish()) {
             request.spare(rules.phase(), true);
         }
     }
@@ -243,6 +241,10 @@ public final class Step {
         if (isObserved() && outlastsObservedLimit(spent)) {
             request.spare(rules.phase(), false);
         }
+    }
+
+    private boolean mustFinish() {
+        return budget.isProtected() || request.writes().hasLastingEffect();
     }
 
     private boolean isSpent(long allowance) {

@@ -22,6 +22,9 @@ public final class InboundRequest {
     /** The request or exchange attribute that holds the {@link Budget}. */
     public static final String BUDGET_ATTRIBUTE = Budget.class.getName();
 
+    /** The request attribute in which a container's adapter may put the arrival, a Long on the runtime's clock. */
+    public static final String ARRIVAL_ATTRIBUTE = "io.github.deadline.arrivalNanos";
+
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
 
     private final Route route;

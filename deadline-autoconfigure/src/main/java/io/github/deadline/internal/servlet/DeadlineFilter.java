@@ -23,9 +23,6 @@ public final class DeadlineFilter extends HttpFilter {
     /** After Boot's observation filter, and before Spring Session and Spring Security. */
     public static final int ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
-    /** The request attribute in which a container's adapter may put the arrival, a Long on the runtime's clock. */
-    public static final String ARRIVAL_ATTRIBUTE = "io.github.deadline.arrivalNanos";
-
     private static final long serialVersionUID = 1L;
 
     private final transient InboundPolicy policy;

@@ -30,7 +30,7 @@ final class ServletCall implements HttpCall {
     private ServletCall(HttpServletRequest request, HttpServletResponse response, InboundPolicy policy) {
         this.request = request;
         this.response = response;
-        this.inbound = policy.open(this, (Long) request.getAttribute(DeadlineFilter.ARRIVAL_ATTRIBUTE));
+        this.inbound = policy.open(this, (Long) request.getAttribute(InboundRequest.ARRIVAL_ATTRIBUTE));
     }
 
     static ServletCall open(HttpServletRequest request, HttpServletResponse response, InboundPolicy policy) {

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.tomcat;
 
+import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.internal.time.Clock;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
@@ -22,8 +23,6 @@ import org.apache.coyote.AbstractProtocol;
  * also of an asynchronous one that completes without passing the valves again.
  */
 public final class ArrivalValve extends ValveBase implements AccessLog {
-
-    static final String ARRIVAL_ATTRIBUTE = "io.github.deadline.arrivalNanos";
 
     private final QueueStamps stamps;
 
@@ -49,7 +48,7 @@ public final class ArrivalValve extends ValveBase implements AccessLog {
     public void invoke(Request request, Response response) throws IOException, ServletException {
         Long queuedAt = stamps.current();
         if (queuedAt != null && request.getDispatcherType() == DispatcherType.REQUEST && !request.isAsync()) {
-            request.setAttribute(ARRIVAL_ATTRIBUTE, queuedAt);
+            request.setAttribute(InboundRequest.ARRIVAL_ATTRIBUTE, queuedAt);
         }
         getNext().invoke(request, response);
     }
