@@ -3,6 +3,7 @@ package io.github.deadline.internal.jdbc;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,10 +45,11 @@ final class BoundedConnection extends Forwarding<Connection> {
             case "commit" -> session.commit(call);
             case "rollback" ->
                 args.length == 0 ? session.rollback(call) : session.link().tidy(call);
-            case "setAutoCommit" -> (boolean) args[0] ? session.resumeAutoCommit(call) : session.watch(call);
+            case "setAutoCommit" -> session.setAutoCommit((boolean) args[0], call);
             case "setSavepoint", "getTransactionIsolation", "getSchema" -> session.watch(call);
             case "setReadOnly", "setTransactionIsolation", "setCatalog", "setSchema", "releaseSavepoint" ->
                 session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
+            case "getMetaData" -> new BoundedMetaData(target.getMetaData(), proxy).proxy(DatabaseMetaData.class);
             case "clearWarnings" -> session.link().tidy(call);
             case "isClosed" -> isClosed();
             case "close" -> session.link().tidy(this::close);

@@ -70,7 +70,7 @@ final class HikariAdapter implements Pool {
         if (!(source.getHikariPoolMXBean() instanceof HikariPool pool)) {
             return source.getConnection();
         }
-        long ownMillis = Math.max(0, source.getConnectionTimeout() - queuedNanos / MILLISECOND);
+        long ownMillis = ownMillis(queuedNanos);
         while (true) {
             long millis = Math.min(ownMillis, Math.max(0, step.remainingNanos() - 1) / MILLISECOND + 1);
             try {
@@ -78,7 +78,7 @@ final class HikariAdapter implements Pool {
             } catch (SQLTransientConnectionException e) {
                 ownMillis -= millis;
                 if (ownMillis <= 0) {
-                    throw e;
+                    throw forWholeWait(e);
                 }
                 // More is left only if the step grew meanwhile: its request has written, or has ended normally.
                 if (step.remainingNanos() < MILLISECOND) {
@@ -88,10 +88,25 @@ final class HikariAdapter implements Pool {
         }
     }
 
+    /** What is left of the pool's own timeout. */
+    private long ownMillis(long queuedNanos) {
+        return Math.max(0, source.getConnectionTimeout() - queuedNanos / MILLISECOND);
+    }
+
+    /** HikariCP's message gives only the part of the wait that it saw, which after the gate may be none. */
+    private SQLException forWholeWait(SQLTransientConnectionException timeout) {
+        String message = String.valueOf(timeout.getMessage())
+                .replaceFirst("after \\d+ms", "after " + source.getConnectionTimeout() + "ms");
+        SQLException whole = new SQLTransientConnectionException(
+                message, timeout.getSQLState(), timeout.getErrorCode(), timeout.getCause());
+        whole.setNextException(timeout.getNextException());
+        return whole;
+    }
+
     private @Nullable Connection borrowThroughWorker(Step step, long queuedNanos) throws SQLException {
         CompletableFuture<Connection> handOver = new CompletableFuture<>();
         try {
-            workers.execute(() -> borrowFor(handOver));
+            workers.execute(() -> borrowFor(handOver, queuedNanos));
         } catch (RejectedExecutionException e) {
             if (step.isSheddable()) {
                 throw step.refused();
@@ -107,12 +122,16 @@ final class HikariAdapter implements Pool {
         return connection;
     }
 
-    private void borrowFor(CompletableFuture<Connection> handOver) {
+    private void borrowFor(CompletableFuture<Connection> handOver, long queuedNanos) {
         try {
-            Connection connection = source.getConnection();
+            Connection connection = source.getHikariPoolMXBean() instanceof HikariPool pool
+                    ? pool.getConnection(ownMillis(queuedNanos))
+                    : source.getConnection();
             if (!handOver.complete(connection)) {
                 connection.close();
             }
+        } catch (SQLTransientConnectionException e) {
+            handOver.completeExceptionally(queuedNanos == 0 ? e : forWholeWait(e));
         } catch (SQLException | RuntimeException | Error e) {
             handOver.completeExceptionally(e);
         }

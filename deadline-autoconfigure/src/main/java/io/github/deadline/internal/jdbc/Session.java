@@ -69,13 +69,14 @@ final class Session {
     /** Reads further rows of a query that has been executed. */
     @Nullable
     Object fetch(Statement statement, SqlCall call) throws SQLException {
+        Budget budget = runtime.currentBudget();
         Driver driver = link.driver();
         boolean pushed = driver.pushesRows(statement.getFetchSize());
         Cancellation cancellation = new Cancellation(canceller, link, statement);
         Runnable stop = pushed && !driver.cancelsFetches() ? cancellation::giveUp : cancellation::start;
         boolean inTransaction = transaction.isOpen();
         try {
-            return run(runtime.currentBudget().begin(CUT), cancellation, stop, false, call);
+            return run(beginStep(budget, mustFinish(budget)), cancellation, stop, false, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, pushed);
         }
@@ -84,9 +85,15 @@ final class Session {
     /** For a call that is never refused or cancelled, but must not hang on a silent network. */
     @Nullable
     Object watch(SqlCall call) throws SQLException {
+        Budget budget = runtime.currentBudget();
         Cancellation cancellation = new Cancellation(canceller, link, null);
         try {
-            return run(runtime.currentBudget().beginAnyway(CUT), cancellation, cancellation::start, false, call);
+            return run(
+                    budget.beginAnyway(mustFinish(budget) ? UNCUT : CUT),
+                    cancellation,
+                    cancellation::start,
+                    false,
+                    call);
         } catch (DeadlineExceededException e) {
             // The link is severed, so whatever was open is lost.
             throw expired(e, true, false);
@@ -108,13 +115,18 @@ final class Session {
             outcome = SqlStates.outcomeOf(e);
             throw e;
         } finally {
-            transaction.end(outcome);
+            transaction.complete(outcome);
         }
     }
 
-    /** A return to auto-commit commits what is open. */
     @Nullable
-    Object resumeAutoCommit(SqlCall call) throws SQLException {
+    Object setAutoCommit(boolean on, SqlCall call) throws SQLException {
+        transaction.autoCommitSet(on);
+        return on ? resumeAutoCommit(call) : watch(call);
+    }
+
+    /** A return to auto-commit commits what is open. */
+    private @Nullable Object resumeAutoCommit(SqlCall call) throws SQLException {
         SQLException doomed = transaction.rollBackIfDoomed(link);
         if (doomed != null) {
             link.tidy(call);
@@ -126,7 +138,7 @@ final class Session {
     @Nullable
     Object rollback(SqlCall call) throws SQLException {
         Object result = link.tidy(() -> runUncut(call));
-        transaction.end(Outcome.DISCARDED);
+        transaction.complete(Outcome.DISCARDED);
         return result;
     }
 
@@ -157,13 +169,24 @@ final class Session {
             if (writing && (!inTransaction || commitsImplicitly(kind))) {
                 return autoCommit(kind, statement, budget, call);
             }
+            boolean mustFinish = mustFinish(budget);
             if (writing) {
                 transaction.write(writes);
             }
-            return runCancellable(budget.begin(CUT), kind, statement, call);
+            return runCancellable(beginStep(budget, mustFinish), kind, statement, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, false);
         }
+    }
+
+    /** A cut in a callback would undo its writes unheard, so after any write it is left to finish, as a commit is. */
+    private boolean mustFinish(Budget budget) {
+        return transaction.isInCallback()
+                && (transaction.hasWritten() || budget.request().writes().hasLastingEffect());
+    }
+
+    private static Step beginStep(Budget budget, boolean mustFinish) {
+        return mustFinish ? budget.beginAnyway(UNCUT) : budget.begin(CUT);
     }
 
     private boolean commitsImplicitly(SqlKind kind) throws SQLException {

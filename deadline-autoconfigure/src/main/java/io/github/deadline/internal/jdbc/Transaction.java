@@ -7,11 +7,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** What is known of the transaction on one connection: whether it has written, and whether it may still commit. */
 final class Transaction {
 
+    /** Where a connection is between leaving auto-commit and returning to it. */
+    private enum Stage {
+        OUTSIDE,
+        FIRST_TRANSACTION,
+        AFTERWARDS
+    }
+
     private final Connection connection;
+
+    private Stage stage = Stage.OUTSIDE;
 
     /** Opened by a BEGIN statement, on a connection that is in auto-commit mode as far as the driver knows. */
     private boolean explicit;
@@ -31,6 +41,20 @@ final class Transaction {
 
     void beganExplicitly() {
         explicit = true;
+    }
+
+    void autoCommitSet(boolean on) {
+        stage = on ? Stage.OUTSIDE : Stage.FIRST_TRANSACTION;
+    }
+
+    /**
+     * Whether this is the SQL of callbacks that run after one of Spring's transactions. Spring commits it by returning
+     * to auto-commit, and tells nobody if that fails.
+     */
+    boolean isInCallback() {
+        return stage == Stage.AFTERWARDS
+                && DataSources.SPRING_JDBC
+                && TransactionSynchronizationManager.isActualTransactionActive();
     }
 
     boolean hasWritten() {
@@ -85,6 +109,14 @@ final class Transaction {
         writer = null;
         doom = null;
         explicit = false;
+    }
+
+    /** As {@link #end}, for a commit or a rollback that the borrower asked for. */
+    void complete(Outcome outcome) {
+        end(outcome);
+        if (stage == Stage.FIRST_TRANSACTION) {
+            stage = Stage.AFTERWARDS;
+        }
     }
 
     private void rollBack() throws SQLException {

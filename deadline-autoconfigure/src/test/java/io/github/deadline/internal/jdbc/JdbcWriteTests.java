@@ -120,6 +120,30 @@ class JdbcWriteTests {
         }
     }
 
+    @Test
+    void loopThatCommitsByHandStaysBounded() throws SQLException {
+        try (Rig rig = Rig.on(Engine.H2);
+                Connection connection = rig.pool.getConnection();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            connection.commit();
+            writeThenBeRefused(rig, statement);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void metadataLeadsBackToTheConnectionThatKeepsTheWriteRules(Engine engine) throws SQLException {
+        try (Rig rig = Rig.on(engine);
+                var request = rig.post(60_000);
+                Connection connection = rig.pool.getConnection();
+                Statement statement = connection.getMetaData().getConnection().createStatement()) {
+            statement.execute("insert into items values (1, 0)");
+            assertThat(rig.writes().hasLastingEffect()).isTrue();
+            assertThat(connection.getMetaData().getURL()).startsWith("jdbc:");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = "H2", mode = EnumSource.Mode.EXCLUDE)
     void commitOnAStalledNetworkIsAwaited(Engine engine) {
