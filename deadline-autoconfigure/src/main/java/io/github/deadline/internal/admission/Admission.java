@@ -6,29 +6,32 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The gates of one application, and the limit on their waiters, since all pools draw on the same threads. */
 public final class Admission {
 
     private final Clock clock;
     private final IntUnaryOperator maxWaitersByConnections;
+    private final boolean yieldsToBursts;
     private final List<Gate> gates = new CopyOnWriteArrayList<>();
 
-    private Admission(Clock clock, IntUnaryOperator maxWaitersByConnections) {
+    private Admission(Clock clock, boolean yieldsToBursts, IntUnaryOperator maxWaitersByConnections) {
         this.clock = clock;
+        this.yieldsToBursts = yieldsToBursts;
         this.maxWaitersByConnections = maxWaitersByConnections;
     }
 
     public static Admission withMaxWaiters(Clock clock, int maxWaiters) {
-        return new Admission(clock, connections -> maxWaiters);
+        return new Admission(clock, false, connections -> maxWaiters);
     }
 
     /**
-     * Keeps free a quarter of the container's {@code threads} that hold no connection. Pools that are larger than half
-     * of the threads count as half, so that there is always room to wait.
+     * Keeps free a quarter of the container's {@code threads} that hold no connection, except for a {@link Burst}.
+     * Pools that are larger than half of the threads count as half, so that there is always room to wait.
      */
     public static Admission withThreads(Clock clock, int threads) {
-        return new Admission(clock, connections -> {
+        return new Admission(clock, true, connections -> {
             int spare = threads - Math.min(connections, threads / 2);
             return spare - spare / 4;
         });
@@ -43,20 +46,33 @@ public final class Admission {
         return gate;
     }
 
-    /** Makes room after a waiter has joined. The longest queue pays, so a stuck pool cannot shut out a healthy one. */
-    void limitWaiters(Gate joined) {
-        Gate longest = joined;
+    /** Makes room after {@code joined} has begun to wait at {@code gate}. */
+    void limitWaiters(Gate gate, Ticket joined) {
+        Gate longest = longestIfOverLimit();
+        if (longest != null && !(yieldsToBursts && gate.isOfBurst(joined))) {
+            longest.shedLast();
+        }
+    }
+
+    /** Sheds all waiters beyond the limit. */
+    void recallThreads() {
+        for (Gate longest = longestIfOverLimit(); longest != null; longest = longestIfOverLimit()) {
+            longest.shedLast();
+        }
+    }
+
+    /** The longest queue pays, so a stuck pool cannot shut out a healthy one. */
+    private @Nullable Gate longestIfOverLimit() {
+        Gate longest = null;
         int waiters = 0;
         int connections = 0;
         for (Gate gate : gates) {
             waiters += gate.waiting();
             connections += gate.size();
-            if (gate.waiting() > longest.waiting()) {
+            if (longest == null || gate.waiting() > longest.waiting()) {
                 longest = gate;
             }
         }
-        if (waiters > maxWaitersByConnections.applyAsInt(connections)) {
-            longest.shedLast();
-        }
+        return waiters > maxWaitersByConnections.applyAsInt(connections) ? longest : null;
     }
 }

@@ -43,6 +43,7 @@ public final class Gate {
     private final Permits permits = new Permits();
     private final Reserve reserve = new Reserve(permits);
     private final Pressure pressure = new Pressure();
+    private final Burst burst;
     private final Map<String, Lane> lanes = new HashMap<>();
     private final Lane overflow = new Lane();
 
@@ -54,6 +55,7 @@ public final class Gate {
         this.clock = clock;
         this.size = size;
         this.closed = closed;
+        this.burst = new Burst(clock, admission::recallThreads);
     }
 
     /**
@@ -84,7 +86,7 @@ public final class Gate {
             lock.unlock();
         }
         if (ticket.state == State.WAITING) {
-            admission.limitWaiters(this);
+            admission.limitWaiters(this, ticket);
         }
         return ticket;
     }
@@ -143,6 +145,9 @@ public final class Gate {
         long need = ticket.visit.lane.need(now);
         // A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it.
         ticket.need = pressure.isStanding() ? need : Math.min(need, remaining / 2);
+        if (queue.size() <= FEWEST_WAITERS) {
+            burst.restart(now);
+        }
         queue.add(ticket);
         long patience = remaining - ticket.need;
         if (patience <= 0) {
@@ -209,6 +214,16 @@ public final class Gate {
         queue.remove(ticket);
         queue.charge(ticket, -ticket.cost);
         ticket.decide(decision);
+    }
+
+    boolean isOfBurst(Ticket ticket) {
+        lock.lock();
+        try {
+            return !pressure.isStanding()
+                    && burst.lendsTo(ticket.step.budget().request().arrivalNanos(), now());
+        } finally {
+            lock.unlock();
+        }
     }
 
     void shedLast() {

@@ -8,6 +8,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Events;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -25,8 +27,10 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -38,12 +42,16 @@ import org.springframework.web.bind.annotation.RestController;
             "server.tomcat.threads.max=18",
             "spring.datasource.url=jdbc:h2:mem:admission",
             "spring.datasource.hikari.maximum-pool-size=2",
+            "deadline.server.routes[0].pattern=/filtered/favoured",
+            "deadline.server.routes[0].weight=4",
             "management.endpoint.health.show-components=always"
         })
 class AdmissionServerTests {
 
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private static final String TIMED_OUT = ".*Connection is not available, request timed out after \\d{3,}ms.*";
 
     @LocalServerPort
     int port;
@@ -87,6 +95,25 @@ class AdmissionServerTests {
     }
 
     @Test
+    void aConfiguredRouteHasItsOwnTurnEvenForAQueryInAFilter() throws Exception {
+        get("/query").join();
+        List<CompletableFuture<HttpResponse<String>>> others;
+        CompletableFuture<HttpResponse<String>> favoured;
+        try (Connection first = borrowUnderDeadline();
+                Connection second = borrowUnderDeadline()) {
+            others = Stream.generate(() -> get("/filtered/other")).limit(12).toList();
+            await().until(() -> App.state.waiting() == 12);
+            // Or it would be part of their burst, and nobody would have to make room.
+            Thread.sleep(300);
+            favoured = get("/filtered/favoured");
+            await().until(() -> favoured.isDone() || others.stream().anyMatch(CompletableFuture::isDone));
+        }
+
+        assertThat(favoured.join().statusCode()).isEqualTo(200);
+        assertThat(others).filteredOn(reply -> reply.join().statusCode() == 503).hasSize(1);
+    }
+
+    @Test
     void requestsThatTakeASecondConnectionDoNotDeadlockThePool() {
         assertThat(get("/nested").join().statusCode()).isEqualTo(200);
 
@@ -117,11 +144,11 @@ class AdmissionServerTests {
 
             assertThatExceptionOfType(SQLTransientConnectionException.class)
                     .isThrownBy(this::borrowUnderDeadline)
-                    .withMessageContaining("Connection is not available")
+                    .withMessageMatching(TIMED_OUT)
                     .matches(failure -> !Deadlines.isExceeded(failure));
             assertThatExceptionOfType(SQLTransientConnectionException.class)
                     .isThrownBy(pool::getConnection)
-                    .withMessageMatching(".*Connection is not available, request timed out after \\d{3,}ms.*");
+                    .withMessageMatching(TIMED_OUT);
         }
     }
 
@@ -146,6 +173,16 @@ class AdmissionServerTests {
 
         static volatile PoolState state;
 
+        @Bean
+        Filter querying(HikariDataSource pool) {
+            return (request, response, chain) -> {
+                if (((HttpServletRequest) request).getRequestURI().startsWith("/filtered")) {
+                    new JdbcTemplate(pool).execute("select 1");
+                }
+                chain.doFilter(request, response);
+            };
+        }
+
         @Override
         public void poolAdded(String pool, PoolState added) {
             state = added;
@@ -158,7 +195,7 @@ class AdmissionServerTests {
         @Autowired
         HikariDataSource pool;
 
-        @GetMapping("/plain")
+        @GetMapping({"/plain", "/filtered/*"})
         void plain() {}
 
         @GetMapping("/query")

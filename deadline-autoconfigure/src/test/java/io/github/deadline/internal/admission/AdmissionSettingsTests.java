@@ -65,8 +65,10 @@ class AdmissionSettingsTests {
         Gate gate = context.getBean(Admission.class).open(() -> 10, () -> false);
         BudgetRuntime runtime = context.getBean(BudgetRuntime.class);
         for (int i = 0; i < 1000; i++) {
-            gate.enter(TestBudgets.get(runtime, 1000).begin(StepRules.of(Phase.POOL)), Nanos.UNLIMITED);
+            gate.enter(TestBudgets.get(runtime, 60_000).begin(StepRules.of(Phase.POOL)), Nanos.UNLIMITED);
         }
+        // For as long as a burst may exceed the limit.
+        ((FakeClock) runtime.clock()).advanceMillis(2000);
         return gate.waiting();
     }
 }

@@ -190,7 +190,10 @@ class GateTests {
         container.open(() -> 30, () -> false);
         Gate busy = container.open(() -> 10, () -> false);
 
-        enterMany(busy, 200);
+        IntStream.range(0, 200).forEach(i -> enter(busy, TestBudgets.get(runtime, 60_000)));
+        assertThat(busy.waiting()).as("a burst").isEqualTo(190);
+
+        clock.advanceMillis(2000);
 
         assertThat(busy.waiting()).isEqualTo(120);
     }

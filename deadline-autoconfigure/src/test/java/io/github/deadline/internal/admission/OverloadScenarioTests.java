@@ -189,6 +189,24 @@ class OverloadScenarioTests {
     }
 
     @EachSeed
+    void burstsLargerThanTheContainerAreAnsweredIfTheyFitTheBudget(long seed) {
+        Simulation server = pool(seed);
+        for (int at = 1000; at < END; at += 4500) {
+            server.burst(new Traffic("patient", 40, 8000), 300, at);
+        }
+
+        assertThat(server.run().answered(ALL)).isEqualTo(1);
+    }
+
+    @EachSeed
+    void aBurstAtAStuckPoolGivesTheLastThreadsBackAfterTwoSeconds(long seed) {
+        Simulation server =
+                pool(seed).burst(new Traffic("stuck", 60_000, 30_000), 1000, 0).run();
+
+        assertThat(server.replies(reply -> reply.ended() < 2100)).hasSize(1000 - 4 - 147);
+    }
+
+    @EachSeed
     void nothingIsRefusedWithoutOverload(long seed) {
         Traffic uneven = new Traffic("uneven", random -> random.nextInt(20) == 0 ? 400 : 20, 2000);
 
