@@ -6,6 +6,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -70,7 +71,8 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
         BeanWrapper copy = new BeanWrapperImpl(template.getClass());
         BeanUtils.copyProperties(template, copy.getWrappedInstance());
         Object policy = requireNonNull(copy.getPropertyValue(POLICY));
-        copy.setPropertyValue(POLICY, Results.changing(policy, "getBackOff", own -> vetoing((BackOff) own, retries)));
+        copy.setPropertyValue(
+                POLICY, Results.changing(policy, Map.of("getBackOff", own -> vetoing((BackOff) own, retries))));
         try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
             return AopUtils.invokeJoinpointUsingReflection(
                     copy.getWrappedInstance(), call.getMethod(), call.getArguments());

@@ -2,6 +2,7 @@ package io.github.deadline.internal.springretry;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.ProxyFactory;
@@ -11,12 +12,13 @@ final class Results {
 
     private Results() {}
 
-    /** As {@code target}, but the result of its {@code method} goes through {@code change}. */
-    static Object changing(Object target, String method, UnaryOperator<Object> change) {
+    /** As {@code target}, but the result of each method that {@code changes} names goes through its change. */
+    static Object changing(Object target, Map<String, UnaryOperator<Object>> changes) {
         ProxyFactory proxy = new ProxyFactory(target);
-        proxy.addAdvice((MethodInterceptor) call -> call.getMethod().getName().equals(method)
-                ? change.apply(requireNonNull(call.proceed()))
-                : call.proceed());
+        proxy.addAdvice((MethodInterceptor) call -> {
+            UnaryOperator<Object> change = changes.get(call.getMethod().getName());
+            return change == null ? call.proceed() : change.apply(requireNonNull(call.proceed()));
+        });
         return proxy.getProxy();
     }
 }

@@ -19,14 +19,16 @@ import java.util.function.Predicate;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.ApplicationEventPublisherAware;
+import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Runs a blocking method with Spring Framework 7's {@code @Retryable} under the veto. The framework still does the
+ * Runs a method with Spring Framework 7's {@code @Retryable} under the veto. The framework still does the
  * retrying, from a copy of the method's settings whose predicate, the last thing it asks before a delay, asks the veto.
  */
 final class RetryableInterceptor implements MethodInterceptor {
@@ -56,40 +58,53 @@ final class RetryableInterceptor implements MethodInterceptor {
 
     @Override
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-        Method method = call.getMethod();
-        Retries retries = isReactive(method.getReturnType()) ? null : RetryScopes.begin(ThreadScope.current());
         Object target = call.getThis();
-        Object spec = retries == null || target == null ? null : specOfMethod.invoke(stock, method, target.getClass());
-        if (retries == null || spec == null) {
+        Object spec = target == null ? null : specOfMethod.invoke(stock, call.getMethod(), target.getClass());
+        if (spec == null) {
             return stock.invoke(call);
         }
-        MethodInterceptor vetoing = (MethodInterceptor) newInterceptor.newInstance(withVeto(spec, retries));
-        ((ApplicationEventPublisherAware) vetoing).setApplicationEventPublisher(events);
+        Class<?> result = call.getMethod().getReturnType();
+        ReactiveAdapter reactive = Future.class.isAssignableFrom(result)
+                ? null
+                : ReactiveAdapterRegistry.getSharedInstance().getAdapter(result);
+        if (reactive != null) {
+            return ReactiveRetries.invoke(call, reactive, stock, retries -> vetoing(spec, retries));
+        }
+        Retries retries = RetryScopes.begin(ThreadScope.current());
+        if (retries == null) {
+            return stock.invoke(call);
+        }
         try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
-            return vetoing.invoke(call);
+            return vetoing(spec, retries).invoke(call);
         }
     }
 
-    /** Such a method is called once, and retried for each subscriber, long after this scope has closed. */
-    private static boolean isReactive(Class<?> result) {
-        return !Future.class.isAssignableFrom(result)
-                && ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null;
+    private MethodInterceptor vetoing(Object spec, Retries retries) {
+        Object vetoing = BeanUtils.instantiateClass(newInterceptor, withVeto(spec, retries));
+        ((ApplicationEventPublisherAware) vetoing).setApplicationEventPublisher(events);
+        return (MethodInterceptor) vetoing;
     }
 
-    @SuppressWarnings("unchecked") // The declared result of forMethod.
-    private Object withVeto(Object spec, Retries retries) throws ReflectiveOperationException {
+    private Object withVeto(Object spec, Retries retries) {
         Map<String, Object> settings = new LinkedHashMap<>();
         for (RecordComponent component : components) {
-            settings.put(component.getName(), component.getAccessor().invoke(spec));
+            settings.put(component.getName(), ReflectionUtils.invokeMethod(component.getAccessor(), spec));
         }
-        Veto veto = new Veto(retries, settings);
-        settings.computeIfPresent(
-                "predicate",
-                (name, own) -> Results.changing(own, "forMethod", test -> ((Predicate<Throwable>) test).and(veto)));
-        return newSpec.newInstance(settings.values().toArray());
+        settings.computeIfPresent("predicate", (name, own) -> asking(own, new Veto(retries, settings)));
+        return BeanUtils.instantiateClass(newSpec, settings.values().toArray());
     }
 
-    private static final class Veto implements Predicate<Throwable> {
+    /** A blocking retry asks its predicate in the first way, and a reactive one in the second. */
+    @SuppressWarnings("unchecked") // The declared result of forMethod.
+    private static Object asking(Object predicate, Veto veto) {
+        return Results.changing(
+                predicate,
+                Map.of(
+                        "forMethod", test -> ((Predicate<Throwable>) test).and(failure -> veto.permits()),
+                        "shouldRetry", wanted -> (boolean) wanted && veto.permits()));
+    }
+
+    private static final class Veto {
 
         private final Retries retries;
         private final Map<String, Object> settings;
@@ -100,11 +115,11 @@ final class RetryableInterceptor implements MethodInterceptor {
             this.settings = settings;
         }
 
-        @Override
-        public boolean test(Throwable failure) {
+        boolean permits() {
             if (made >= number("maxRetries").longValue()) {
                 retries.exhausted();
-                return false;
+                // The framework stops by itself, in its own way.
+                return true;
             }
             // The jitter is drawn later, and grows with the delay, so allow for the most.
             double growth = Math.pow(number("multiplier").doubleValue(), (double) made++);

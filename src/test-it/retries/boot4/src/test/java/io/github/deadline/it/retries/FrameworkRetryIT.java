@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.reporting.CoverageReport;
+import io.github.deadline.reactor.ReactorDeadlines;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +29,9 @@ import org.springframework.resilience.retry.MethodRetryEvent;
 import org.springframework.test.context.event.ApplicationEvents;
 import org.springframework.test.context.event.RecordApplicationEvents;
 import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.NONE)
@@ -79,7 +83,7 @@ class FrameworkRetryIT {
     }
 
     @Test
-    void theMethodsOwnRulesHoldAndAReactiveOneIsLeftAlone() {
+    void theMethodsOwnRulesHold() {
         AtomicInteger runs = new AtomicInteger();
         Runnable excluded = () -> {
             throw new IllegalArgumentException("run " + runs.incrementAndGet());
@@ -90,6 +94,37 @@ class FrameworkRetryIT {
             assertThatThrownBy(service.reactive(Mono.fromRunnable(excluded))::block)
                     .hasRootCauseMessage("run 4");
         }
+    }
+
+    @Test
+    void aReactiveMethodIsVetoedForEachSubscriberThatHasADeadline(@Autowired WebClient.Builder clients)
+            throws IOException {
+        try (Stub stub = new Stub()) {
+            WebClient client = clients.baseUrl(stub.url("127.0.0.1").toString()).build();
+            Mono<Void> read = client.get().retrieve().bodyToMono(Void.class);
+            Mono<Void> write = service.reactive(client.post().retrieve().bodyToMono(Void.class));
+
+            assertThatThrownBy(service.reactive(read).transform(ReactorDeadlines.within(AMPLE))::block)
+                    .matches(Exceptions::isRetryExhausted);
+            assertThat(stub.attempts).containsExactly("1", "2", "3");
+
+            assertThatThrownBy(write.transform(ReactorDeadlines.within(AMPLE))::block)
+                    .hasMessageStartingWith("500");
+            assertThat(stub.attempts).hasSize(4);
+
+            assertThatThrownBy(write::block).matches(Exceptions::isRetryExhausted);
+            assertThat(stub.attempts).hasSize(7);
+        }
+    }
+
+    @Test
+    void aStreamKeepsItsElementsAndEndsWithTheRealErrorWhenTheDelayDoesNotFit() {
+        Flux<String> stream = service.hourlyStream(Flux.just("a", "b").concatWith(Mono.error(new IOException("lost"))));
+
+        assertThat(stream.transform(ReactorDeadlines.within(AMPLE))
+                        .onErrorResume(failure -> Mono.just(failure.getMessage()))
+                        .toIterable())
+                .containsExactly("a", "b", "lost");
     }
 
     @Test
@@ -139,6 +174,11 @@ class FrameworkRetryIT {
         @Retryable(delay = 3_600_000)
         public void hourly(Runnable work) {
             work.run();
+        }
+
+        @Retryable(delay = 3_600_000)
+        public Flux<String> hourlyStream(Flux<String> work) {
+            return work;
         }
 
         @Retryable(maxRetries = 2, delay = 1)
