@@ -46,20 +46,10 @@ public final class ExpiryHandlers {
         return null;
     }
 
-    /** Whether {@code handler} is the method of its class that takes any runtime exception. */
-    public static boolean isCatchAll(Object handler) {
-        return handler instanceof HandlerMethod method
-                && method.getMethod().equals(catchAll(new ExceptionHandlerMethodResolver(method.getBeanType())));
-    }
-
-    private static @Nullable Method catchAll(ExceptionHandlerMethodResolver resolver) {
-        return resolver.resolveMethodByExceptionType(RuntimeException.class);
-    }
-
     private static Optional<Method> declaredBy(Class<?> type) {
         ExceptionHandlerMethodResolver resolver = new ExceptionHandlerMethodResolver(type);
 
         return Optional.ofNullable(resolver.resolveMethodByExceptionType(DeadlineExceededException.class))
-                .filter(method -> !method.equals(catchAll(resolver)));
+                .filter(method -> !method.equals(resolver.resolveMethodByExceptionType(RuntimeException.class)));
     }
 }

@@ -92,17 +92,6 @@ public final class InboundRequest {
         return hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
     }
 
-    /**
-     * The expiry to blame for a failure that cannot be examined. One that left the request time to go on is not: the
-     * handler may have recovered from it.
-     */
-    public @Nullable DeadlineExceededException likelyExpiry() {
-        DeadlineExceededException last = budget.request().lastExpiry();
-        BudgetRuntime runtime = budget.request().runtime();
-        boolean spent = budget.remainingAt(runtime.clock().nanoTime()) < runtime.reserveNanos() + Nanos.MILLISECOND;
-        return last != null && (spent || last.isRefusal()) ? last : null;
-    }
-
     /** Gives the request up and words the reply. {@code expiry} is the one behind {@code failure}. */
     public Reply giveUp(Throwable failure, DeadlineExceededException expiry) {
         Request request = budget.request();

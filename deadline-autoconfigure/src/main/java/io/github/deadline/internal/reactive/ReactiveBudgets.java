@@ -2,8 +2,10 @@ package io.github.deadline.internal.reactive;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.ThreadScope;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -68,8 +70,13 @@ public final class ReactiveBudgets {
 
     /** Work that is cut often fails as well, which Reactor would log as an error. The expiry has been reported. */
     public static Context quietOnceCut(Context context, Step step) {
+        return quietOnce(context, step::isCut);
+    }
+
+    /** Also for an expiry that lost a race, as one does when several calls of a {@code zip} are cut together. */
+    public static Context quietOnce(Context context, BooleanSupplier cut) {
         Consumer<Throwable> dropped = failure -> {
-            if (step.isCut()) {
+            if (cut.getAsBoolean() || Expiries.findLocal(failure) != null) {
                 LOG.debug("Work failed after it was cut", failure);
             } else {
                 Operators.onErrorDropped(failure, context);
@@ -84,7 +91,8 @@ public final class ReactiveBudgets {
                 : source;
     }
 
-    private static Mono<Object> expiry(Step step) {
+    /** Emits when the step is due. The step ends with the subscription. */
+    public static Mono<Object> expiry(Step step) {
         return Mono.create(sink -> signal(step, sink.onDispose(step::end)));
     }
 

@@ -25,22 +25,29 @@ public final class ReactorTimeLimiterAspect extends ReactorAspect implements Tim
 
     private static Publisher<Object> limited(Publisher<Object> source, TimeLimiter limiter, Budget budget) {
         try {
-            Publisher<Object> bounded = source instanceof Mono<Object> mono
-                    ? bound(mono, BoundedTimeLimiter.begin(limiter, budget, BoundedTimeLimiter.timeoutNanos(limiter)))
-                    // On a Flux the timeout is for each element, so it sets no deadline for the whole.
-                    : bound(Flux.from(source), BoundedTimeLimiter.begin(limiter, budget, Nanos.UNLIMITED));
-            return TimeLimiterOperator.of(limiter).apply(bounded);
+            return source instanceof Mono<Object> mono
+                    ? limitedMono(mono, limiter, budget)
+                    : limitedFlux(Flux.from(source), limiter, budget);
         } catch (TimeoutException late) {
             return Mono.error(late);
         }
     }
 
-    private static Mono<Object> bound(Mono<Object> source, TimeLimit limit) {
+    /** The limiter's timeout is the work's deadline too, so both fail at once, and Reactor would log the loser. */
+    private static Mono<Object> limitedMono(Mono<Object> source, TimeLimiter limiter, Budget budget)
+            throws TimeoutException {
+        TimeLimit limit = BoundedTimeLimiter.begin(limiter, budget, BoundedTimeLimiter.timeoutNanos(limiter));
         Mono<Object> inside = source.contextWrite(context -> ReactiveBudgets.with(context, limit.inside()));
-        return ReactiveBudgets.bound(inside.onErrorMap(limit::explain), limit.step(), limit::expired);
+        return ReactiveBudgets.bound(inside.onErrorMap(limit::explain), limit.step(), limit::expired)
+                .transform(TimeLimiterOperator.of(limiter))
+                .contextWrite(context -> ReactiveBudgets.quietOnce(context, limit::isDue));
     }
 
-    private static Flux<Object> bound(Flux<Object> source, TimeLimit limit) {
-        return ReactiveBudgets.bound(source.onErrorMap(limit::explain), limit.step(), limit::expired);
+    /** Here the timeout is for each element, so it sets no deadline for the whole. */
+    private static Flux<Object> limitedFlux(Flux<Object> source, TimeLimiter limiter, Budget budget)
+            throws TimeoutException {
+        TimeLimit limit = BoundedTimeLimiter.begin(limiter, budget, Nanos.UNLIMITED);
+        return ReactiveBudgets.bound(source.onErrorMap(limit::explain), limit.step(), limit::expired)
+                .transform(TimeLimiterOperator.of(limiter));
     }
 }

@@ -63,19 +63,23 @@ public final class TimeLimit {
         return causedBy(timeouts.get(), step.expired(null));
     }
 
+    /** Whether the work's time is up, or so nearly that a callee may have given up. */
+    public boolean isDue() {
+        BudgetRuntime runtime = inside.request().runtime();
+        return inside.remainingAt(runtime.clock().nanoTime()) <= runtime.reserveNanos() + DEEPER_RESERVES;
+    }
+
     /** What the caller is told of the work's {@code failure}: a timeout, if it is only this limit seen from inside. */
     public Throwable explain(Throwable failure) {
         DeadlineExceededException expiry = Expiries.find(failure);
-        BudgetRuntime runtime = inside.request().runtime();
-        long now = runtime.clock().nanoTime();
-        long left = inside.remainingAt(now);
-        if (expiry == null || left > runtime.reserveNanos() + DEEPER_RESERVES) {
+        if (expiry == null || !isDue()) {
             return failure;
         }
+        long now = inside.request().runtime().clock().nanoTime();
         TimeoutException timeout = timeouts.get();
         timeout.addSuppressed(failure);
         // The limiter's own timeout is the dependency's fault, and must not pass for an impatient caller.
-        return left < step.budget().remainingAt(now) ? timeout : causedBy(timeout, expiry);
+        return inside.remainingAt(now) < step.budget().remainingAt(now) ? timeout : causedBy(timeout, expiry);
     }
 
     private static TimeoutException causedBy(TimeoutException timeout, DeadlineExceededException expiry) {

@@ -80,7 +80,12 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
         return step == null
                 ? handled
                 : Mono.firstWithSignal(
-                        handled.contextWrite(context -> ReactiveBudgets.quietOnceCut(context, step)),
-                        Mono.defer(() -> ReactiveBudgets.bound(Mono.never(), step, () -> step.expired(null))));
+                        handled.contextWrite(context -> ReactiveBudgets.quietOnceCut(context, step)), cut(step));
+    }
+
+    /** On its way from the timer's thread, the cut can be overtaken by the response or by a write. */
+    private static Mono<Void> cut(Step step) {
+        return ReactiveBudgets.expiry(step)
+                .flatMap(due -> step.isBounded() ? Mono.error(step.expired(null)) : Mono.never());
     }
 }

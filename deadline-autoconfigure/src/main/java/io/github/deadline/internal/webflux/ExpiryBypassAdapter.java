@@ -1,8 +1,8 @@
 package io.github.deadline.internal.webflux;
 
-import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.instrument.PrivateField;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.Ordered;
@@ -14,7 +14,9 @@ import org.springframework.web.reactive.HandlerResult;
 import org.springframework.web.reactive.HandlerResultHandler;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.Scannable;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 
 /** Runs controllers through WebFlux's own adapter, but takes an expiry past their catch-all handlers to the filter. */
 public final class ExpiryBypassAdapter
@@ -22,6 +24,9 @@ public final class ExpiryBypassAdapter
 
     /** No other result handler takes an interest in it. */
     private static final MethodParameter VOID = new MethodParameter(ClassUtils.getMethod(Runnable.class, "run"), -1);
+
+    /** The function of Reactor's {@code onErrorResume}. */
+    private static final PrivateField RESUMES = new PrivateField("nextFactory");
 
     private final Supplier<RequestMappingHandlerAdapter> controllers;
 
@@ -44,7 +49,9 @@ public final class ExpiryBypassAdapter
     public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handler) {
         Mono<HandlerResult> result = controllers.get().handle(exchange, handler);
         InboundRequest inbound = DeadlineWebFilter.inbound(exchange);
-        return inbound == null ? result : result.map(returned -> bypass(returned, inbound));
+        return inbound == null
+                ? result
+                : bypassThrown(result, inbound).map(returned -> bypassSignalled(returned, inbound));
     }
 
     /** WebFlux offers the failures of functional routes to each adapter in turn, and its own asks the catch-alls. */
@@ -66,17 +73,36 @@ public final class ExpiryBypassAdapter
         return Mono.error(((Smuggled) result.getHandler()).failure());
     }
 
-    private static HandlerResult bypass(HandlerResult result, InboundRequest inbound) {
-        DispatchExceptionHandler application = result.getExceptionHandler();
-        if (application != null) {
-            return result.setExceptionHandler((failed, failure) -> inbound.expiryBehind(failure) != null
-                    ? Mono.error(failure)
-                    : application.handleError(failed, failure));
+    /**
+     * For a method that throws. WebFlux's adapter has no hook between it and the exception handlers, so the operator
+     * that calls those is made anew, beneath the scheduler of a blocking method and Reactor's debug wrappers.
+     */
+    @SuppressWarnings("unchecked") // These operators keep their source's type.
+    private static Mono<HandlerResult> bypassThrown(Mono<HandlerResult> call, InboundRequest inbound) {
+        Scannable operator = Scannable.from(call);
+        if (!(operator.scanUnsafe(Scannable.Attr.PARENT) instanceof Mono<?> parent)) {
+            return call;
         }
-        // The controller threw rather than return an error signal. WebFlux has then called an exception handler already
-        // and does not say with what, so an expiry in this request is taken for the cause if a catch-all answered.
-        DeadlineExceededException expiry = inbound.likelyExpiry();
-        return expiry != null && ExpiryHandlers.isCatchAll(result.getHandler()) ? smuggle(expiry) : result;
+        Mono<HandlerResult> source = (Mono<HandlerResult>) parent;
+        Function<Throwable, Mono<HandlerResult>> application = RESUMES.read(call, Function.class);
+        if (application != null) {
+            return source.onErrorResume(failure ->
+                    inbound.expiryBehind(failure) != null ? Mono.just(smuggle(failure)) : application.apply(failure));
+        }
+        if (operator.scanUnsafe(Scannable.Attr.RUN_ON) instanceof Scheduler blocking) {
+            return bypassThrown(source, inbound).subscribeOn(blocking);
+        }
+        return call.getClass().getName().endsWith(".MonoOnAssembly") ? bypassThrown(source, inbound) : call;
+    }
+
+    /** For a method whose publisher fails. */
+    private static HandlerResult bypassSignalled(HandlerResult result, InboundRequest inbound) {
+        DispatchExceptionHandler application = result.getExceptionHandler();
+        return application == null
+                ? result
+                : result.setExceptionHandler((failed, failure) -> inbound.expiryBehind(failure) != null
+                        ? Mono.error(failure)
+                        : application.handleError(failed, failure));
     }
 
     /** Passed on as a result, a failure meets no more exception handlers on its way to the filters. */

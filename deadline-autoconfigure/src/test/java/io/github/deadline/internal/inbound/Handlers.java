@@ -9,7 +9,6 @@ import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Nanos;
-import io.github.deadline.testing.FakeClock;
 import java.io.EOFException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -89,9 +88,12 @@ final class Handlers {
 
         @GetMapping("/thrown")
         String thrown(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
-            RuntimeException cut = cutQuery(budget);
-            ((FakeClock) budget.request().runtime().clock()).advanceMillis(250);
-            throw cut;
+            throw cutQuery(budget);
+        }
+
+        @GetMapping("/thrown-by-callee")
+        String thrownByCallee() {
+            throw new CalleeExpired();
         }
 
         @GetMapping("/thrown-after-fallback")

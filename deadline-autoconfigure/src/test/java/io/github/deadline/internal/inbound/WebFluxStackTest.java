@@ -13,11 +13,13 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.reactive.config.BlockingExecutionConfigurer;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
@@ -28,7 +30,9 @@ import org.springframework.web.reactive.socket.server.WebSocketService;
 import org.springframework.web.reactive.socket.server.support.HandshakeWebSocketService;
 import org.springframework.web.reactive.socket.server.upgrade.ReactorNettyRequestUpgradeStrategy;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 class WebFluxStackTest extends WebStackContract {
 
@@ -45,6 +49,37 @@ class WebFluxStackTest extends WebStackContract {
 
         assertThat(reply.get().statusCode()).isEqualTo(504);
         assertThat(request.answer().currentSubscriberCount()).isZero();
+    }
+
+    @Test
+    void aResponseThatBeginsWhileTheCutIsOnItsWayGoesOn() throws Exception {
+        CompletableFuture<HttpResponse<String>> reply = app.start("GET /download", BUDGET, "250");
+        Pending download = armed();
+        CompletableFuture<Runnable> cut = new CompletableFuture<>();
+        Schedulers.onScheduleHook("held", task -> () -> cut.complete(task));
+        try {
+            app.clock().advanceMillis(250);
+        } finally {
+            Schedulers.resetOnScheduleHook("held");
+        }
+
+        download.answer().tryEmitNext("early");
+        await().until(() -> Handlers.remaining(download.budget()).equals("none"));
+        cut.get().run();
+        download.answer().tryEmitNext(" late");
+        download.answer().tryEmitComplete();
+
+        assertThat(reply.get().body()).isEqualTo("early late");
+    }
+
+    @Test
+    void anExpiryThatABlockingMethodThrowsPassesTheCatchAllInDebugModeToo() throws Exception {
+        Hooks.onOperatorDebug();
+        try {
+            assertExpired(app.send("GET /thrown-by-callee", BUDGET, "250"), 504, "http", "none");
+        } finally {
+            Hooks.resetOnOperatorDebug();
+        }
     }
 
     @Test
@@ -138,6 +173,13 @@ class WebFluxStackTest extends WebStackContract {
         @Override
         public WebSocketService getWebSocketService() {
             return new HandshakeWebSocketService(new ReactorNettyRequestUpgradeStrategy());
+        }
+
+        @Override
+        public void configureBlockingExecution(BlockingExecutionConfigurer blocking) {
+            blocking.setExecutor(new SimpleAsyncTaskExecutor())
+                    .setControllerMethodPredicate(
+                            method -> method.getMethod().getName().equals("thrownByCallee"));
         }
 
         @Bean

@@ -135,6 +135,7 @@ abstract class WebStackContract {
         "POST /cut, 504, sql, none-seen",
         "GET /thrown, 504, sql, none",
         "GET /own-catch-all, 504, sql, none",
+        "GET /thrown-by-callee, 504, http, none",
         "GET /refused, 503, pool, none",
         "POST /refused, 504, pool, none-seen",
         "POST /callee, 504, http, none-seen"

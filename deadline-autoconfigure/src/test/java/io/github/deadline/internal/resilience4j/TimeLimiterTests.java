@@ -22,6 +22,7 @@ import io.github.resilience4j.timelimiter.TimeLimiter;
 import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -33,8 +34,11 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
+import reactor.util.context.Context;
 
 /** The limiter allows 60 s, so only a deadline can end these calls. */
 @SpringBootTest(classes = AnnotatedApp.class, webEnvironment = SpringBootTest.WebEnvironment.NONE)
@@ -131,6 +135,36 @@ class TimeLimiterTests {
 
         assertCutByTheDeadline(failureOf(result));
         assertThat(cancelled).isTrue();
+    }
+
+    @Test
+    void workThatFailsAsTheLimitersOwnTimeoutCancelsItLogsNoError() {
+        Mono<Object> work = Mono.create(sink -> sink.onCancel(() -> {
+            clock.advanceMillis(60_000);
+            Operators.onErrorDropped(new CancellationException(), Context.of(sink.contextView()));
+        }));
+
+        StepVerifier.withVirtualTime(() -> service.limitedMono(work)
+                        .contextWrite(context -> ReactiveBudgets.with(context, budget(90_000))))
+                .thenAwait(ofSeconds(60))
+                .expectError(TimeoutException.class)
+                .verifyThenAssertThat(ofSeconds(10))
+                .hasNotDroppedErrors();
+    }
+
+    @Test
+    void theSecondOfTwoExpiriesLogsNoError() {
+        Sinks.One<Object> first = Sinks.one();
+        DeadlineExceededException expiry = DeadlineExceededException.expired(Phase.HTTP, ofSeconds(1), null);
+        Mono<Object> second = Mono.create(
+                sink -> sink.onCancel(() -> Operators.onErrorDropped(expiry, Context.of(sink.contextView()))));
+
+        StepVerifier.create(service.limitedMono(Mono.zip(first.asMono(), second))
+                        .contextWrite(context -> ReactiveBudgets.with(context, budget(90_000))))
+                .then(() -> first.tryEmitError(expiry))
+                .expectError(DeadlineExceededException.class)
+                .verifyThenAssertThat(ofSeconds(10))
+                .hasNotDroppedErrors();
     }
 
     @Test

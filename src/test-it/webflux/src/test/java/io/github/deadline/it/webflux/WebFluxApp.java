@@ -1,8 +1,13 @@
 package io.github.deadline.it.webflux;
 
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.Deadlines;
 import io.github.resilience4j.timelimiter.annotation.TimeLimiter;
 import java.net.URI;
+import java.time.Duration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -10,7 +15,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 
-/** Knows nothing of the starter. */
+/** Knows nothing of the starter, except to make a method throw an expiry. */
 @EnableAutoConfiguration
 @RestController
 class WebFluxApp {
@@ -30,6 +35,19 @@ class WebFluxApp {
     @TimeLimiter(name = "patient")
     Mono<String> limited() {
         return Mono.never();
+    }
+
+    @GetMapping("/thrown")
+    String thrown() {
+        try (DeadlineScope scope = Deadlines.within(Duration.ZERO)) {
+            Deadlines.check();
+            return "in time";
+        }
+    }
+
+    @ExceptionHandler
+    ResponseEntity<String> any(RuntimeException failure) {
+        return ResponseEntity.internalServerError().body("caught");
     }
 
     @GetMapping("/never")

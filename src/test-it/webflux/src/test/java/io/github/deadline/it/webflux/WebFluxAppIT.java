@@ -14,6 +14,11 @@ class WebFluxAppIT extends WebAppContract {
         assertExpired(getWithin(300, "/never"), "handler");
     }
 
+    @Test
+    void expiryThatAMethodThrowsPassesItsCatchAll() {
+        assertExpired(getWithin(60_000, "/thrown"), "handler");
+    }
+
     /** The whole chain is cancelled at the deadline too, and on a busy machine that can come first. */
     @Override
     protected List<String> namesFor(String phase) {
