@@ -30,6 +30,11 @@ public record PoolLoad(double arrivalsPerSecond, double holdMs, double sqlMs) {
                 Millis.round(sqlMs + weight * (newer.sqlMs - sqlMs)));
     }
 
+    /** The part of a loan in which no SQL runs. */
+    double idleMs() {
+        return holdMs - sqlMs;
+    }
+
     /** How many connections the load would keep busy if nobody had to wait. */
     double connections() {
         return arrivalsPerSecond * holdMs / 1e3;

@@ -1,10 +1,17 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.internal.budget.Events.PoolOutcome;
+import io.github.deadline.internal.time.Nanos;
 import org.HdrHistogram.Histogram;
 
 /** One pool's waits and loans over a stretch of time. */
 final class PoolTally implements SlidingWindow.Tally<PoolTally> {
+
+    /** A shorter wait is the cost of borrowing, and no sign of a queue. */
+    static final long NOTICEABLE_MILLIS = 5;
+
+    /** Starting the pool, or opening a connection, holds up the first borrower or two of a quiet service. */
+    private static final int FEW_BORROWERS = 2;
 
     final Histogram waits = Millis.histogram(2);
     final Histogram holds = Millis.histogram(2);
@@ -14,11 +21,17 @@ final class PoolTally implements SlidingWindow.Tally<PoolTally> {
     long holdNanos;
     long sqlNanos;
     long overrunNanos;
+    private long queued;
+    private long wentWithout;
 
     void waited(long nanos, PoolOutcome outcome) {
         Millis.record(waits, nanos);
         timeouts += outcome == PoolOutcome.TIMED_OUT ? 1 : 0;
         refused += outcome == PoolOutcome.REFUSED ? 1 : 0;
+        boolean noticeable = nanos > NOTICEABLE_MILLIS * Nanos.MILLISECOND;
+        queued += noticeable ? 1 : 0;
+        // One that timed out at once had spent its budget elsewhere, which says nothing of the pool.
+        wentWithout += outcome == PoolOutcome.REFUSED || (outcome == PoolOutcome.TIMED_OUT && noticeable) ? 1 : 0;
     }
 
     void held(String route, long hold, long sql, long overrun) {
@@ -39,11 +52,19 @@ final class PoolTally implements SlidingWindow.Tally<PoolTally> {
         holdNanos += other.holdNanos;
         sqlNanos += other.sqlNanos;
         overrunNanos += other.overrunNanos;
+        queued += other.queued;
+        wentWithout += other.wentWithout;
     }
 
     /** Whether more than the odd borrower had to queue or went without. */
     boolean isContended() {
-        long noticeableMicros = 5_000;
-        return waits.getValueAtPercentile(95) > noticeableMicros || (timeouts + refused) * 100 > waits.getTotalCount();
+        long borrowers = waits.getTotalCount();
+        return queued > Math.max(FEW_BORROWERS, borrowers / 20)
+                || wentWithout > Math.max(FEW_BORROWERS, borrowers / 100);
+    }
+
+    /** Whether borrowers went without, and no loan ended. */
+    boolean servedNobody() {
+        return wentWithout > 0 && holds.getTotalCount() == 0;
     }
 }

@@ -16,53 +16,79 @@ public record PoolVerdict(
     private static final double COMFORTABLE_UTILIZATION = 0.7;
 
     /** Less growth than this is noise. */
-    private static final double NOTABLE_GROWTH = 1.5;
+    private static final double LEAST_GROWTH = 1.1;
 
-    /** {@code calm} is the load when the pool last had no queue, if it ever was so. */
-    static PoolVerdict of(PoolTally tally, PoolLoad load, @Nullable PoolLoad calm, int size, boolean queueing) {
-        if (tally.holds.getTotalCount() == 0 && (queueing || tally.isContended())) {
+    /** SQL that slows by this much under more traffic has met the database's limit. */
+    private static final double NOTABLE_SLOWDOWN = 1.5;
+
+    /** {@code calm} is the load when the pool last had no queue. It is {@code stuck} if a queue stands still. */
+    static PoolVerdict of(PoolTally tally, PoolLoad load, @Nullable PoolLoad calm, int size, boolean stuck) {
+        if (stuck || tally.servedNobody()) {
             return verdict(
                     "none-returned",
                     false,
-                    "Borrowers wait, but no connection has come back: the database is unreachable, statements are"
+                    "Borrowers wait, but no connection comes back: the database is unreachable, statements are"
                             + " stuck, or connections leak.");
         }
         if (!tally.isContended()) {
             return verdict("healthy", false, "Borrowers seldom wait.");
         }
-        if (load.sqlMs() < load.holdMs() / 2) {
-            return verdict(
-                    "held-without-sql",
-                    true,
-                    "Connections are held for %.0f ms, of which SQL takes %.0f ms. Move remote calls out of"
-                            + " transactions and switch open-in-view off; a larger pool only buys time.",
-                    load.holdMs(),
-                    load.sqlMs());
+        // Even a sound loan of a millisecond is mostly row mapping and commit.
+        if (load.idleMs() > Math.max(load.sqlMs(), PoolTally.NOTICEABLE_MILLIS)) {
+            return heldWithoutSql(load);
         }
-        if (calm == null) {
-            return verdict(
-                    "saturated",
-                    null,
-                    "The load needs %.1f of %d connections. There has been no calm period to compare it with.",
-                    load.connections(),
-                    size);
-        }
-        return compare(load, calm, size);
+        return calm == null
+                ? saturated(load, size, "There has been no calm period to compare it with.")
+                : compare(load, calm, size);
     }
 
+    /** Blames what has raised the need for connections most: the borrowers, their SQL or the rest of their loans. */
     private static PoolVerdict compare(PoolLoad load, PoolLoad calm, int size) {
-        double traffic = load.arrivalsPerSecond() / calm.arrivalsPerSecond();
-        double slowdown = calm.sqlMs() == 0 ? 1 : load.sqlMs() / calm.sqlMs();
-        if (slowdown >= NOTABLE_GROWTH && slowdown > traffic) {
-            return verdict(
-                    "slower-queries",
-                    false,
-                    "SQL takes %.0f ms a loan, up from %.0f ms. A larger pool would only load the database further.",
-                    load.sqlMs(),
-                    calm.sqlMs());
+        double traffic = growth(calm.arrivalsPerSecond(), load.arrivalsPerSecond() - calm.arrivalsPerSecond());
+        double sql = growth(calm.holdMs(), load.sqlMs() - calm.sqlMs());
+        double idle = growth(calm.holdMs(), load.idleMs() - calm.idleMs());
+        double most = Math.max(traffic, Math.max(sql, idle));
+        if (most < LEAST_GROWTH) {
+            return saturated(
+                    load,
+                    size,
+                    "That is much as when it was calm: the pool was near its limit already, borrowers come in bursts,"
+                            + " or connections are slow to open.");
         }
+        if (traffic == most) {
+            return moreTraffic(load, calm, size);
+        }
+        return idle == most
+                ? heldWithoutSql(load)
+                : verdict(
+                        "slower-queries",
+                        false,
+                        "SQL takes %.0f ms a loan, up from %.0f ms. A larger pool would only add to the load.",
+                        load.sqlMs(),
+                        calm.sqlMs());
+    }
+
+    private static double growth(double base, double added) {
+        return base == 0 ? 1 : 1 + added / base;
+    }
+
+    private static PoolVerdict saturated(PoolLoad load, int size, String why) {
+        return verdict("saturated", null, "The load needs %.1f of %d connections. %s", load.connections(), size, why);
+    }
+
+    private static PoolVerdict heldWithoutSql(PoolLoad load) {
+        return verdict(
+                "held-without-sql",
+                true,
+                "Connections are held for %.0f ms, of which SQL takes %.0f ms. Move remote calls out of"
+                        + " transactions and switch open-in-view off; a larger pool only buys time.",
+                load.holdMs(),
+                load.sqlMs());
+    }
+
+    private static PoolVerdict moreTraffic(PoolLoad load, PoolLoad calm, int size) {
         String rise = "Borrowers arrive at %.0f a second, against %.0f when it was calm. ";
-        if (slowdown >= NOTABLE_GROWTH) {
+        if (growth(calm.sqlMs(), load.sqlMs() - calm.sqlMs()) >= NOTABLE_SLOWDOWN) {
             return verdict(
                     "more-traffic",
                     false,

@@ -25,6 +25,8 @@ public final class PoolWaitEndpoint implements Events {
 
     private static final double NEWEST_CALM_WEIGHT = 0.25;
 
+    private static final long SHORTEST_STANDSTILL_MILLIS = 1_000;
+
     private final Map<String, Pool> pools = new ConcurrentHashMap<>();
     private final Clock clock;
     private final Duration window;
@@ -79,6 +81,9 @@ public final class PoolWaitEndpoint implements Events {
     public void poolWaited(String name, long waitNanos, PoolOutcome outcome) {
         Pool pool = pools.get(name);
         if (pool != null) {
+            if (outcome == PoolOutcome.ACQUIRED) {
+                pool.lastMoved = clock.nanoTime();
+            }
             pool.recent.update(tally -> tally.waited(waitNanos, outcome));
         }
     }
@@ -88,7 +93,9 @@ public final class PoolWaitEndpoint implements Events {
         Pool pool = pools.get(name);
         if (pool != null) {
             String route = budget.request().route();
-            long overrun = Math.min(holdNanos, budget.overrunAt(clock.nanoTime()));
+            long now = clock.nanoTime();
+            long overrun = Math.min(holdNanos, budget.overrunAt(now));
+            pool.lastMoved = now;
             pool.recent.update(tally -> tally.held(route, holdNanos, sqlNanos, overrun));
         }
     }
@@ -102,12 +109,15 @@ public final class PoolWaitEndpoint implements Events {
 
         private volatile @Nullable PoolLoad calm;
 
+        /** When a connection was last lent or given back. */
+        private volatile long lastMoved = clock.nanoTime();
+
         Pool(PoolState state) {
             this.state = state;
         }
 
         private void learn(Span<PoolTally> slice) {
-            if (!slice.tally().isContended() && slice.tally().waits.getTotalCount() >= FEWEST_CALM_LOANS) {
+            if (!slice.tally().isContended() && slice.tally().holds.getTotalCount() >= FEWEST_CALM_LOANS) {
                 PoolLoad before = calm;
                 calm = before == null ? PoolLoad.of(slice) : before.blend(PoolLoad.of(slice), NEWEST_CALM_WEIGHT);
             }
@@ -119,10 +129,14 @@ public final class PoolWaitEndpoint implements Events {
             PoolLoad load = PoolLoad.of(span);
             int size = state.size();
             int waiting = state.waiting();
+            Millis holdMs = Millis.of(tally.holds);
+            // Waits and loans count when they end, so the window still looks healthy when everything has just stopped.
+            double stillMs = (clock.nanoTime() - lastMoved) / 1e6;
+            boolean stuck = waiting > 0 && stillMs > Math.max(SHORTEST_STANDSTILL_MILLIS, holdMs.max());
             return new View(
-                    PoolVerdict.of(tally, load, calm, size, waiting > 0),
+                    PoolVerdict.of(tally, load, calm, size, stuck),
                     Millis.of(tally.waits),
-                    Millis.of(tally.holds),
+                    holdMs,
                     waiting,
                     state.active(),
                     size,
