@@ -5,6 +5,7 @@ import io.github.deadline.DeadlineListener;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineMeters;
 import io.github.deadline.internal.reporting.ExpiryLog;
@@ -15,10 +16,11 @@ import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.DispatcherType;
-import java.util.List;
 import java.util.Locale;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -28,6 +30,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.event.ContextRefreshedEvent;
 
 /** Logs, listeners, meters, spans and {@code Server-Timing}. */
@@ -53,15 +56,19 @@ public final class DeadlineReportingAutoConfiguration {
         };
     }
 
+    /** Each is a subscriber of its own, so that one that throws silences no other. */
     @Bean
-    @ConditionalOnBean(DeadlineListener.class)
-    Events deadlineListeners(List<DeadlineListener> listeners) {
-        return new Events() {
-            @Override
-            public void expired(Request request, DeadlineExceededException expiry) {
-                listeners.forEach(listener -> listener.onExpiry(request.route(), expiry));
-            }
-        };
+    @Lazy(false)
+    SmartInitializingSingleton deadlineListeners(
+            @Qualifier("deadlineBroadcast") Broadcast broadcast, ObjectProvider<DeadlineListener> listeners) {
+        return () -> listeners
+                .orderedStream()
+                .forEach(listener -> broadcast.subscribe(new Events() {
+                    @Override
+                    public void expired(Request request, DeadlineExceededException expiry) {
+                        listener.onExpiry(request.route(), expiry);
+                    }
+                }));
     }
 
     @Configuration(proxyBeanMethods = false)

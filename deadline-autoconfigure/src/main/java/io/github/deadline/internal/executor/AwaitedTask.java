@@ -5,6 +5,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
@@ -75,6 +76,12 @@ final class AwaitedTask {
 
     private synchronized DeadlineExceededException drop(Step queued) {
         if (expiry == null) {
+            if (!started) {
+                // The wait is otherwise booked at the task's turn, which is too late for the message.
+                Request request = budget.request();
+                request.timeSpent()
+                        .add(Phase.EXECUTOR, null, request.runtime().clock().nanoTime() - queuedNanos);
+            }
             expiry = queued.expired(null);
         }
         return expiry;

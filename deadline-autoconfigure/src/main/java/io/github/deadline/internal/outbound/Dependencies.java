@@ -20,6 +20,9 @@ public final class Dependencies {
     /** Hosts can come from users, as with webhooks, so those beyond this many share one name. */
     static final int MOST_UNLISTED = 100;
 
+    /** DNS allows no more, and a dependency's name goes into tags, logs and Server-Timing. */
+    private static final int LONGEST_HOST = 253;
+
     private static final String SHARED_ENTRY = "default";
 
     private final @Nullable DependencyProperties shared;
@@ -89,7 +92,7 @@ public final class Dependencies {
         if (known != null) {
             return known;
         }
-        return unlisted.size() >= MOST_UNLISTED
+        return unlisted.size() >= MOST_UNLISTED || address.host().length() > LONGEST_HOST
                 ? overflow
                 : unlisted.computeIfAbsent(
                         address, key -> new Dependency(key.toString(), null, shared, callerHeaders, guards, true));

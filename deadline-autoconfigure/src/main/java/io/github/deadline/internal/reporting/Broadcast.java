@@ -1,6 +1,7 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
@@ -8,6 +9,7 @@ import io.github.deadline.internal.budget.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
@@ -22,6 +24,7 @@ public final class Broadcast implements Events {
     private static final Log logger = LogFactory.getLog(Broadcast.class);
 
     private final Map<String, PoolState> pools = new ConcurrentHashMap<>();
+    private final Set<Events> failed = ConcurrentHashMap.newKeySet();
     private final CoverageReport coverage;
     private volatile List<Events> subscribers = List.of();
 
@@ -85,6 +88,7 @@ public final class Broadcast implements Events {
 
     @Override
     public void executorWaited(String executor, Request request, long waitNanos) {
+        request.timeSpent().add(Phase.EXECUTOR, null, waitNanos);
         send(events -> events.executorWaited(executor, request, waitNanos));
     }
 
@@ -99,7 +103,11 @@ public final class Broadcast implements Events {
                 event.accept(subscriber);
             } catch (RuntimeException failure) {
                 // The sender may be half-way through handing over a connection or a permit.
-                logger.warn("A deadline listener failed", failure);
+                if (failed.add(subscriber)) {
+                    logger.warn("A deadline listener failed. Its further failures are logged at DEBUG.", failure);
+                } else {
+                    logger.debug("A deadline listener failed", failure);
+                }
             }
         }
     }

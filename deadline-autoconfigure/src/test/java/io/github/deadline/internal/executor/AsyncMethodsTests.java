@@ -33,12 +33,14 @@ class AsyncMethodsTests {
     void anAwaitedMethodInheritsWhatTheQueueLeftAndItsWaitIsMeasuredOnce() {
         app.run(context -> {
             CompletableFuture<Void> jam = jam(context.getBean(Executor.class));
-            Future<Long> left = under(request(context, 300), context.getBean(Worker.class)::awaited);
+            Budget budget = request(context, 300);
+            Future<Long> left = under(budget, context.getBean(Worker.class)::awaited);
             hops.clock.advanceMillis(100);
             jam.complete(null);
 
             assertThat(left.get()).isEqualTo(200);
             assertThat(hops.waits).containsExactly("applicationTaskExecutor 100");
+            assertThat(budget.request().describeTime()).isEqualTo("executor 100 ms");
             assertThat(hops.clock.pendingAlarms()).isZero();
         });
     }
@@ -66,6 +68,7 @@ class AsyncMethodsTests {
             hops.clock.advanceMillis(300);
 
             assertDropped(result);
+            assertThat(hops.expiries.get(0)).hasMessageContaining("(executor 300 ms)");
             jam.complete(null);
             millisLeftOn(executor).get();
             assertThat(worker.runs()).isZero();

@@ -56,6 +56,12 @@ class DependenciesTest {
     }
 
     @Test
+    void aHostTooLongToExistGetsNoNameOfItsOwn() {
+        assertThat(dependencies.at(URI.create("http://" + "a".repeat(8_000))).name())
+                .isEqualTo("other");
+    }
+
+    @Test
     void hostsFromUsersMakeABoundedNumberOfNames() {
         var names = IntStream.range(0, 10_000)
                 .mapToObj(i -> dependencies.at(URI.create("http://host" + i)).name())
