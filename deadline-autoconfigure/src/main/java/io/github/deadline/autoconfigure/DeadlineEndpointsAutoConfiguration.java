@@ -1,12 +1,15 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration.ExemptPaths;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.reporting.BudgetSuggestions;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineEndpoint;
 import io.github.deadline.internal.reporting.PoolWaitEndpoint;
 import io.github.deadline.internal.reporting.RetryAmplificationEndpoint;
 import io.github.deadline.internal.reporting.RouteFigures;
 import io.github.deadline.properties.DeadlineProperties;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -33,9 +36,13 @@ public final class DeadlineEndpointsAutoConfiguration {
             DeadlineProperties properties,
             RouteFigures routes,
             CoverageReport coverage,
+            ObjectProvider<ExemptPaths> exempt,
             Environment environment) {
-        String actuatorPath = environment.getProperty("management.endpoints.web.base-path", "/actuator");
-        return new DeadlineEndpoint(properties, runtime.modes(), routes, coverage, actuatorPath);
+        BudgetSuggestions suggestions = new BudgetSuggestions(
+                properties.server().routes(),
+                environment.getProperty("spring.mvc.servlet.path", ""),
+                exempt.getIfAvailable(() -> path -> false));
+        return new DeadlineEndpoint(properties, runtime.modes(), routes, coverage, suggestions);
     }
 
     @Bean

@@ -143,6 +143,11 @@ public final class Budget {
         return remainingAt(request.arrivalNanos()) != UNLIMITED;
     }
 
+    /** Whether the tightest deadline that came with the request is only measured. */
+    public boolean isObserved() {
+        return Math.min(requestDeadline, advisoryDeadline) < (request.isEnforcing() ? requestDeadline : UNLIMITED);
+    }
+
     /** The whole length of the tightest scope, or {@link Nanos#UNLIMITED}. For reports, not for decisions. */
     public long grantedNanos() {
         return grantedNanos;

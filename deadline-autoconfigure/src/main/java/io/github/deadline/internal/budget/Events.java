@@ -5,6 +5,9 @@ import io.github.deadline.DeadlineExceededException;
 /** All that policies and adapters report. It is called on request threads and event loops, and must be quick. */
 public interface Events {
 
+    /** The status of a request whose caller hung up before the answer, as nginx logs it. */
+    int CALLER_LEFT = 499;
+
     /** An inbound request ended. {@code budget} is the one it arrived with, which may hold no deadline. */
     default void requestFinished(Budget budget, int status) {}
 

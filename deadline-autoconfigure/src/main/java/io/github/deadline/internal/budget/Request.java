@@ -31,6 +31,7 @@ public final class Request {
     private volatile boolean responseBegun;
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile @Nullable Spared spared;
+    private volatile boolean answerSpared;
     private volatile @Nullable Step lastCut;
     private volatile boolean retryFutile;
 
@@ -107,7 +108,8 @@ public final class Request {
 
     /** The first place where enforcing would have stopped this request. */
     public @Nullable Spared spared() {
-        return spared;
+        // A wait inside the handler says more, and is noted only when it ends.
+        return spared == null && answerSpared ? new Spared(Phase.HANDLER, false) : spared;
     }
 
     public void markBreakerRejected() {
@@ -202,6 +204,10 @@ public final class Request {
         if (spared == null) {
             spared = new Spared(phase, refusal);
         }
+    }
+
+    void spareAnswer() {
+        answerSpared = true;
     }
 
     /** What the request's state makes of a {@code deadline} that came with it, counted from its arrival. */

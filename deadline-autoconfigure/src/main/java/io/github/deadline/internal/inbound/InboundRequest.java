@@ -5,6 +5,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.ObservedWait;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
@@ -32,6 +33,7 @@ public final class InboundRequest {
     private final boolean hasDeadline;
 
     private volatile @Nullable Step handling;
+    private volatile @Nullable ObservedWait observed;
     private volatile Runnable onFinish = () -> {};
 
     InboundRequest(BudgetRuntime runtime, HttpCall call, Route route, Terms terms, long arrivalNanos) {
@@ -78,6 +80,13 @@ public final class InboundRequest {
     /** The wait for the whole answer, for a stack that can end it. Null unless admitted under a deadline. */
     public @Nullable Step handling() {
         return handling;
+    }
+
+    /** Call it where {@link #handling()} would be armed, so that a budget that is only measured notes that cut too. */
+    public void observeHandling() {
+        if (observed == null && budget.isObserved()) {
+            observed = ObservedWait.begin(budget, HANDLING);
+        }
     }
 
     /** Call it after the last filter: until then, even a protected route's request may be turned away. */
@@ -131,6 +140,10 @@ public final class InboundRequest {
         Step step = handling;
         if (step != null) {
             step.end();
+        }
+        ObservedWait wait = observed;
+        if (wait != null) {
+            wait.end();
         }
         Request request = budget.request();
         request.finish();

@@ -1,15 +1,20 @@
 package io.github.deadline.internal.reporting;
 
+import static io.github.deadline.internal.budget.Modes.Table.ANY_DEPENDENCY;
+import static io.github.deadline.internal.reporting.InvalidRequests.invalid;
+
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.DeadlineProperties.Mode;
 import io.github.deadline.properties.RouteProperties;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -20,11 +25,13 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 @Endpoint(id = "deadline", defaultAccess = Access.READ_ONLY)
 public final class DeadlineEndpoint {
 
+    private static final Log logger = LogFactory.getLog(DeadlineEndpoint.class);
+
     private final DeadlineProperties properties;
     private final Modes modes;
     private final RouteFigures routes;
     private final CoverageReport coverage;
-    private final String actuatorPath;
+    private final BudgetSuggestions suggestions;
 
     /** The endpoint's body. The modes are those in force now; the settings are those of start-up. */
     public record Report(
@@ -43,25 +50,26 @@ public final class DeadlineEndpoint {
             Modes modes,
             RouteFigures routes,
             CoverageReport coverage,
-            String actuatorPath) {
+            BudgetSuggestions suggestions) {
         this.properties = properties;
         this.modes = modes;
         this.routes = routes;
         this.coverage = coverage;
-        this.actuatorPath = actuatorPath;
+        this.suggestions = suggestions;
     }
 
     @ReadOperation
     public Report report() {
         Modes.Table table = modes.current();
+        RouteFigures.Recent recent = routes.recent();
         return new Report(
                 label(table.application()),
                 labels(table.routes()),
                 labels(table.dependencies()),
-                routes.total(),
-                routes.byRoute(),
+                recent.total(),
+                recent.byRoute(),
                 EffectiveSettings.of(coverage.beans()),
-                BudgetSuggestions.yaml(routes.latencies(), actuatorPath),
+                suggestions.yaml(routes.latencies()),
                 EffectiveSettings.of(properties));
     }
 
@@ -69,10 +77,11 @@ public final class DeadlineEndpoint {
     @WriteOperation
     @SuppressWarnings({"deprecation", "MultipleNullnessAnnotations"}) // Boot 3.5 reads Spring's annotation alone.
     public Report switchMode(
-            Mode mode,
+            String mode,
             @org.springframework.lang.Nullable @Nullable String route,
             @org.springframework.lang.Nullable @Nullable String dependency) {
-        boolean enforcing = mode == Mode.ENFORCE;
+        boolean enforcing =
+                known("mode", mode, List.of(label(true), label(false))).equals(label(true));
         if (route != null && dependency != null) {
             throw invalid("Name a route or a dependency, not both");
         } else if (route != null) {
@@ -85,30 +94,34 @@ public final class DeadlineEndpoint {
                                     .toList()),
                     enforcing);
         } else if (dependency != null) {
-            modes.setDependency(
-                    known("dependency", dependency, properties.dependencies().keySet()), enforcing);
+            String name =
+                    known("dependency", dependency, properties.dependencies().keySet());
+            modes.setDependency(ANY_DEPENDENCY.equalsIgnoreCase(name) ? ANY_DEPENDENCY : name, enforcing);
         } else {
             modes.setEverywhere(enforcing);
         }
-        return report();
+        return switched();
     }
 
     /** Returns to the configured modes. */
     @DeleteOperation
     public Report resetModes() {
         modes.reset();
-        return report();
+        return switched();
+    }
+
+    private Report switched() {
+        Report report = report();
+        logger.info("The mode was switched to " + report.mode() + ", with the routes " + report.routeModes()
+                + " and the dependencies " + report.dependencyModes());
+        return report;
     }
 
     private static String known(String kind, String name, Collection<String> configured) {
         return configured.stream()
                 .filter(name.strip()::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(() -> invalid("No such " + kind + " is configured. There are: " + configured));
-    }
-
-    private static InvalidEndpointRequestException invalid(String problem) {
-        return new InvalidEndpointRequestException(problem, problem);
+                .orElseThrow(() -> invalid("The " + kind + " must be one of " + configured));
     }
 
     private static Map<String, String> labels(Map<String, Boolean> enforcing) {

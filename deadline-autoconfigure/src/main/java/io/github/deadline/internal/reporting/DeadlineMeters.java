@@ -70,14 +70,14 @@ public final class DeadlineMeters implements Events {
     @Override
     public void requestFinished(Budget budget, int status) {
         Request request = budget.request();
-        String outcome = Outcome.of(request, status).label();
-        requests.get(request.route(), outcome).increment();
+        Outcome outcome = Outcome.of(request, status);
+        requests.get(request.route(), outcome.label()).increment();
         if (request.attempt() > 1) {
-            retriedRequests.get(request.route(), outcome).increment();
+            retriedRequests.get(request.route(), outcome.label()).increment();
         }
         Request.Spared spared = request.spared();
         if (spared != null) {
-            (status < 500 ? sparedSuccesses : sparedFailures)
+            (outcome == Outcome.ANSWERED ? sparedSuccesses : sparedFailures)
                     .get(request.route(), spared.phase().label())
                     .increment();
         }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.util.ReflectionUtils;
@@ -14,11 +15,14 @@ import org.springframework.util.ReflectionUtils;
 /** Shows bound settings as they would be typed, in plain values that every JSON mapper writes alike. */
 final class EffectiveSettings {
 
+    /** A host is often given as the client's own URL, which may hold a password or a token. */
+    private static final Pattern USER_INFO = Pattern.compile("^(\\s*[\\w+.-]+://)?[^/\\s]+@");
+
     private EffectiveSettings() {}
 
     static Object of(Object value) {
         if (value instanceof Duration duration) {
-            return duration.toMillis() + "ms";
+            return duration.toNanosPart() % 1_000_000 == 0 ? duration.toMillis() + "ms" : duration.toString();
         }
         if (value instanceof Enum<?> constant) {
             return label(constant);
@@ -31,7 +35,12 @@ final class EffectiveSettings {
             entries.forEach((key, entry) -> shown.put(key, of(entry)));
             return shown;
         }
-        return value instanceof Record settings ? keysOf(settings) : value;
+        if (value instanceof Record settings) {
+            return keysOf(settings);
+        }
+        return value instanceof Number || value instanceof Boolean
+                ? value
+                : USER_INFO.matcher(value.toString()).replaceFirst("$1******@");
     }
 
     static String label(Enum<?> constant) {

@@ -8,7 +8,6 @@ import java.time.Duration;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -73,7 +72,7 @@ public final class EntranceEndpoint {
                     requireNonNullElse(rampStep, old.rampStep()),
                     requireNonNullElse(rampInterval, old.rampInterval()))));
         } catch (IllegalArgumentException wrong) {
-            throw new InvalidEndpointRequestException(wrong.getMessage(), wrong.getMessage(), wrong);
+            throw InvalidRequests.invalid(String.valueOf(wrong.getMessage()));
         }
     }
 

@@ -1,6 +1,8 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Request;
 
 /** How a request ended. Each has exactly one outcome, so the counts add up to the requests. */
@@ -12,17 +14,28 @@ enum Outcome {
     TIMED_OUT_QUEUED,
     TIMED_OUT_RUNNING,
     SHED,
-    BREAKER_OPEN;
+    BREAKER_OPEN,
+    /** The caller hung up before the answer. Only Reactor Netty notices. */
+    CALLER_LEFT;
 
     private final String label = EffectiveSettings.label(this);
 
     static Outcome of(Request request, int status) {
-        DeadlineExceededException expiry = request.lastExpiry();
-        if (status < 500) {
+        if (status < 400) {
             return ANSWERED;
         }
+        if (status == Events.CALLER_LEFT) {
+            return CALLER_LEFT;
+        }
+        // The application's own handler may answer an expiry with a 408 or a 429.
+        DeadlineExceededException expiry = request.lastExpiry();
         if (expiry != null && request.isAbandoned()) {
-            return of(expiry);
+            // A dependency's own breaker turns its call away as a refusal.
+            boolean byBreaker = expiry.isRefusal() && expiry.phase() == Phase.HTTP && request.wasBreakerRejected();
+            return byBreaker ? BREAKER_OPEN : of(expiry);
+        }
+        if (status < 500) {
+            return ANSWERED;
         }
         return request.wasBreakerRejected() ? BREAKER_OPEN : FAILED;
     }

@@ -30,6 +30,8 @@ public final class RouteFigures implements Events {
             Map<String, Long> expiries,
             Map<String, Long> wouldHaveStopped) {}
 
+    record Recent(View total, SortedMap<String, View> byRoute) {}
+
     /** How long a route's successful requests have taken since start-up. */
     record Latency(long samples, Millis millis) {}
 
@@ -44,7 +46,7 @@ public final class RouteFigures implements Events {
         Request request = budget.request();
         Outcome outcome = Outcome.of(request, status);
         Route route = routes.get(request.route());
-        route.recent.update(tally -> tally.count(request, outcome, status));
+        route.recent.update(tally -> tally.count(request, outcome));
         if (status < 400) {
             long nanos = clock.nanoTime() - request.arrivalNanos();
             synchronized (route.latency) {
@@ -60,17 +62,16 @@ public final class RouteFigures implements Events {
                 .update(tally -> tally.expiries.add(expiry.phase().label(), 1));
     }
 
-    SortedMap<String, View> byRoute() {
-        SortedMap<String, View> views =
-                routes.map(route -> route.recent.read().tally().view());
-        views.values().removeIf(view -> view.requests == 0 && view.expiries.isEmpty());
-        return views;
-    }
-
-    View total() {
+    /** Reads each route once, so that the total is the sum of the routes under load too. */
+    Recent recent() {
         Tally total = new Tally();
-        routes.map(route -> route.recent.read().tally()).values().forEach(total::add);
-        return total.view();
+        SortedMap<String, View> views = routes.map(route -> {
+            Tally tally = route.recent.read().tally();
+            total.add(tally);
+            return tally.view();
+        });
+        views.values().removeIf(view -> view.requests == 0 && view.expiries.isEmpty());
+        return new Recent(total.view(), views);
     }
 
     SortedMap<String, Latency> latencies() {
@@ -89,11 +90,11 @@ public final class RouteFigures implements Events {
         private final Counts expiries = new Counts();
         private final Counts spared = new Counts();
 
-        void count(Request request, Outcome outcome, int status) {
+        void count(Request request, Outcome outcome) {
             outcomes.add(outcome.label(), 1);
             Request.Spared stop = request.spared();
             if (stop != null) {
-                String then = status < 500 ? ", then succeeded" : ", then failed";
+                String then = outcome == Outcome.ANSWERED ? ", then succeeded" : ", then failed";
                 spared.add(
                         (stop.refusal() ? "shed in " : "cut in ") + stop.phase().label() + then, 1);
             }

@@ -36,8 +36,13 @@ final class AsyncWaits implements DeferredResultProcessingInterceptor, CallableP
 
     @Override
     public <T> void preProcess(NativeWebRequest request, DeferredResult<T> result) {
-        Step step = handling(request);
-        if (step != null && !result.hasResult()) {
+        ServletCall call = call(request);
+        if (call == null || result.hasResult()) {
+            return;
+        }
+        call.inbound().observeHandling();
+        Step step = call.inbound().handling();
+        if (step != null) {
             step.onExpiry(() -> answering.execute(() -> expire(result, step)));
         }
     }
@@ -53,11 +58,6 @@ final class AsyncWaits implements DeferredResultProcessingInterceptor, CallableP
         if (call != null && request.getAttribute(STREAM_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) != null) {
             call.startStream();
         }
-    }
-
-    private static @Nullable Step handling(NativeWebRequest request) {
-        ServletCall call = call(request);
-        return call == null ? null : call.inbound().handling();
     }
 
     private static @Nullable ServletCall call(NativeWebRequest request) {

@@ -75,7 +75,10 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
     }
 
     /** Unlike a timeout, the race subscribes to the chain first, so an answer given on the spot arms no alarm. */
-    static Mono<Void> bound(Mono<Void> handled, InboundRequest inbound) {
+    static Mono<Void> bound(Mono<Void> chain, InboundRequest inbound) {
+        Mono<Void> handled = inbound.budget().isObserved()
+                ? Mono.firstWithSignal(chain, Mono.<Void>never().doFirst(inbound::observeHandling))
+                : chain;
         Step step = inbound.handling();
         return step == null
                 ? handled

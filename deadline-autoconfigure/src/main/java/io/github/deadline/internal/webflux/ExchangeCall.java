@@ -1,5 +1,7 @@
 package io.github.deadline.internal.webflux;
 
+import static io.github.deadline.internal.budget.Events.CALLER_LEFT;
+
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.inbound.HttpCall;
@@ -21,9 +23,6 @@ import reactor.util.context.ContextView;
 
 /** An exchange as the inbound policy sees it, and how it ended. */
 final class ExchangeCall implements HttpCall {
-
-    /** The status that nginx logs for a request whose caller hung up. */
-    private static final int CALLER_LEFT = 499;
 
     private final ServerWebExchange exchange;
     private final ContextView context;

@@ -41,6 +41,9 @@ class ObservedPoolTest {
             assertThat(app.send("GET /actuator/poolwait").body()).contains("\"heldAfterDeadlineMs\":30.0");
             assertThat(app.send("GET /actuator/deadline").body())
                     .contains("\"pool\":{\"kind\":\"pool\",\"level\":\"enforced\"}");
+            assertThat(app.send("DELETE /actuator/deadline").statusCode())
+                    .as("write operations are off by default")
+                    .isEqualTo(405);
         }
     }
 

@@ -28,7 +28,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +44,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.yaml.snakeyaml.Yaml;
@@ -89,7 +93,11 @@ class ReportingTest {
                     "management.tracing.opentelemetry.export.schedule-delay=20ms",
                     "management.endpoints.web.exposure.include=deadline,poolwait,retryamplification",
                     "management.endpoint.deadline.access=unrestricted",
+                    "logging.level.io.github.deadline.internal.reporting=info",
                     "deadline.reporting.server-timing=true",
+                    "deadline.dependencies.Default.retry-budget=0.2",
+                    "deadline.dependencies.billing.hosts=https://shop:s3cret@billing.internal, t0ken@ledger:8443",
+                    "deadline.dependencies.billing.min-budget=500us",
                     "deadline.server.routes[0].pattern=/trial/**",
                     "deadline.server.routes[0].mode=observe",
                     "deadline.server.routes[0].protected=false",
@@ -147,7 +155,7 @@ class ReportingTest {
                 JsonNode report = read("deadline");
                 assertThat(report.at("/routes/GET ~1orders~1{id}/outcomes").toString())
                         .isEqualTo("{\"answered\":1,\"failed\":1,\"expired-on-arrival\":0,\"timed-out-queued\":1,"
-                                + "\"timed-out-running\":1,\"shed\":0,\"breaker-open\":0}");
+                                + "\"timed-out-running\":1,\"shed\":0,\"breaker-open\":0,\"caller-left\":0}");
                 assertThat(report.at("/total/outcomes/expired-on-arrival").asInt())
                         .isOne();
                 assertThat(report.at("/total/outcomes/shed").asInt()).isOne();
@@ -175,9 +183,49 @@ class ReportingTest {
         }
 
         @Test
-        void aSwitchThatNamesNothingKnownIsRejected() throws Exception {
+        void anObservedRouteCountsAnAsynchronousAnswerThatWouldHaveBeenCut() throws Exception {
+            assertThat(answerAfter("GET", 99)).isEmpty();
+            assertThat(answerAfter("POST", 2_099)).as("within the write grace").isEmpty();
+            assertThat(answerAfter("GET", 100)).isEqualTo("{\"cut in handler, then succeeded\":1}");
+            assertThat(answerAfter("POST", 2_100)).isEqualTo("{\"cut in handler, then succeeded\":1}");
+        }
+
+        /** What enforcing a budget of 100 ms would have done, if anything. */
+        private String answerAfter(String method, long millis) throws Exception {
+            emptyTheWindow();
+            var reply = app.start(method + " /trial/later", BUDGET, "100");
+            CompletableFuture<String> answer = app.bean(Shop.class).pending.take();
+            await().until(() -> app.clock().pendingAlarms() == 1);
+
+            app.clock().advanceMillis(millis);
+            answer.complete("ok");
+
+            assertThat(reply.get().statusCode()).isEqualTo(200);
+            String route = "/routes/" + method + " ~1trial~1later";
+            JsonNode figures = await().until(() -> read("deadline").at(route), node -> !node.isMissingNode());
+            assertThat(app.clock().pendingAlarms()).isZero();
+            return figures.get("wouldHaveStopped").toString().replace("{}", "");
+        }
+
+        @Test
+        void aSwitchIsLoggedAndFindsTheSharedEntryInAnyLetterCase(CapturedOutput log) throws Exception {
+            assertThat(post("{\"mode\":\"observe\",\"dependency\":\"default\"}"))
+                    .isEqualTo(200);
+
+            assertThat(log)
+                    .contains("switched to enforce, with the routes {/trial/**=observe}"
+                            + " and the dependencies {default=observe}");
+        }
+
+        @Test
+        void aSwitchThatNamesNothingKnownIsRejected(CapturedOutput log) throws Exception {
             assertThat(post("{\"mode\":\"observe\",\"route\":\"/nowhere\"}")).isEqualTo(400);
             assertThat(post("{\"mode\":\"sometimes\"}")).isEqualTo(400);
+            assertThat(log)
+                    .contains(
+                            "The route must be one of [/trial/**, /orders/*]",
+                            "The mode must be one of [enforce, observe]")
+                    .doesNotContain("nowhere", "sometimes");
             assertThat(read("deadline").at("/mode").asText()).isEqualTo("enforce");
         }
 
@@ -187,6 +235,15 @@ class ReportingTest {
 
             assertThat(settings.get("write-grace").asText()).isEqualTo("2000ms");
             assertThat(settings.at("/server/routes/0/protected").isBoolean()).isTrue();
+            assertThat(settings.at("/idempotency/max-request-size").asText()).matches("\\d+B");
+            assertThat(settings.at("/dependencies/billing/min-budget").asText()).isEqualTo("PT0.0005S");
+        }
+
+        @Test
+        void settingsShowNoCredentials() throws Exception {
+            assertThat(read("deadline").at("/settings/dependencies/billing/hosts"))
+                    .map(JsonNode::asText)
+                    .containsExactly("https://******@billing.internal", "******@ledger:8443");
         }
 
         @Test
@@ -202,6 +259,8 @@ class ReportingTest {
 
             assertThat(yaml.get("deadline").get("server").get("routes"))
                     .containsExactly(
+                            Map.of("pattern", "/trial/**", "mode", "observe"),
+                            Map.of("pattern", "/orders/*", "min-budget", "20ms"),
                             Map.of("pattern", "/shows/today", "methods", List.of("GET"), "budget", "250ms"),
                             Map.of("pattern", "/shows/{id}", "methods", List.of("GET"), "budget", "850ms"));
         }
@@ -230,6 +289,7 @@ class ReportingTest {
                 new StepRules(Phase.HTTP, StepRules.Cut.AT_DEADLINE, 1, Nanos.UNLIMITED, 0, "stock:80");
 
         private final List<String> heard = new CopyOnWriteArrayList<>();
+        private final BlockingQueue<CompletableFuture<String>> pending = new LinkedBlockingQueue<>();
         private final FakeClock clock;
 
         Shop(FakeClock clock) {
@@ -247,6 +307,13 @@ class ReportingTest {
             spend(budget.begin(StepRules.of(Phase.POOL)), pool);
             spend(budget.begin(CALL), call);
             return "ok";
+        }
+
+        @RequestMapping("/trial/later")
+        CompletableFuture<String> later() {
+            CompletableFuture<String> answer = new CompletableFuture<>();
+            pending.add(answer);
+            return answer;
         }
 
         private void spend(Step step, long millis) {
