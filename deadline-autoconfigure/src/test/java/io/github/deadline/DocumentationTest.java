@@ -10,11 +10,13 @@ import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.reactor.ReactorDeadlines;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
@@ -33,10 +35,19 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.util.ReflectionUtils;
 
 class DocumentationTest {
 
     private static final Path ROOT = Path.of("..");
+    private static final List<Class<?>> API = List.of(
+            Deadlines.class,
+            Deadline.class,
+            DeadlineScope.class,
+            DeadlineListener.class,
+            ReactorDeadlines.class,
+            DeadlineClients.class,
+            DeadlineDataSources.class);
 
     @Test
     void theReferenceListsEveryKeyWithItsDefault() throws IOException {
@@ -68,20 +79,36 @@ class DocumentationTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyCallThatAPageShowsExists(Path page) throws IOException {
-        for (Class<?> api :
-                List.of(Deadlines.class, ReactorDeadlines.class, DeadlineClients.class, DeadlineDataSources.class)) {
+        for (Class<?> api : API) {
             assertThat(find("\\b" + api.getSimpleName() + "(?:\\.|::)([a-z]\\w+)", page))
                     .extracting(call -> call.group(1))
                     .isSubsetOf(Stream.of(api.getMethods()).map(Method::getName).toList());
         }
     }
 
+    @Test
+    void theApiPageShowsEveryPublicCall() throws IOException {
+        String page = Files.readString(ROOT.resolve("docs/api.md"));
+
+        for (Class<?> api : API) {
+            assertThat(page).contains(api.getPackageName(), api.getSimpleName());
+            assertThat(ReflectionUtils.getDeclaredMethods(api))
+                    .filteredOn(method ->
+                            Modifier.isPublic(method.getModifiers()) && !ReflectionUtils.isObjectMethod(method))
+                    .allSatisfy(method -> assertThat(page).contains(method.getName() + "("));
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkWithinTheProjectLeadsSomewhere(Path page) throws IOException {
-        assertThat(find("]\\((?!https?:|#)([^)#]+)", page))
-                .extracting(link -> page.resolveSibling(link.group(1)))
-                .allSatisfy(target -> assertThat(target).exists());
+        for (MatchResult link : find("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)", page)) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchors(target)).as(link.group()).contains(link.group(2));
+            }
+        }
     }
 
     static List<Path> pages() throws IOException {
@@ -90,6 +117,16 @@ class DocumentationTest {
                     .filter(file -> file.toString().endsWith(".md"))
                     .toList();
         }
+    }
+
+    /** As GitHub derives them from the headings. */
+    private static List<String> anchors(Path page) throws IOException {
+        return find("(?m)^#+ (.+)", page).stream()
+                .map(heading -> heading.group(1)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
+                .toList();
     }
 
     private static List<MatchResult> find(String regex, Path page) throws IOException {
