@@ -145,7 +145,7 @@ public final class Gate {
         long need = ticket.visit.lane.need(now);
         // A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it.
         ticket.need = pressure.isStanding() ? need : Math.min(need, remaining / 2);
-        if (queue.size() <= FEWEST_WAITERS) {
+        if (queue.size() < FEWEST_WAITERS) {
             burst.restart(now);
         }
         queue.add(ticket);
@@ -219,7 +219,8 @@ public final class Gate {
     boolean isOfBurst(Ticket ticket) {
         lock.lock();
         try {
-            return !pressure.isStanding()
+            return queue.size() > FEWEST_WAITERS
+                    && !pressure.isStanding()
                     && burst.lendsTo(ticket.step.budget().request().arrivalNanos(), now());
         } finally {
             lock.unlock();

@@ -52,9 +52,13 @@ final class Transaction {
      * to auto-commit, and tells nobody if that fails.
      */
     boolean isInCallback() {
-        return stage == Stage.AFTERWARDS
-                && DataSources.SPRING_JDBC
-                && TransactionSynchronizationManager.isActualTransactionActive();
+        if (stage == Stage.OUTSIDE
+                || !DataSources.SPRING_JDBC
+                || !TransactionSynchronizationManager.isActualTransactionActive()) {
+            return false;
+        }
+        // A lazy source may borrow only after the commit. Spring ends synchronization before it calls listeners.
+        return stage == Stage.AFTERWARDS || !TransactionSynchronizationManager.isSynchronizationActive();
     }
 
     boolean hasWritten() {

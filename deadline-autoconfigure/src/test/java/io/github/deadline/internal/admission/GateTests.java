@@ -199,6 +199,18 @@ class GateTests {
     }
 
     @Test
+    void shortQueuesAtManyPoolsAreNoBurst() {
+        Admission container = Admission.withThreads(clock, 40);
+        List<Gate> tenants = Stream.generate(() -> container.open(() -> 1, () -> false))
+                .limit(20)
+                .toList();
+
+        tenants.forEach(tenant -> enterMany(tenant, 4));
+
+        assertThat(tenants.stream().mapToInt(Gate::waiting).sum()).isEqualTo(15);
+    }
+
+    @Test
     void routesBeyondTheLimitShareOneLane() {
         long lanes = IntStream.range(0, 5000)
                 .mapToObj(index -> enter(TestBudgets.request(runtime, () -> "route " + index, 1000)))

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -31,6 +32,23 @@ class JdbcCallbackTests {
                     rig.jdbc.queryForList("select n from items");
                 }
             }));
+            assertThat(rig.inserted()).containsExactly(1);
+        }
+    }
+
+    @Test
+    void norIsItWhenALazySourceBorrowsOnlyForTheCallback() {
+        try (Rig rig = Rig.on(Engine.H2);
+                var request = rig.post(60_000)) {
+            DataSource lazy = new LazyConnectionDataSourceProxy(rig.pool);
+            JdbcTemplate jdbc = new JdbcTemplate(lazy);
+            new TransactionTemplate(new JdbcTransactionManager(lazy))
+                    .executeWithoutResult(status -> afterCompletion(() -> {
+                        jdbc.update("insert into items values (1, 0)");
+                        try (var scope = Deadlines.within(Duration.ZERO)) {
+                            jdbc.queryForList("select n from items");
+                        }
+                    }));
             assertThat(rig.inserted()).containsExactly(1);
         }
     }
