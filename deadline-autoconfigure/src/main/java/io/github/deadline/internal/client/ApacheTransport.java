@@ -66,7 +66,7 @@ final class ApacheTransport implements Transport {
 
     @Override
     public void abortRequest() {
-        Aborts.run(() -> {
+        ABORTS.execute(() -> {
             // In this order: the pool loses a connection that it hands to a thread just interrupted.
             request.cancel();
             caller.interrupt();
@@ -80,7 +80,7 @@ final class ApacheTransport implements Transport {
 
     @Override
     public void abortRead(InputStream body) {
-        Aborts.run(request::cancel);
+        ABORTS.execute(request::cancel);
     }
 
     @Override

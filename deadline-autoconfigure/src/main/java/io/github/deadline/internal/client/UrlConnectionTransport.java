@@ -61,7 +61,7 @@ final class UrlConnectionTransport implements Transport {
     /** A disconnect does nothing until there is a socket, as during a DNS look-up, so it is repeated. */
     @Override
     public void abortRequest() {
-        Aborts.run(() -> {
+        ABORTS.execute(() -> {
             if (!ended) {
                 connection.disconnect();
                 Clock.system().arm(Clock.system().nanoTime() + DISCONNECT_INTERVAL, this::abortRequest);

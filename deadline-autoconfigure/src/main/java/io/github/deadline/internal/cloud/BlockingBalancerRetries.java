@@ -1,7 +1,7 @@
 package io.github.deadline.internal.cloud;
 
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryContext;
@@ -24,10 +24,8 @@ public final class BlockingBalancerRetries implements LoadBalancedRetryFactory {
     @Override
     public @Nullable LoadBalancedRetryPolicy createRetryPolicy(String service, ServiceInstanceChooser chooser) {
         LoadBalancedRetryPolicy policy = own.createRetryPolicy(service, chooser);
-        Budget budget = ThreadScope.current();
-        return policy == null || budget == null || !budget.isEnforced()
-                ? policy
-                : new Vetoed(policy, Retries.beside(budget));
+        Retries retries = RetryScopes.beside(ThreadScope.current());
+        return policy == null || retries == null ? policy : new Vetoed(policy, retries);
     }
 
     @Override

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import feign.RetryableException;
 import feign.Retryer;
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -31,8 +31,7 @@ final class FeignRetryer implements Retryer {
     /** Feign calls this once for each call, on its thread. */
     @Override
     public Retryer clone() {
-        Budget budget = ThreadScope.current();
-        return new FeignRetryer(own.clone(), budget != null && budget.isEnforced() ? Retries.beside(budget) : null);
+        return new FeignRetryer(own.clone(), RetryScopes.beside(ThreadScope.current()));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.github.deadline.internal.cloud;
 
-import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.instrument.StandIns;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.retry.Retries;
 import java.util.concurrent.atomic.AtomicReference;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
@@ -37,25 +37,22 @@ public final class ReactiveBalancerRetries implements ExchangeFunction {
 
     /** A proxy of the filter's own class, by which applications inject it. */
     public static Object around(ExchangeFilterFunction balancer) {
-        ProxyFactory proxy = new ProxyFactory(balancer);
-        proxy.setProxyTargetClass(true);
-        proxy.addAdvice((MethodInterceptor) call -> {
+        return StandIns.of(balancer, (MethodInterceptor) call -> {
             Object[] arguments = call.getArguments();
             return call.getMethod().getName().equals("filter")
                     ? filter(balancer, (ClientRequest) arguments[0], (ExchangeFunction) arguments[1])
                     : call.proceed();
         });
-        return proxy.getProxy();
     }
 
     private static Mono<ClientResponse> filter(
             ExchangeFilterFunction balancer, ClientRequest request, ExchangeFunction next) {
         return Mono.deferContextual(context -> {
-            Budget budget = ReactiveBudgets.find(context);
-            if (budget == null || !budget.isEnforced()) {
+            Retries retries = RetryScopes.vetoing(ReactiveBudgets.find(context));
+            if (retries == null) {
                 return balancer.filter(request, next);
             }
-            ReactiveBalancerRetries attempts = new ReactiveBalancerRetries(next, Retries.of(budget));
+            ReactiveBalancerRetries attempts = new ReactiveBalancerRetries(next, retries);
             // A veto goes around the balancer, which would take any error or reply for one more reason to retry.
             return Mono.firstWithSignal(
                             attempts.vetoed.asMono().flatMap(outcome -> outcome), balancer.filter(request, attempts))

@@ -1,6 +1,6 @@
 package io.github.deadline.internal.cloud;
 
-import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.retry.Retries;
 import io.github.deadline.internal.time.Nanos;
@@ -30,13 +30,11 @@ public final class ReactiveGatewayRetry extends RetryGatewayFilterFactory {
         @Override
         public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
             return Mono.deferContextual(context -> {
-                Budget budget = ReactiveBudgets.find(context);
-                if (budget == null
-                        || !budget.isEnforced()
+                Retries retries = RetryScopes.vetoing(ReactiveBudgets.find(context));
+                if (retries == null
                         || !config.getMethods().contains(exchange.getRequest().getMethod())) {
                     return retry.filter(exchange, chain);
                 }
-                Retries retries = Retries.of(budget);
                 return retry.filter(
                         exchange,
                         attempt -> chain.filter(attempt)

@@ -3,10 +3,10 @@ package io.github.deadline.internal.cloud;
 import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.outbound.Replies;
+import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
@@ -63,21 +63,21 @@ public final class ServletGatewayExchange extends RestClientProxyExchange {
 
     @Override
     public ServerResponse exchange(Request request) {
-        Budget budget = ThreadScope.current();
+        Retries first = RetryScopes.vetoing(ThreadScope.current());
         PROXYING.set(request.getServerRequest());
         try {
-            return budget != null && budget.isEnforced() ? attempt(request, budget) : super.exchange(request);
+            return first != null ? attempt(request, first) : super.exchange(request);
         } finally {
             PROXYING.remove();
         }
     }
 
-    private ServerResponse attempt(Request request, Budget budget) {
+    private ServerResponse attempt(Request request, Retries first) {
         HttpServletRequest inbound = request.getServerRequest().servletRequest();
         Target target = Target.of(request);
         Retries retries = inbound.getAttribute(FAILURE) instanceof Failure last && last.target.equals(target)
                 ? last.retry()
-                : Retries.of(budget);
+                : first;
         inbound.removeAttribute(FAILURE);
         try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
             ServerResponse reply = super.exchange(request);

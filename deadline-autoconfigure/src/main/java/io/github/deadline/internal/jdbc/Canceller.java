@@ -1,5 +1,6 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.instrument.Workers;
 import io.github.deadline.internal.time.Clock;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;

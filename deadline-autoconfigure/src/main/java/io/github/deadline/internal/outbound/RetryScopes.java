@@ -15,11 +15,19 @@ public final class RetryScopes {
 
     /** For one retried call under the {@code current} budget, or null if the call is to be left alone. */
     public static @Nullable Retries begin(@Nullable Budget current) {
-        if (current != null && current.isEnforced()) {
-            return Retries.of(current);
-        }
-        Outbound keying = keying();
-        return keying == null ? null : Retries.keepingKeys(orJob(current, keying));
+        Retries vetoed = vetoing(current);
+        Outbound keying = vetoed == null ? keying() : null;
+        return keying == null ? vetoed : Retries.keepingKeys(orJob(current, keying));
+    }
+
+    /** As {@link #begin}, for an engine that is left alone without a deadline, keys or not. */
+    public static @Nullable Retries vetoing(@Nullable Budget current) {
+        return current != null && current.isEnforced() ? Retries.of(current) : null;
+    }
+
+    /** As {@link #vetoing}, for an engine that cannot run its attempts under another budget. */
+    public static @Nullable Retries beside(@Nullable Budget current) {
+        return current != null && current.isEnforced() ? Retries.beside(current) : null;
     }
 
     /** The {@code current} budget, or one with no deadline if there is none and keys need one to be kept in. */

@@ -89,8 +89,7 @@ public final class BoundedRetry implements Retry, Bound {
 
     @Override
     public <T> AsyncContext<T> asyncContext() {
-        Budget budget = Bound.enforced(ThreadScope.current());
-        Retries call = retries != null || budget == null ? retries : Retries.beside(budget);
+        Retries call = retries != null ? retries : RetryScopes.beside(ThreadScope.current());
         return new VetoedAttempts<>(
                 this, retry.asyncContext(), call != null ? failure -> call : FailedCalls::vetoAfter);
     }

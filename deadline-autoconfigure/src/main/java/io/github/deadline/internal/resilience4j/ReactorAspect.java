@@ -17,7 +17,7 @@ import reactor.util.context.ContextView;
  * Handles annotated methods that return a {@code Mono} or a {@code Flux}, ahead of Resilience4j's own extension, whose
  * operators neither read nor write the Reactor context.
  */
-public abstract class ReactorAspect implements Ordered {
+abstract class ReactorAspect implements Ordered {
 
     /** Resilience4j's own operator, and its form for a subscriber that is under a deadline. */
     record Operators(

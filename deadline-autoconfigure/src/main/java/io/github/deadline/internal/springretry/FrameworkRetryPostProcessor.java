@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.StandIns;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import java.util.Map;
@@ -12,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.BeanUtils;
@@ -53,13 +53,7 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!binds(bean.getClass())) {
-            return bean;
-        }
-        ProxyFactory proxy = new ProxyFactory(bean);
-        proxy.setProxyTargetClass(true);
-        proxy.addAdvice((MethodInterceptor) call -> run(bean, call));
-        return proxy.getProxy();
+        return binds(bean.getClass()) ? StandIns.of(bean, (MethodInterceptor) call -> run(bean, call)) : bean;
     }
 
     private static @Nullable Object run(Object template, MethodInvocation call) throws Throwable {

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.jdbc;
+package io.github.deadline.internal.instrument;
 
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
@@ -6,15 +6,15 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Threads for driver calls that may block. They exist only while there is work, so nothing has to shut them down. */
-final class Workers {
+/** Threads for library calls that may block. They exist only while there is work, so nothing has to shut them down. */
+public final class Workers {
 
     private static final long IDLE_SECONDS = 10;
 
     private Workers() {}
 
     /** With a queue that holds nothing, an idle thread is reused before another one is started. */
-    static Executor create(String name, int threads, BlockingQueue<Runnable> queue) {
+    public static Executor create(String name, int threads, BlockingQueue<Runnable> queue) {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("deadline-" + name + "-");
         factory.setDaemon(true);
         int core = queue.remainingCapacity() == 0 ? 0 : threads;
