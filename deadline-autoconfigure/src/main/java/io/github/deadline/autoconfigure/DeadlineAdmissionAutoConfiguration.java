@@ -15,7 +15,7 @@ import org.springframework.core.env.Environment;
 
 /** Puts a gate in front of each connection pool. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnSwitch(name = "deadline.admission.enabled", byDefault = true)
 public final class DeadlineAdmissionAutoConfiguration {
 

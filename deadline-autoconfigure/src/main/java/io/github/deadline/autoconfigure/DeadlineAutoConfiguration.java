@@ -35,6 +35,10 @@ import org.springframework.context.annotation.Role;
 @EnableConfigurationProperties(DeadlineProperties.class)
 public final class DeadlineAutoConfiguration {
 
+    /** Conditions look for beans by name, since each look-up by type goes through all the application's beans. */
+    public static final String RUNTIME = "deadlineRuntime";
+
+
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ConfigurationPropertiesBindHandlerAdvisor deadlineEmptyValues() {
@@ -69,7 +73,7 @@ public final class DeadlineAutoConfiguration {
         return () -> subscribers.orderedStream().forEach(broadcast::subscribe);
     }
 
-    @Bean
+    @Bean(RUNTIME)
     BudgetRuntime deadlineRuntime(
             DeadlineProperties properties,
             @Qualifier("deadlineBroadcast") Broadcast broadcast,

@@ -15,11 +15,14 @@ import org.springframework.context.annotation.Lazy;
 
 /** Bounds the application's RestTemplate, RestClient and WebClient beans, and what their builder beans build. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnClass(name = "org.springframework.web.client.RestClient")
 public final class DeadlineClientAutoConfiguration {
 
-    @Bean
+    public static final String OUTBOUND = "deadlineOutbound";
+
+
+    @Bean(OUTBOUND)
     Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
         return new Outbound(runtime, dependencies);
     }

@@ -38,7 +38,7 @@ import org.springframework.web.reactive.function.client.ClientRequest;
 
 /** Spring Cloud's load balancer, OpenFeign and gateways. A stock bean is replaced; an application's subclass is not. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineCloudAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)

@@ -19,7 +19,7 @@ import org.springframework.core.env.Environment;
 
 /** The Actuator endpoints. Each gathers its figures only where it is exposed. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
 public final class DeadlineEndpointsAutoConfiguration {
 

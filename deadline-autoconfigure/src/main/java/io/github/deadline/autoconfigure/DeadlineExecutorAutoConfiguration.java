@@ -21,7 +21,7 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** Thread hops: executors, {@code @Async}, shared cache loads, MVC's {@code Callable} and context propagation. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ImportRuntimeHints(ExecutorPostProcessor.Hints.class)
 public final class DeadlineExecutorAutoConfiguration {
 

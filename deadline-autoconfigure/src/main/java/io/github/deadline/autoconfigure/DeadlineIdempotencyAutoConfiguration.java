@@ -34,7 +34,7 @@ import org.springframework.web.servlet.DispatcherServlet;
 
 /** Idempotency keys, once a route asks for them. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @Conditional(DeadlineIdempotencyAutoConfiguration.HasRoutes.class)
 @ImportRuntimeHints(DeadlineIdempotencyAutoConfiguration.Scripts.class)
 public final class DeadlineIdempotencyAutoConfiguration {

@@ -1,5 +1,9 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.entrance.Entrance;
+import io.github.deadline.internal.reporting.EntranceEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.security.FailedLogins;
@@ -22,14 +26,17 @@ import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.util.pattern.PathPattern;
 
-/** The inbound policy that both web stacks share. */
+/** What both web stacks share: the inbound policy, and the limit at the entrance. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnClass(PathPattern.class)
 @ConditionalOnWebApplication
 public final class DeadlineInboundAutoConfiguration {
 
-    @Bean
+    static final String POLICY = "deadlineInboundPolicy";
+
+
+    @Bean(POLICY)
     InboundPolicy deadlineInboundPolicy(
             DeadlineProperties properties,
             BudgetRuntime runtime,
@@ -39,6 +46,12 @@ public final class DeadlineInboundAutoConfiguration {
                 context.getEnvironment(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
         ExemptPaths paths = exempt.getIfAvailable(() -> path -> false);
         return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system(), peerHidden);
+    }
+
+    /** Installed even with no limit, so that one can be set during an incident. */
+    @Bean
+    Entrance deadlineEntrance(DeadlineProperties properties, BudgetRuntime runtime) {
+        return new Entrance(runtime.clock(), properties.server().entranceLimits());
     }
 
     /** Paths that never get a deadline. */
@@ -60,12 +73,18 @@ public final class DeadlineInboundAutoConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(PathMappedEndpoints.class)
+    @ConditionalOnClass({PathMappedEndpoints.class, ConditionalOnAvailableEndpoint.class})
     static class Actuator {
 
         @Bean
         ExemptPaths deadlineActuatorPaths(ObjectProvider<PathMappedEndpoints> endpoints, Environment environment) {
             return new ActuatorPaths(endpoints, environment.getProperty("spring.mvc.servlet.path", ""))::test;
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        EntranceEndpoint deadlineEntranceEndpoint(Entrance entrance) {
+            return new EntranceEndpoint(entrance);
         }
     }
 }

@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Bean;
 
 /** Bounds pool waits and statements, on every data source bean. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnClass(name = "javax.sql.DataSource")
 public final class DeadlineJdbcAutoConfiguration {
 

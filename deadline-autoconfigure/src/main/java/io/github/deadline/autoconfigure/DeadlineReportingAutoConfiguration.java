@@ -35,7 +35,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 
 /** Logs, listeners, meters, spans and {@code Server-Timing}. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineReportingAutoConfiguration {
 
     private static final String TRACER = "io.micrometer.tracing.Tracer";

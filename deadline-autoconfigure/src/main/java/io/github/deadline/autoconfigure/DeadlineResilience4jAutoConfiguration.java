@@ -48,7 +48,7 @@ import reactor.core.publisher.Mono;
 
 /** Binds each Resilience4j module that the application has. It names no type of the Boot 3 or Boot 4 starter. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnClass(name = "io.github.resilience4j.core.Registry")
 public final class DeadlineResilience4jAutoConfiguration {
 

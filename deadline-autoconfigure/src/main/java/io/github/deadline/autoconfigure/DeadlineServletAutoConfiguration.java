@@ -23,7 +23,7 @@ import org.springframework.web.servlet.DispatcherServlet;
 
 /** Budgets for the requests of a servlet application. */
 @AutoConfiguration(after = DeadlineInboundAutoConfiguration.class)
-@ConditionalOnBean(InboundPolicy.class)
+@ConditionalOnBean(name = DeadlineInboundAutoConfiguration.POLICY)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 public final class DeadlineServletAutoConfiguration {
 

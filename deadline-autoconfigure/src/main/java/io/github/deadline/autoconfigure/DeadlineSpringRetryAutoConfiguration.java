@@ -28,7 +28,7 @@ import org.springframework.util.ClassUtils;
 
 /** Binds Spring Retry, and the retries of Spring Framework 7. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineSpringRetryAutoConfiguration {
 
     private static void report(ListableBeanFactory beans, BudgetRuntime runtime, Class<?> type, Coverage coverage) {

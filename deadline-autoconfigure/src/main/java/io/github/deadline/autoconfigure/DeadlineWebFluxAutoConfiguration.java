@@ -25,7 +25,7 @@ import org.springframework.web.reactive.result.method.annotation.RequestMappingH
 
 /** Budgets for the exchanges of a WebFlux application. */
 @AutoConfiguration(after = DeadlineInboundAutoConfiguration.class)
-@ConditionalOnBean(InboundPolicy.class)
+@ConditionalOnBean(name = DeadlineInboundAutoConfiguration.POLICY)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class DeadlineWebFluxAutoConfiguration {
 

@@ -11,7 +11,7 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** Switches on {@link io.github.deadline.WithDeadline}. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class WithDeadlineAutoConfiguration {
 
     @Bean

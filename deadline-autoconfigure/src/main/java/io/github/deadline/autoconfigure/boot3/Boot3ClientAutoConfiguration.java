@@ -20,7 +20,7 @@ import org.springframework.context.annotation.Configuration;
 
 /** Reaches {@code RestTemplateBuilder}, and builders that Boot 3.5 configures outside any bean. */
 @AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
-@ConditionalOnBean(Outbound.class)
+@ConditionalOnBean(name = DeadlineClientAutoConfiguration.OUTBOUND)
 public final class Boot3ClientAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)

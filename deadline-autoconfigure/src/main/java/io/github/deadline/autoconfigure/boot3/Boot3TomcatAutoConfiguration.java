@@ -18,7 +18,7 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnClass({Tomcat.class, ConfigurableTomcatWebServerFactory.class})
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-@ConditionalOnBean(BudgetRuntime.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ImportRuntimeHints(StampingExecutors.class)
 public final class Boot3TomcatAutoConfiguration {
 

@@ -22,7 +22,7 @@ public final class Request {
     private final long threadId = Thread.currentThread().getId();
     private final Writes writes = new Writes();
     private final TimeSpent timeSpent = new TimeSpent();
-    private final AtomicInteger armedSteps = new AtomicInteger();
+    private final Nesting nesting = new Nesting();
 
     /** Dropped at the end: containers recycle what it refers to, and left-over work may live long. */
     private volatile @Nullable Origin origin;
@@ -32,11 +32,9 @@ public final class Request {
     private volatile @Nullable DeadlineExceededException lastExpiry;
     private volatile @Nullable Spared spared;
     private volatile boolean answerSpared;
-    private volatile @Nullable Step lastCut;
     private volatile boolean retryFutile;
 
-    /** Not volatile: it is set before the enclosed work is handed to any other thread. */
-    private boolean enclosed;
+    
 
     private volatile @Nullable Object poolVisits;
     private @Nullable CallLog calls;
@@ -222,27 +220,7 @@ public final class Request {
         return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
     }
 
-    /** Notes a new step, and says whether an enclosing one came before it. */
-    boolean enter(StepRules rules) {
-        boolean inner = enclosed;
-        if (rules.encloses()) {
-            enclosed = true;
-        }
-        return inner;
-    }
-
-    /** The step that the timer cut last. */
-    @Nullable
-    Step lastCut() {
-        return lastCut;
-    }
-
-    void lastCut(Step step) {
-        lastCut = step;
-    }
-
-    /** Counts the enclosed steps that are waiting for an alarm or were cut by one. */
-    AtomicInteger armedSteps() {
-        return armedSteps;
+    Nesting nesting() {
+        return nesting;
     }
 }

@@ -1,6 +1,5 @@
 package io.github.deadline.internal.budget;
 
-import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import static io.github.deadline.internal.time.Nanos.UNLIMITED;
 
 import io.github.deadline.DeadlineExceededException;
@@ -11,27 +10,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One wait under a budget, and the answer to "how long may it take?". Mode, share, reserve and write grace are applied
- * here and nowhere else.
- *
- * <p>An adapter either passes {@link #remainingNanos()} to a wait that takes a timeout, or gives {@link #onExpiry} a
- * way to abort and then calls {@link #end()}. The answer is worked out afresh each time, because a write or the start
- * of the response can lengthen it while the step runs.
+ * One wait under a budget, from its start to how it ended. An adapter either passes {@link #remainingNanos()} to a wait
+ * that takes a timeout, or gives {@link #onExpiry} a way to abort. Then it calls {@link #end()}.
  */
-public final class Step {
-
-    /** Nothing useful fits in less, and it is the smallest budget that a header can carry. */
-    private static final long SHORTEST = MILLISECOND;
-
-    /** How long an enclosing step lets a wait inside it fail first, so that the application's fallback can answer. */
-    private static final long INNER_STEP_LEAD = 20 * MILLISECOND;
-
-    private final Budget budget;
-    private final Request request;
-    private final BudgetRuntime runtime;
-    private final StepRules rules;
-    private final long startNanos;
-    private final boolean enforcing;
+public final class Step extends StepLimit {
 
     /** Whether an enclosing step began before this one, and so needs to know of it. */
     private final boolean inner;
@@ -44,15 +26,8 @@ public final class Step {
     private volatile boolean cut;
 
     Step(Budget budget, StepRules rules) {
-        this.budget = budget;
-        this.request = budget.request();
-        this.runtime = request.runtime();
-        this.rules = rules;
-        this.startNanos = runtime.clock().nanoTime();
-        this.inner = request.enter(rules);
-        this.enforcing = rules.dependency() == null
-                ? request.isEnforcing()
-                : runtime.modes().enforcesDependency(rules.dependency(), request.isEnforcing());
+        super(budget, rules);
+        this.inner = request.nesting().enter(rules);
     }
 
     static Step begin(Budget budget, StepRules rules) {
@@ -73,71 +48,6 @@ public final class Step {
         return step;
     }
 
-    public Budget budget() {
-        return budget;
-    }
-
-    /** When the step began, on the runtime's clock. */
-    public long startNanos() {
-        return startNanos;
-    }
-
-    /** Whether the step has a limit. If not, the adapter must leave the wait exactly as it is. */
-    public boolean isBounded() {
-        return limit() != UNLIMITED;
-    }
-
-    /** The time until the step is to be cut: 0 or less when that is due, or {@link Nanos#UNLIMITED}. */
-    public long remainingNanos() {
-        return remainingOf(limit());
-    }
-
-    /** For a timeout that cannot be lengthened later: what would remain if the request ended during this wait. */
-    public long firmRemainingNanos() {
-        return remainingOf(enforcing ? limit(budget.firmRemainingAt(startNanos)) : UNLIMITED);
-    }
-
-    private long remainingOf(long limit) {
-        return limit == UNLIMITED ? limit : limit - (runtime.clock().nanoTime() - startNanos);
-    }
-
-    /** Whether overload control may turn the step away early. */
-    public boolean isSheddable() {
-        return allowance() != UNLIMITED && !mustFinish();
-    }
-
-    /** Whether limits that the user configured apply, with or without a deadline. False in observe mode. */
-    public boolean isEnforcing() {
-        return enforcing;
-    }
-
-    /** Whether such a limit may turn the step away. */
-    public boolean isRefusable() {
-        return enforcing && !mustFinish();
-    }
-
-    /** Whether the step's own timeout is the tighter limit, so that an expiry says more of the callee than of us. */
-    public boolean isLimitedByTimeout() {
-        return timeout() != UNLIMITED && timeout() == limit();
-    }
-
-    /** Whether a callee is sent what is left of a caller's deadline, and not the step's own timeout. */
-    public boolean forwardsDeadline() {
-        return allowance() < timeout();
-    }
-
-    /** The budget to send to a callee now, or null for none. */
-    public @Nullable Forwarded forwarded() {
-        long enforced = Math.min(allowance(), timeout());
-        boolean advisory = enforced == UNLIMITED;
-        long nanos = advisory ? Math.min(observedAllowance(), rules.timeoutNanos()) : enforced;
-        if (nanos == UNLIMITED) {
-            return null;
-        }
-        long elapsed = runtime.clock().nanoTime() - startNanos;
-        return new Forwarded(Math.max(SHORTEST, nanos - elapsed - runtime.reserveNanos()), advisory);
-    }
-
     /**
      * Runs {@code abort} on the timer's thread when the step is due, so it must not block. It never runs after
      * {@link #end()} has returned. A second call replaces the action, and runs it at once if the step is already cut.
@@ -150,7 +60,7 @@ public final class Step {
         if (cut) {
             abort.run();
         } else if (alarm == null && arm(limit()) && inner) {
-            request.armedSteps().incrementAndGet();
+            request.nesting().armed();
         }
     }
 
@@ -164,7 +74,7 @@ public final class Step {
         if (!ended && !cut && alarm != null) {
             alarm.cancel();
             if (inner) {
-                request.armedSteps().decrementAndGet();
+                request.nesting().disarmed();
             }
         }
         charge();
@@ -183,7 +93,8 @@ public final class Step {
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
         String time = chargeAndDescribe();
-        return request.report(DeadlineExceededException.expired(phaseAtExpiry(), length, time, cause));
+        Phase phase = request.nesting().phaseAtExpiryOf(this);
+        return request.report(DeadlineExceededException.expired(phase, length, time, cause));
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
@@ -210,19 +121,7 @@ public final class Step {
 
     /** Whether the step has outlasted a limit that is only measured. */
     public boolean hasOutlastedObservedLimit() {
-        return isObserved() && outlastsObservedLimit(runtime.clock().nanoTime() - startNanos);
-    }
-
-    private boolean outlastsObservedLimit(long spent) {
-        return !cut && spent >= limit(budget.advisoryRemainingAt(startNanos));
-    }
-
-    /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
-    private Phase phaseAtExpiry() {
-        Step last = rules.cut() == StepRules.Cut.WHOLE_REQUEST ? request.lastCut() : null;
-        return last != null && last.remainingNanos() >= remainingNanos() - MILLISECOND
-                ? last.rules.phase()
-                : rules.phase();
+        return isObserved() && !cut && elapsed() >= observedLimit();
     }
 
     private synchronized String chargeAndDescribe() {
@@ -236,35 +135,18 @@ public final class Step {
             return;
         }
         charged = true;
-        spent = runtime.clock().nanoTime() - startNanos;
+        spent = elapsed();
         request.timeSpent().add(rules.phase(), rules.dependency(), spent);
-        if (isObserved() && outlastsObservedLimit(spent)) {
+        if (hasOutlastedObservedLimit()) {
             request.spare(rules.phase(), false);
         }
-    }
-
-    private boolean mustFinish() {
-        return budget.isProtected() || request.writes().hasLastingEffect();
-    }
-
-    private boolean isSpent(long allowance) {
-        return allowance < SHORTEST + (rules.dependency() != null ? runtime.reserveNanos() : 0);
-    }
-
-    private boolean isTooShort(long allowance) {
-        return allowance < rules.minNanos() && !request.writes().hasLastingEffect();
-    }
-
-    /** Whether some limit on the step is only measured. */
-    private boolean isObserved() {
-        return !enforcing || budget.hasAdvisoryDeadline();
     }
 
     private boolean arm(long limit) {
         if (limit == UNLIMITED) {
             return false;
         }
-        alarm = runtime.clock().arm(startNanos + limit, this::fire);
+        alarm = runtime.clock().arm(startNanos() + limit, this::fire);
         return true;
     }
 
@@ -272,62 +154,15 @@ public final class Step {
         if (abort == null) {
             return;
         }
-        long limit = limit();
-        if (rules.encloses() && request.armedSteps().get() > (inner ? 1 : 0)) {
-            // A whole request may hold a time limiter that takes a lead of its own.
-            long lead = rules.cut() == StepRules.Cut.WHOLE_REQUEST ? 2 * INNER_STEP_LEAD : INNER_STEP_LEAD;
-            limit = Math.min(Nanos.plus(limit, lead), timeout());
-        }
-        if (runtime.clock().nanoTime() - startNanos < limit) {
+        long limit = Math.min(Nanos.plus(limit(), request.nesting().leadFor(rules, inner)), timeout());
+        if (elapsed() < limit) {
             arm(limit);
         } else {
             cut = true;
             if (inner) {
-                request.lastCut(this);
+                request.nesting().cut(this);
             }
             abort.run();
         }
-    }
-
-    /** The time from the step's start until it is cut. */
-    private long limit() {
-        return enforcing ? limit(budget.bindingRemainingAt(startNanos)) : UNLIMITED;
-    }
-
-    private long limit(long remaining) {
-        // Pending first: a write records its outcome before it stops being pending.
-        boolean writing = request.writes().arePending();
-        boolean awaited = switch (rules.cut()) {
-            case AT_DEADLINE, NEVER -> false;
-            case AFTER_GRACE -> true;
-            case ENCLOSING -> writing;
-            case WHOLE_REQUEST -> writing || !request.isSafe();
-        };
-        boolean lasting = request.writes().hasLastingEffect();
-        if (rules.cut() == StepRules.Cut.NEVER || (lasting && rules.encloses())) {
-            return rules.timeoutNanos();
-        }
-        return Math.min(
-                Nanos.plus(allowance(remaining), awaited && !lasting ? runtime.graceNanos() : 0), rules.timeoutNanos());
-    }
-
-    /** The step's part of the budget, from its start. */
-    private long allowance() {
-        return enforcing ? allowance(budget.bindingRemainingAt(startNanos)) : UNLIMITED;
-    }
-
-    /** What {@link #allowance()} would be if every deadline were enforced. */
-    private long observedAllowance() {
-        return allowance(budget.advisoryRemainingAt(startNanos));
-    }
-
-    private long allowance(long remaining) {
-        return request.writes().hasLastingEffect()
-                ? Nanos.plus(Math.max(remaining, 0), runtime.graceNanos())
-                : Nanos.share(remaining, rules.share());
-    }
-
-    private long timeout() {
-        return enforcing ? rules.timeoutNanos() : UNLIMITED;
     }
 }
