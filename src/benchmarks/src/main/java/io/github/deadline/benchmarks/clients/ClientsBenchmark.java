@@ -1,5 +1,9 @@
 package io.github.deadline.benchmarks.clients;
 
+import org.springframework.http.client.reactive.ClientHttpConnector;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
+import org.springframework.http.client.reactive.JdkClientHttpConnector;
+
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
@@ -67,9 +71,6 @@ public final class ClientsBenchmark {
     }
 
     private static List<Pair> pairs() {
-        WebClient webClient = WebClient.builder()
-                .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(-1))
-                .build();
         ClientHttpRequestFactory urlConnection = new SimpleClientHttpRequestFactory();
         return List.of(
                 restClient("JDK", new JdkClientHttpRequestFactory()),
@@ -80,7 +81,15 @@ public final class ClientsBenchmark {
                         "RestTemplate, HttpURLConnection",
                         get(new RestTemplate(urlConnection)),
                         get(DeadlineClients.instrument(new RestTemplate(urlConnection)))),
-                new Pair("WebClient, Reactor Netty", get(webClient), get(DeadlineClients.instrument(webClient))));
+                webClient("Reactor Netty", new ReactorClientHttpConnector()), webClient("JDK", new JdkClientHttpConnector()));
+    }
+
+    private static Pair webClient(String transport, ClientHttpConnector connector) {
+        WebClient client = WebClient.builder()
+                .clientConnector(connector)
+                .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(-1))
+                .build();
+        return new Pair("WebClient, " + transport, get(client), get(DeadlineClients.instrument(client)));
     }
 
     private static Pair restClient(String transport, ClientHttpRequestFactory factory) {

@@ -1,5 +1,9 @@
 package io.github.deadline.benchmarks.database;
 
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
 import io.github.deadline.Deadlines;
 import io.github.deadline.fixtures.TestDatabase;
 import java.sql.Connection;
@@ -25,7 +29,9 @@ final class Overhead {
 
     private static final Duration BUDGET = Duration.ofSeconds(5);
     private static final long WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(4);
-    private static final int ROWS = 10_000;
+
+    private static final String ROWS =
+            "create table %s as select x as id, md5(x::text) as name, x * 3 as total from generate_series(1, %d) x";
 
     private record Variant(DataSource source, Work work) {}
 
@@ -33,13 +39,18 @@ final class Overhead {
 
     static void print(TestDatabase database, DataSource stock, DataSource bounded) throws SQLException {
         database.execute(
-                "create table orders as select x as id, md5(x::text) as name, x * 3 as total from generate_series(1, "
-                        + ROWS + ") x",
-                "vacuum analyze orders");
+                ROWS.formatted("orders", 10_000), ROWS.formatted("archive", 100_000),
+"create table lines (id int, name text, total int)",
+                "alter table orders add primary key (id)", "vacuum analyze");
         System.out.println("| Work | Stock µs | Stock again | No deadline | Under a deadline |\n|---|---|---|---|---|");
         print("`select 1`", stock, bounded, 600, 100, Overhead::selectOne);
-        print("10,000 rows", stock, bounded, 300, 1, source -> readRows(source, 0));
-        print("10,000 rows, streamed by 1,000", stock, bounded, 300, 1, source -> readRows(source, 1000));
+        print("A transaction of 5 queries", stock, bounded, 300, 20, source -> transact(source, 5));
+print("A transaction of 50 queries", stock, bounded, 300, 2, source -> transact(source, 50));
+print("A batch of 100 rows", stock, bounded, 300, 4, source -> insert(source, 100));
+print("A batch of 1,000 rows", stock, bounded, 200, 1, source -> insert(source, 1000));
+print("10,000 rows", stock, bounded, 300, 1, source -> readRows(source, "orders", 10_000, 0));
+print("100,000 rows", stock, bounded, 60, 1, source -> readRows(source, "archive", 100_000, 0));
+        print("10,000 rows, streamed by 1,000", stock, bounded, 300, 1, source -> readRows(source, "orders", 10_000, 1000));
     }
 
     private static void print(String name, DataSource stock, DataSource bounded, int rounds, int turn, Work work)
@@ -101,9 +112,35 @@ final class Overhead {
         }
     }
 
-    private static void readRows(DataSource source, int fetchSize) throws SQLException {
+    /** Through Spring's templates, as an application would. */
+    private static void transact(DataSource source, int queries) {
+        JdbcTemplate jdbc = new JdbcTemplate(source);
+        new TransactionTemplate(new JdbcTransactionManager(source)).executeWithoutResult(status -> {
+            for (int id = 1; id <= queries; id++) {
+                Integer total = jdbc.queryForObject("select total from orders where id = ?", Integer.class, id);
+                Assert.state(total != null && total == id * 3, "Wrong answer");
+            }
+        });
+    }
+
+    private static void insert(DataSource source, int rows) throws SQLException {
         try (Connection connection = source.getConnection();
-                PreparedStatement statement = connection.prepareStatement("select id, name, total from orders")) {
+                PreparedStatement statement = connection.prepareStatement("insert into lines values (?, ?, ?)")) {
+            connection.setAutoCommit(false);
+            for (int id = 0; id < rows; id++) {
+                statement.setInt(1, id);
+                statement.setString(2, "front row");
+                statement.setInt(3, id * 3);
+                statement.addBatch();
+            }
+            Assert.state(statement.executeBatch().length == rows, "Wrong answer");
+            connection.rollback();
+        }
+    }
+
+    private static void readRows(DataSource source, String table, int count, int fetchSize) throws SQLException {
+        try (Connection connection = source.getConnection();
+                PreparedStatement statement = connection.prepareStatement("select id, name, total from " + table)) {
             // PostgreSQL's driver streams only inside a transaction.
             connection.setAutoCommit(fetchSize == 0);
             statement.setFetchSize(fetchSize);
@@ -116,7 +153,7 @@ final class Overhead {
                             : 0;
                 }
             }
-            Assert.state(sound == ROWS, "Wrong answer");
+            Assert.state(sound == count, "Wrong answer");
         }
     }
 }

@@ -1,5 +1,8 @@
 package io.github.deadline.benchmarks.hop;
 
+import io.github.deadline.WithDeadline;
+import io.github.deadline.autoconfigure.WithDeadlineAutoConfiguration;
+
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
@@ -93,8 +96,13 @@ public class HopBenchmark {
         return worker.work().join();
     }
 
+    @Benchmark
+    public int annotatedMethod() {
+        return worker.limited();
+    }
+
     @EnableAsync
-    @ImportAutoConfiguration({DeadlineAutoConfiguration.class, DeadlineExecutorAutoConfiguration.class})
+    @ImportAutoConfiguration({DeadlineAutoConfiguration.class, DeadlineExecutorAutoConfiguration.class, WithDeadlineAutoConfiguration.class})
     static class App {
 
         @Bean
@@ -109,6 +117,11 @@ public class HopBenchmark {
     }
 
     static class Worker {
+
+        @WithDeadline("1s")
+        int limited() {
+            return 1;
+        }
 
         @Async("pool")
         CompletableFuture<Integer> work() {

@@ -1,5 +1,8 @@
 package io.github.deadline.benchmarks.idempotency;
 
+import java.util.Random;
+import java.util.stream.Collectors;
+
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TestDatabase;
 import java.io.IOException;
@@ -23,7 +26,6 @@ import org.springframework.web.bind.annotation.RestController;
 public final class IdempotencyBenchmark {
 
     private static final List<String> CASES = List.of("no key", "new key", "replay");
-    private static final byte[] ORDER = "{\"item\":\"front row\"}".getBytes(StandardCharsets.UTF_8);
 
     private IdempotencyBenchmark() {}
 
@@ -42,43 +44,55 @@ public final class IdempotencyBenchmark {
                         "--deadline.idempotency.routes[0].pattern=/orders")) {
             URI orders =
                     URI.create("http://127.0.0.1:" + app.getEnvironment().getProperty("local.server.port") + "/orders");
-            measure(orders, 20);
-            List<Histogram> micros = measure(orders, 10);
+            measure(orders, order(1000), 20);
+            print(orders, order(1000));
+            print(orders, order(10_000));
+        }
+    }
+
+    private static byte[] order(int bytes) {
+        String start = "{\"item\":\"front row\",\"note\":\"";
+        // Random, so that the database cannot compress the stored answer away.
+        String note = new Random(1).ints(bytes - start.length() - 2, 'a', 'z').mapToObj(Character::toString).collect(Collectors.joining());
+        return (start + note + "\"}").getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static void print(URI orders, byte[] order) throws IOException {
+            List<Histogram> micros = measure(orders, order, 10);
             for (int index = 0; index < CASES.size(); index++) {
                 Histogram times = micros.get(index);
                 System.out.printf(
-                        "%-8s median %5d us, p99 %5d us, %d requests%n",
-                        CASES.get(index),
+                        "%5d bytes, %-8s median %5d us, p99 %5d us, %d requests%n",
+                        order.length, CASES.get(index),
                         times.getValueAtPercentile(50),
                         times.getValueAtPercentile(99),
                         times.getTotalCount());
             }
-        }
     }
 
-    private static List<Histogram> measure(URI orders, int seconds) throws IOException {
+    private static List<Histogram> measure(URI orders, byte[] order, int seconds) throws IOException {
         List<Histogram> micros = CASES.stream().map(name -> new Histogram(3)).toList();
         long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
         while (System.nanoTime() - end < 0) {
             Map<String, String> key =
                     Map.of("Idempotency-Key", UUID.randomUUID().toString());
-            micros.get(0).recordValue(post(orders, Map.of()));
-            micros.get(1).recordValue(post(orders, key));
-            micros.get(2).recordValue(post(orders, key));
+            micros.get(0).recordValue(post(orders, order, Map.of()));
+            micros.get(1).recordValue(post(orders, order, key));
+            micros.get(2).recordValue(post(orders, order, key));
         }
         return micros;
     }
 
-    private static long post(URI orders, Map<String, String> headers) throws IOException {
+    private static long post(URI orders, byte[] order, Map<String, String> headers) throws IOException {
         long start = System.nanoTime();
         HttpURLConnection call = (HttpURLConnection) orders.toURL().openConnection();
         call.setDoOutput(true);
         call.setRequestProperty("Content-Type", "application/json");
         call.setRequestProperty("Accept", "application/json");
         headers.forEach(call::setRequestProperty);
-        call.getOutputStream().write(ORDER);
+        call.getOutputStream().write(order);
         try (InputStream reply = call.getInputStream()) {
-            if (reply.readAllBytes().length != ORDER.length) {
+            if (reply.readAllBytes().length != order.length) {
                 throw new IOException("The order did not come back");
             }
         }

@@ -15,20 +15,19 @@ import java.util.List;
 /** Keeps a server busy from one thread over raw sockets, which leaves it most of the machine. */
 final class Load implements AutoCloseable {
 
-    private static final int CONNECTIONS = 16;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final List<Socket> sockets = new ArrayList<>();
     private final byte[] request;
-    private final byte[] reply = new byte[1024];
+    private final byte[] reply = new byte[16_384];
 
     /** CPU and allocation are the server's, for one request. */
     record Sample(double perSecond, double cpuMicros, double bytes) {}
 
-    Load(int port, String header) throws IOException {
-        request = ("GET /ping HTTP/1.1\r\nHost: localhost\r\nUser-Agent: load\r\nAccept: */*\r\n" + header + "\r\n\r\n")
+    Load(int port, Workload workload, String header) throws IOException {
+        request = workload.request(header)
                 .getBytes(US_ASCII);
-        while (sockets.size() < CONNECTIONS) {
+        while (sockets.size() < workload.connections) {
             Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(10_000);
@@ -63,7 +62,7 @@ final class Load implements AutoCloseable {
             socket.getOutputStream().write(request);
         }
         long answered = 0;
-        for (boolean more = true; more; answered += CONNECTIONS) {
+        for (boolean more = true; more; answered += sockets.size()) {
             more = System.nanoTime() - endNanos < 0;
             for (Socket socket : sockets) {
                 readReply(socket);

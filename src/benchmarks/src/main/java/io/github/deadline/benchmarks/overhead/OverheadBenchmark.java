@@ -15,8 +15,8 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * A trivial route with and without the starter. Arguments: {@code servlet} or {@code reactive} (both by default), and
- * the seconds of warm-up and of measurement.
+ * A route with and without the starter. Arguments: a {@link Workload}, {@code servlet} or {@code reactive} (both by
+ * default), and the seconds of warm-up and of measurement.
  *
  * <p>The gap is smaller than that between two JVMs or two minutes on a shared machine. So all cases share one JVM and
  * take short turns in a shuffled order, and each turn is compared with stock's in the same round.
@@ -31,10 +31,10 @@ public final class OverheadBenchmark {
 
     private record Case(String name, Load load, List<Sample> samples) {
 
-        Case(String name, ConfigurableApplicationContext app, String header) throws IOException {
+        Case(String name, ConfigurableApplicationContext app, Workload workload, String header) throws IOException {
             this(
                     name,
-                    new Load(app.getEnvironment().getRequiredProperty("local.server.port", Integer.class), header),
+                    new Load(app.getEnvironment().getRequiredProperty("local.server.port", Integer.class), workload, header),
                     new ArrayList<>());
         }
     }
@@ -42,22 +42,23 @@ public final class OverheadBenchmark {
     private OverheadBenchmark() {}
 
     public static void main(String[] args) throws IOException {
-        Duration warmUp = Duration.ofSeconds(args.length > 1 ? Long.parseLong(args[1]) : 35);
-        Duration measurement = Duration.ofSeconds(args.length > 2 ? Long.parseLong(args[2]) : 25);
-        for (String stack : args.length > 0 ? List.of(args[0]) : List.of("servlet", "reactive")) {
-            run(WebApplicationType.valueOf(stack.toUpperCase(Locale.ROOT)), warmUp, measurement);
+        Duration warmUp = Duration.ofSeconds(args.length > 2 ? Long.parseLong(args[2]) : 35);
+        Duration measurement = Duration.ofSeconds(args.length > 3 ? Long.parseLong(args[3]) : 25);
+        Workload workload = args.length > 0 ? Workload.valueOf(args[0].toUpperCase(Locale.ROOT)) : Workload.TRIVIAL;
+for (String stack : args.length > 1 ? List.of(args[1]) : List.of("servlet", "reactive")) {
+            run(WebApplicationType.valueOf(stack.toUpperCase(Locale.ROOT)), workload, warmUp, measurement);
         }
     }
 
-    private static void run(WebApplicationType stack, Duration warmUp, Duration measurement) throws IOException {
-        try (ConfigurableApplicationContext stock = TrivialApp.start(stack, false);
-                ConfigurableApplicationContext control = TrivialApp.start(stack, false);
-                ConfigurableApplicationContext starter = TrivialApp.start(stack, true)) {
+    private static void run(WebApplicationType stack, Workload workload, Duration warmUp, Duration measurement) throws IOException {
+        try (ConfigurableApplicationContext stock = TrivialApp.start(stack, workload, false);
+                ConfigurableApplicationContext control = TrivialApp.start(stack, workload, false);
+                ConfigurableApplicationContext starter = TrivialApp.start(stack, workload, true)) {
             List<Case> cases = List.of(
-                    new Case("Stock", stock, DEADLINE),
-                    new Case("Stock again, for the noise", control, DEADLINE),
-                    new Case("Starter, no deadline", starter, PADDING),
-                    new Case("Starter, with a deadline", starter, DEADLINE));
+                    new Case("Stock", stock, workload, DEADLINE),
+                    new Case("Stock again, for the noise", control, workload, DEADLINE),
+                    new Case("Starter, no deadline", starter, workload, PADDING),
+                    new Case("Starter, with a deadline", starter, workload, DEADLINE));
             takeTurns(cases, warmUp);
             cases.forEach(each -> each.samples.clear());
             takeTurns(cases, measurement);

@@ -1,5 +1,10 @@
 package io.github.deadline.benchmarks.overhead;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import org.springframework.web.bind.annotation.PathVariable;
+
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -11,17 +16,20 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** One route that does nothing, with Actuator's metrics on as they are in production. */
+/** Routes that do next to nothing, with Actuator's metrics on as they are in production. */
 @RestController
 @EnableAutoConfiguration(exclude = DataSourceAutoConfiguration.class)
 class TrivialApp {
 
     static final String BODY = "pong";
 
-    static ConfigurableApplicationContext start(WebApplicationType stack, boolean starter) {
+    private static final Executor OTHER_THREAD = new ForkJoinPool(1);
+
+    static ConfigurableApplicationContext start(WebApplicationType stack, Workload workload, boolean starter) {
         return new SpringApplicationBuilder(TrivialApp.class)
                 .web(stack)
-                .properties(
+                .properties(workload.settings().toArray(String[]::new))
+.properties("management.endpoints.web.exposure.include=" + workload.endpoints(),
                         "deadline.enabled=" + starter,
                         "server.address=127.0.0.1",
                         "server.port=0",
@@ -35,6 +43,11 @@ class TrivialApp {
     @GetMapping("/ping")
     String ping() {
         return BODY;
+    }
+
+    @GetMapping("/orders/{bytes}")
+    CompletableFuture<String> orders(@PathVariable("bytes") int bytes) {
+        return CompletableFuture.supplyAsync(() -> "x".repeat(bytes - BODY.length()) + BODY, OTHER_THREAD);
     }
 
     /** Tomcat is on the classpath too, and would be preferred. */

@@ -1,5 +1,12 @@
 package io.github.deadline.benchmarks.resilience;
 
+import java.time.Duration;
+import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.deadline.internal.resilience4j.BoundedBulkhead;
+import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
+
 import io.github.deadline.benchmarks.Benchmarks;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.ThreadScope;
@@ -42,6 +49,8 @@ public class ResilienceBenchmark {
     private Retry retry = Retry.ofDefaults("retry");
     private CircuitBreaker breaker = CircuitBreaker.ofDefaults("breaker");
     private TimeLimiter limiter = TimeLimiter.ofDefaults();
+    private Bulkhead bulkhead = Bulkhead.ofDefaults("bulkhead");
+    private RateLimiter rate = RateLimiter.of("rate", RateLimiterConfig.custom().limitForPeriod(Integer.MAX_VALUE).limitRefreshPeriod(Duration.ofSeconds(1)).build());
 
     public static void main(String[] args) throws Exception {
         Benchmarks.runJmh(ResilienceBenchmark.class, args);
@@ -54,6 +63,8 @@ public class ResilienceBenchmark {
             retry = new BoundedRetry(retry);
             breaker = new FairCircuitBreaker(breaker, BudgetRuntime::installed);
             limiter = new BoundedTimeLimiter(limiter);
+bulkhead = new BoundedBulkhead(bulkhead);
+rate = new BoundedRateLimiter(rate);
         }
         if (setup.equals("deadline")) {
             ThreadScope.set(BudgetRuntime.installed().jobBudget(TimeUnit.MINUTES.toNanos(10)));
@@ -73,6 +84,16 @@ public class ResilienceBenchmark {
     @Benchmark
     public String breaker() {
         return breaker.executeSupplier(() -> setup);
+    }
+
+    @Benchmark
+    public String bulkhead() {
+        return bulkhead.executeSupplier(() -> setup);
+    }
+
+    @Benchmark
+    public String rateLimiter() {
+        return rate.executeSupplier(() -> setup);
     }
 
     @Benchmark

@@ -1,5 +1,9 @@
 package io.github.deadline.benchmarks.scope;
 
+import reactor.core.publisher.Mono;
+import io.github.deadline.reactor.ReactorDeadlines;
+import org.jspecify.annotations.Nullable;
+
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
@@ -39,6 +43,7 @@ public class ScopeBenchmark {
     private static final Duration BUDGET = Duration.ofSeconds(1);
     private static final StepRules SCOPE = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.ENCLOSING);
     private static final StepRules WAIT = StepRules.of(Phase.HTTP);
+    private static final Mono<Integer> ONE = Mono.just(1).hide();
     private static final Runnable ABORT = Thread::onSpinWait;
 
     /** Other deadlines, due after the run, that wait on the same timer. */
@@ -91,6 +96,17 @@ public class ScopeBenchmark {
             step.end();
             return remaining;
         }
+    }
+
+    /** The reactive form, around a value that comes on request. */
+    @Benchmark
+    public @Nullable Integer reactorScope() {
+        return ONE.transform(ReactorDeadlines.within(BUDGET)).block();
+    }
+
+    @Benchmark
+    public @Nullable Integer reactorTimeout() {
+        return ONE.timeout(BUDGET).block();
     }
 
     @Benchmark
