@@ -12,7 +12,8 @@ import org.springframework.web.util.pattern.PatternParseException;
 /** Settings by method and path pattern, of which the first match wins. Fill it before sharing it. */
 public final class RouteTable<T> {
 
-    private record Entry<T>(PathPattern pattern, Set<String> methods, T settings) {
+    /** Every path that {@code pattern} matches begins, once decoded, with {@code start}. */
+    private record Entry<T>(PathPattern pattern, String start, Set<String> methods, T settings) {
 
         boolean covers(String method) {
             return methods.isEmpty() || methods.contains(method) || (method.equals("HEAD") && methods.contains("GET"));
@@ -30,7 +31,8 @@ public final class RouteTable<T> {
     public void add(String pattern, Set<String> methods, T settings) {
         PathPatternParser parser = PathPatternParser.defaultInstance;
         try {
-            entries.add(new Entry<>(parser.parse(parser.initFullPathPattern(pattern)), methods, settings));
+            String full = parser.initFullPathPattern(pattern);
+            entries.add(new Entry<>(parser.parse(full), full.split("/?[*?{]", 2)[0], methods, settings));
         } catch (PatternParseException invalid) {
             throw new IllegalArgumentException(
                     "'" + property + "' has the invalid pattern " + pattern + ": " + invalid.getMessage());
@@ -42,15 +44,20 @@ public final class RouteTable<T> {
         if (entries.isEmpty()) {
             return null;
         }
-        PathContainer segments;
-        try {
-            segments = PathContainer.parsePath(path);
-        } catch (IllegalArgumentException badEscape) {
-            // No handler can match it either, and the framework has its own answer.
-            return null;
-        }
+        // Most entries are ruled out by their start, which costs far less than parsing and matching.
+        boolean plain = path.indexOf('%') < 0 && path.indexOf(';') < 0;
+        PathContainer segments = null;
         for (Entry<T> entry : entries) {
-            if (entry.covers(method) && entry.pattern.matches(segments)) {
+            if ((plain && !path.startsWith(entry.start)) || !entry.covers(method)) {
+                continue;
+            }
+            try {
+                segments = segments != null ? segments : PathContainer.parsePath(path);
+            } catch (IllegalArgumentException badEscape) {
+                // No handler can match it either, and the framework has its own answer.
+                return null;
+            }
+            if (entry.pattern.matches(segments)) {
                 return entry.settings;
             }
         }
