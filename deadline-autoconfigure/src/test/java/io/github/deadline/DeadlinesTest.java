@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.io.IOException;
@@ -123,7 +124,7 @@ class DeadlinesTest {
 
     @Test
     void anExpiryIsFoundAnywhereInACauseChain() {
-        var expiry = DeadlineExceededException.expired(Phase.HTTP, ofMillis(1), null);
+        var expiry = Expiries.expired(Phase.HTTP, ofMillis(1), "", null);
         var first = new IOException();
         first.initCause(new IllegalStateException(first));
 

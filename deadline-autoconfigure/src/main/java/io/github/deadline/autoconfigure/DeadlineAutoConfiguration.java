@@ -38,7 +38,6 @@ public final class DeadlineAutoConfiguration {
     /** Conditions look for beans by name, since each look-up by type goes through all the application's beans. */
     public static final String RUNTIME = "deadlineRuntime";
 
-
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ConfigurationPropertiesBindHandlerAdvisor deadlineEmptyValues() {

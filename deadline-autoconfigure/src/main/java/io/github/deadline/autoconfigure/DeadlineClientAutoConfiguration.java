@@ -21,7 +21,6 @@ public final class DeadlineClientAutoConfiguration {
 
     public static final String OUTBOUND = "deadlineOutbound";
 
-
     @Bean(OUTBOUND)
     Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
         return new Outbound(runtime, dependencies);

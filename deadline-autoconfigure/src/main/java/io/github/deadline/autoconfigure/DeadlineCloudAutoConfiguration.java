@@ -1,7 +1,6 @@
 package io.github.deadline.autoconfigure;
 
 import feign.Capability;
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.client.FeignAdapter;
 import io.github.deadline.internal.cloud.BlockingBalancerRetries;
 import io.github.deadline.internal.cloud.CallerHeaders;

@@ -4,7 +4,6 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.executor.AdvicePostProcessor;
 import io.github.deadline.internal.executor.BudgetAccessor;
 import io.github.deadline.internal.executor.ExecutorPostProcessor;
-import io.github.deadline.internal.executor.MvcCallables;
 import io.github.deadline.internal.executor.PeriodicReactorTasks;
 import io.micrometer.context.ContextRegistry;
 import org.springframework.beans.factory.InitializingBean;
@@ -12,14 +11,12 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.web.servlet.handler.MappedInterceptor;
 
-/** Thread hops: executors, {@code @Async}, shared cache loads, MVC's {@code Callable} and context propagation. */
+/** Thread hops: executors, {@code @Async}, shared cache loads and context propagation. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ImportRuntimeHints(ExecutorPostProcessor.Hints.class)
@@ -33,18 +30,6 @@ public final class DeadlineExecutorAutoConfiguration {
     @Bean
     static AdvicePostProcessor deadlineAdvicePostProcessor() {
         return new AdvicePostProcessor();
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(MappedInterceptor.class)
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    static class Mvc {
-
-        /** As a bean it reaches every handler mapping, however the application configures MVC. */
-        @Bean
-        MappedInterceptor deadlineMvcCallables() {
-            return new MappedInterceptor(null, new MvcCallables());
-        }
     }
 
     @Configuration(proxyBeanMethods = false)

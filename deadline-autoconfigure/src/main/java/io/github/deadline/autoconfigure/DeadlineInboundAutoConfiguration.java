@@ -1,11 +1,9 @@
 package io.github.deadline.autoconfigure;
 
-import io.github.deadline.internal.entrance.Entrance;
-import io.github.deadline.internal.reporting.EntranceEndpoint;
-import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
-
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.reporting.EntranceEndpoint;
 import io.github.deadline.internal.security.FailedLogins;
 import io.github.deadline.internal.security.LoginChecks;
 import io.github.deadline.properties.DeadlineProperties;
@@ -13,6 +11,7 @@ import java.time.InstantSource;
 import java.util.function.Predicate;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -34,7 +33,6 @@ import org.springframework.web.util.pattern.PathPattern;
 public final class DeadlineInboundAutoConfiguration {
 
     static final String POLICY = "deadlineInboundPolicy";
-
 
     @Bean(POLICY)
     InboundPolicy deadlineInboundPolicy(

@@ -1,12 +1,13 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.servlet.AfterSecurityFilter;
 import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.internal.servlet.DeadlineMvcConfigurer;
+import io.github.deadline.internal.servlet.EntranceFilter;
 import io.github.deadline.internal.servlet.ProtectedRouteFilter;
-import io.github.deadline.properties.DeadlineProperties;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
 import org.springframework.beans.factory.BeanFactory;
@@ -31,15 +32,16 @@ public final class DeadlineServletAutoConfiguration {
     private static final int DEFAULT_SECURITY_ORDER = -100;
 
     @Bean
-    FilterRegistrationBean<DeadlineFilter> deadlineFilter(InboundPolicy policy, BeanFactory beans) {
-        FilterRegistrationBean<DeadlineFilter> registration =
-                new FilterRegistrationBean<>(new DeadlineFilter(policy, beans.containsBean(SECURITY_FILTER)));
+    FilterRegistrationBean<DeadlineFilter> deadlineFilter(InboundPolicy policy, Entrance entrance, BeanFactory beans) {
+        FilterRegistrationBean<DeadlineFilter> registration = new FilterRegistrationBean<>(
+                new DeadlineFilter(policy, new EntranceFilter(entrance), beans.containsBean(SECURITY_FILTER)));
         registration.setOrder(DeadlineFilter.ORDER);
         registration.setDispatcherTypes(EnumSet.complementOf(EnumSet.of(DispatcherType.FORWARD)));
         return registration;
     }
 
     @Bean
+    @ConditionalOnClass(name = "org.springframework.security.web.FilterChainProxy")
     FilterRegistrationBean<AfterSecurityFilter> deadlineAfterSecurityFilter(
             BeanFactory beans, Environment environment) {
         FilterRegistrationBean<AfterSecurityFilter> registration =
@@ -51,12 +53,10 @@ public final class DeadlineServletAutoConfiguration {
         return registration;
     }
 
+    /** Always there: a condition would be settled by AOT processing, before the routes are known. */
     @Bean
-    FilterRegistrationBean<ProtectedRouteFilter> deadlineProtectedRouteFilter(DeadlineProperties properties) {
-        FilterRegistrationBean<ProtectedRouteFilter> registration =
-                new FilterRegistrationBean<>(new ProtectedRouteFilter());
-        registration.setEnabled(properties.server().hasProtectedRoute());
-        return registration;
+    FilterRegistrationBean<ProtectedRouteFilter> deadlineProtectedRouteFilter() {
+        return new FilterRegistrationBean<>(new ProtectedRouteFilter());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -12,16 +12,19 @@ import io.github.deadline.internal.webflux.ExpiryBypassAdapter;
 import io.github.deadline.internal.webflux.ProtectedRouteWebFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.HandlerResultHandler;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
+import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 
 /** Budgets for the exchanges of a WebFlux application. */
 @AutoConfiguration(after = DeadlineInboundAutoConfiguration.class)
@@ -56,8 +59,10 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    CallerAddresses deadlineCallerAddresses() {
-        return new CallerAddresses();
+    HttpHandlerDecoratorFactory deadlineCallerAddresses(BeanFactory beans) {
+        return beans.containsBean(WebHttpHandlerBuilder.FORWARDED_HEADER_TRANSFORMER_BEAN_NAME)
+                ? new CallerAddresses()
+                : handler -> handler;
     }
 
     @Bean

@@ -4,7 +4,6 @@ import io.github.deadline.autoconfigure.ClientPostProcessor;
 import io.github.deadline.autoconfigure.DeadlineClientAutoConfiguration;
 import io.github.deadline.internal.client.RestClientAdapter;
 import io.github.deadline.internal.client.RestTemplateAdapter;
-import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.webclient.WebClientAdapter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;

@@ -1,11 +1,13 @@
 package io.github.deadline.internal.budget;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the expiry behind a failure, however it was wrapped. */
+/** Words an expiry, and finds the one behind a failure, however it was wrapped. */
 public final class Expiries {
 
     /** Cause chains can be circular. */
@@ -23,6 +25,20 @@ public final class Expiries {
 
         @Nullable
         DeadlineExceededException read(Throwable failure);
+    }
+
+    /** A {@code budget} that ran out in {@code phase}. {@code detail} may say where the time went, or be empty. */
+    public static DeadlineExceededException expired(
+            Phase phase, Duration budget, String detail, @Nullable Throwable cause) {
+        String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + phase.label();
+        return new DeadlineExceededException(
+                detail.isEmpty() ? message : message + " (" + detail + ")", phase, budget, false, cause);
+    }
+
+    /** A step that was turned away with time still left. */
+    public static DeadlineExceededException refused(Phase phase, Duration budget, String reason) {
+        String message = "Refused in phase " + phase.label() + ": " + reason;
+        return new DeadlineExceededException(message, phase, budget, true, null);
     }
 
     /** Teaches {@link #find} one client's exceptions. Call it once, from a static initialiser. */

@@ -4,7 +4,6 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Nanos;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +32,6 @@ public final class Request {
     private volatile @Nullable Spared spared;
     private volatile boolean answerSpared;
     private volatile boolean retryFutile;
-
-    
 
     private volatile @Nullable Object poolVisits;
     private @Nullable CallLog calls;

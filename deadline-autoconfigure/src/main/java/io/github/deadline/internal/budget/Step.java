@@ -94,7 +94,7 @@ public final class Step extends StepLimit {
         Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
         String time = chargeAndDescribe();
         Phase phase = request.nesting().phaseAtExpiryOf(this);
-        return request.report(DeadlineExceededException.expired(phase, length, time, cause));
+        return request.report(Expiries.expired(phase, length, time, cause));
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
@@ -102,14 +102,14 @@ public final class Step extends StepLimit {
         String time = chargeAndDescribe();
         String reason = "the work cannot finish within its budget of "
                 + budget.granted().toMillis() + " ms";
-        return request.report(DeadlineExceededException.refused(
+        return request.report(Expiries.refused(
                 rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
     }
 
     /** As {@link #refused()}, for a {@code reason} other than time. */
     public DeadlineExceededException refused(Phase phase, String reason) {
         end();
-        return request.report(DeadlineExceededException.refused(phase, budget.granted(), reason));
+        return request.report(Expiries.refused(phase, budget.granted(), reason));
     }
 
     /** Notes that a limit would have refused the step, had it been enforced. */

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.executor;
 
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,11 @@
 package io.github.deadline.internal.inbound;
 
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.inbound.CallerHeaders.Terms;
+import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.InboundProperties;
 import java.time.InstantSource;
 import java.util.function.Predicate;
@@ -14,6 +17,7 @@ public final class InboundPolicy {
     private final BudgetRuntime runtime;
     private final Routes routes;
     private final CallerHeaders headers;
+    private final RouteNames names = new RouteNames();
 
     /**
      * @param exemptPaths get no deadline, whatever the routes say
@@ -34,12 +38,16 @@ public final class InboundPolicy {
     public InboundRequest open(HttpCall call, @Nullable Long arrivalNanos) {
         long now = runtime.clock().nanoTime();
         long queued = arrivalNanos == null ? 0 : now - arrivalNanos;
-        Route route = routes.match(call.method(), call.path());
+        String method = call.method();
+        Route route = routes.match(method, call.path());
         Terms terms = route.exempt() ? Terms.none(queued) : headers.read(call, queued);
-        InboundRequest inbound = new InboundRequest(runtime, call, route, terms, now - terms.queuedNanos());
+        Request request = new Request(
+                runtime, new CallOrigin(call, method, route, terms.attempt(), names), now - terms.queuedNanos());
         if (terms.queuedNanos() > 0) {
-            inbound.budget().request().timeSpent().add(Phase.ARRIVAL, null, terms.queuedNanos());
+            request.timeSpent().add(Phase.ARRIVAL, null, terms.queuedNanos());
         }
-        return inbound;
+        long asked = route.cap(terms.enforcedNanos());
+        long enforced = asked != Nanos.UNLIMITED ? asked : route.defaultNanos();
+        return new InboundRequest(route, Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos())));
     }
 }

@@ -3,28 +3,20 @@ package io.github.deadline.internal.inbound;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.ObservedWait;
-import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
-import io.github.deadline.internal.inbound.CallerHeaders.Terms;
-import io.github.deadline.internal.time.Nanos;
-import io.github.deadline.internal.wire.HttpMethods;
-import io.github.deadline.properties.RouteProperties;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
 public final class InboundRequest {
 
-    /** The request or exchange attribute that holds the {@link Budget}. */
-    public static final String BUDGET_ATTRIBUTE = Budget.class.getName();
-
-    /** The request attribute in which a container's adapter may put the arrival, a Long on the runtime's clock. */
-    public static final String ARRIVAL_ATTRIBUTE = "io.github.deadline.arrivalNanos";
+    /** The request or exchange attribute that holds it. */
+    public static final String ATTRIBUTE = "io.github.deadline.request";
 
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
 
@@ -34,15 +26,12 @@ public final class InboundRequest {
 
     private volatile @Nullable Step handling;
     private volatile @Nullable ObservedWait observed;
-    private volatile Runnable onFinish = () -> {};
+    private volatile @Nullable Runnable onFinish;
+    private volatile boolean brokenOff;
 
-    InboundRequest(BudgetRuntime runtime, HttpCall call, Route route, Terms terms, long arrivalNanos) {
-        long asked = route.cap(terms.enforcedNanos());
-        long enforced = asked != Nanos.UNLIMITED ? asked : route.defaultNanos();
-        Origin origin = new CallOrigin(call, call.method(), route, terms.attempt());
+    InboundRequest(Route route, Budget budget) {
         this.route = route;
-        this.budget = Budget.ofRequest(
-                new Request(runtime, origin, arrivalNanos), enforced, route.cap(terms.advisoryNanos()));
+        this.budget = budget;
         this.hasDeadline = budget.isEnforced();
     }
 
@@ -66,26 +55,30 @@ public final class InboundRequest {
      * @throws DeadlineExceededException if it has expired, or has less than its route's minimum
      */
     public void admit() {
-        budget.begin(route.arrival());
-        if (!hasDeadline) {
-            return;
+        if (budget.isOfRunningRequest()) {
+            budget.begin(route.arrival());
         }
-        try {
-            handling = budget.begin(HANDLING);
-        } catch (DeadlineExceededException justNow) {
-            throw DeadlineExceededException.expired(Phase.ARRIVAL, justNow.budget(), null);
+        if (hasDeadline) {
+            handling = budget.beginAnyway(HANDLING);
         }
     }
 
-    /** The wait for the whole answer, for a stack that can end it. Null unless admitted under a deadline. */
+    /** The wait for the whole answer. Null unless admitted under a deadline. */
     public @Nullable Step handling() {
         return handling;
     }
 
-    /** Call it where {@link #handling()} would be armed, so that a budget that is only measured notes that cut too. */
-    public void observeHandling() {
+    /**
+     * For a stack that can end the wait for the whole answer. {@code abort} runs on the timer's thread when that is
+     * due. Where the budget is only measured, the cut is noted instead.
+     */
+    public void whenDue(Consumer<Step> abort) {
         if (observed == null && budget.isObserved()) {
             observed = ObservedWait.begin(budget, HANDLING);
+        }
+        Step step = handling;
+        if (step != null) {
+            step.onExpiry(() -> abort.accept(step));
         }
     }
 
@@ -118,9 +111,18 @@ public final class InboundRequest {
     private DeadlineExceededException adopt(DeadlineExceededException callees) {
         Duration granted = Duration.ofNanos(budget.grantedNanos());
         return callees.isRefusal()
-                ? DeadlineExceededException.refused(Phase.HTTP, granted, "a called service refused the work")
-                : DeadlineExceededException.expired(
-                        Phase.HTTP, granted, budget.request().describeTime(), null);
+                ? Expiries.refused(Phase.HTTP, granted, "a called service refused the work")
+                : Expiries.expired(Phase.HTTP, granted, budget.request().describeTime(), null);
+    }
+
+    /** Gives up a request whose response has begun. Nothing more may be written to it. */
+    public void breakOff() {
+        brokenOff = true;
+        budget.request().abandon();
+    }
+
+    public boolean isBrokenOff() {
+        return brokenOff;
     }
 
     /** Whether a reply with this status should carry {@code Deadline-Retry: no}. */
@@ -136,7 +138,10 @@ public final class InboundRequest {
     /** Ends the request. Call it once. */
     public void finish(int status) {
 
-        onFinish.run();
+        Runnable action = onFinish;
+        if (action != null) {
+            action.run();
+        }
         Step step = handling;
         if (step != null) {
             step.end();
@@ -148,43 +153,5 @@ public final class InboundRequest {
         Request request = budget.request();
         request.finish();
         request.runtime().events().requestFinished(budget, status);
-    }
-
-    private record CallOrigin(HttpCall call, String method, Route settings, int attempt) implements Origin {
-
-        @Override
-        public @Nullable String route() {
-            String handler = call.handlerPattern();
-            String pattern = handler != null ? handler : settings.pattern();
-            // A caller can make up any number of methods.
-            return pattern == null
-                    ? null
-                    : (RouteProperties.METHODS.contains(method) ? method : "OTHER") + " " + pattern;
-        }
-
-        @Override
-        public @Nullable String configuredRoute() {
-            return settings.name();
-        }
-
-        @Override
-        public boolean isSafe() {
-            return HttpMethods.isSafe(method);
-        }
-
-        @Override
-        public int weight() {
-            return settings.weight();
-        }
-
-        @Override
-        public boolean hasResponseBegun() {
-            return call.hasResponseBegun();
-        }
-
-        @Override
-        public void onRetryFutile() {
-            call.onRetryFutile();
-        }
     }
 }

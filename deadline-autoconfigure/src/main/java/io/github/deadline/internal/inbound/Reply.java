@@ -50,9 +50,7 @@ public record Reply(int status, Map<String, String> headers, String problem) {
         }
 
         String title = unavailable ? "Service Unavailable" : "Gateway Timeout";
-        String detail = expiry.isRefusal()
-                ? "The request could not finish within its budget."
-                : "The request's budget ran out.";
+        String detail = expiry.isRefusal() ? "The request was turned away early." : "The request's budget ran out.";
         String problem = "{\"type\":\"about:blank\",\"title\":\"" + title + "\",\"status\":" + status
                 + ",\"detail\":\"" + detail + "\",\"phase\":\"" + phase
                 + "\",\"budgetMs\":" + expiry.budget().toMillis() + ",\"effects\":\"" + effects + "\"}";

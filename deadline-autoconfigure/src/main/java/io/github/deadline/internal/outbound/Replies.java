@@ -2,6 +2,7 @@ package io.github.deadline.internal.outbound;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Writes.Outcome;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import java.net.ConnectException;
@@ -32,8 +33,8 @@ public final class Replies {
             return null;
         }
         return status == 503
-                ? DeadlineExceededException.refused(Phase.HTTP, Duration.ZERO)
-                : DeadlineExceededException.expired(Phase.HTTP, Duration.ZERO, null);
+                ? Expiries.refused(Phase.HTTP, Duration.ZERO, "a called service refused the work")
+                : Expiries.expired(Phase.HTTP, Duration.ZERO, "", null);
     }
 
     /** What became of an unsafe call that got this reply. */

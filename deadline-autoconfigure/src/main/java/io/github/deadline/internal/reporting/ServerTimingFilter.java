@@ -1,6 +1,5 @@
 package io.github.deadline.internal.reporting;
 
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.inbound.InboundRequest;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -66,9 +65,9 @@ public final class ServerTimingFilter extends HttpFilter {
 
         void addTiming() {
             if (!isCommitted()
-                    && request.getAttribute(InboundRequest.BUDGET_ATTRIBUTE) instanceof Budget budget
+                    && request.getAttribute(InboundRequest.ATTRIBUTE) instanceof InboundRequest inbound
                     && !hasTiming(request.getAttribute(ADDED))) {
-                String timing = ServerTiming.of(budget);
+                String timing = ServerTiming.of(inbound.budget());
                 request.setAttribute(ADDED, timing);
                 addHeader(ServerTiming.HEADER, timing);
             }

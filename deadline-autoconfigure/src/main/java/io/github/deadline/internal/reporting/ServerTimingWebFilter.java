@@ -1,6 +1,5 @@
 package io.github.deadline.internal.reporting;
 
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.internal.webflux.DeadlineWebFilter;
 import org.springframework.core.Ordered;
@@ -20,8 +19,8 @@ public final class ServerTimingWebFilter implements WebFilter, Ordered {
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         exchange.getResponse().beforeCommit(() -> {
-            if (exchange.getAttributes().get(InboundRequest.BUDGET_ATTRIBUTE) instanceof Budget budget) {
-                exchange.getResponse().getHeaders().add(ServerTiming.HEADER, ServerTiming.of(budget));
+            if (exchange.getAttributes().get(InboundRequest.ATTRIBUTE) instanceof InboundRequest inbound) {
+                exchange.getResponse().getHeaders().add(ServerTiming.HEADER, ServerTiming.of(inbound.budget()));
             }
             return Mono.empty();
         });

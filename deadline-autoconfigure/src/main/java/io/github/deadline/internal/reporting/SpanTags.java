@@ -19,29 +19,30 @@ import org.springframework.http.server.observation.ServerRequestObservationConte
  */
 public final class SpanTags implements ObservationFilter {
 
-    private final Function<Observation.Context, @Nullable Object> budgetOf;
+    private final Function<Observation.Context, @Nullable Object> inboundOf;
 
-    private SpanTags(Function<Observation.Context, @Nullable Object> budgetOf) {
-        this.budgetOf = budgetOf;
+    private SpanTags(Function<Observation.Context, @Nullable Object> inboundOf) {
+        this.inboundOf = inboundOf;
     }
 
     public static SpanTags forServlets() {
-        return new SpanTags(Servlets::budgetOf);
+        return new SpanTags(Servlets::inboundOf);
     }
 
     public static SpanTags forWebFlux() {
         return new SpanTags(context -> context
                         instanceof
                         org.springframework.http.server.reactive.observation.ServerRequestObservationContext server
-                ? server.getAttributes().get(InboundRequest.BUDGET_ATTRIBUTE)
+                ? server.getAttributes().get(InboundRequest.ATTRIBUTE)
                 : null);
     }
 
     @Override
     public Observation.Context map(Observation.Context context) {
-        if (!(budgetOf.apply(context) instanceof Budget budget)) {
+        if (!(inboundOf.apply(context) instanceof InboundRequest inbound)) {
             return context;
         }
+        Budget budget = inbound.budget();
         Request request = budget.request();
         if (budget.grantedNanos() != Nanos.UNLIMITED) {
             tag(context, "budget.ms", millis(budget.grantedNanos()));
@@ -72,9 +73,9 @@ public final class SpanTags implements ObservationFilter {
     /** A class of its own, so that it loads only where the servlet API does. */
     private static final class Servlets {
 
-        static @Nullable Object budgetOf(Observation.Context context) {
+        static @Nullable Object inboundOf(Observation.Context context) {
             return context instanceof ServerRequestObservationContext server && server.getCarrier() != null
-                    ? server.getCarrier().getAttribute(InboundRequest.BUDGET_ATTRIBUTE)
+                    ? server.getCarrier().getAttribute(InboundRequest.ATTRIBUTE)
                     : null;
         }
     }

@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.inbound.InboundRequest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -21,12 +22,12 @@ public final class AfterSecurityFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        ServletCall call = ServletCall.of(request);
-        if (call == null) {
+        InboundRequest inbound = DeadlineFilter.inbound(request);
+        if (inbound == null) {
             chain.doFilter(request, response);
             return;
         }
-        Budget budget = call.inbound().budget();
+        Budget budget = inbound.budget();
         if (request.getDispatcherType() == DispatcherType.REQUEST) {
             budget.check(Phase.ARRIVAL);
         }

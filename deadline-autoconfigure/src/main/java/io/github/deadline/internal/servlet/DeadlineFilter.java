@@ -6,15 +6,19 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.inbound.QueueStamps;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 
 /** Opens a request's budget, keeps it on the thread in every dispatch, and answers an expiry that nothing else did. */
@@ -26,26 +30,35 @@ public final class DeadlineFilter extends HttpFilter {
     private static final long serialVersionUID = 1L;
 
     private final transient InboundPolicy policy;
+    private final transient Filter entrance;
     private final boolean secured;
 
-    /** In a {@code secured} application the deadline binds nothing until {@link AfterSecurityFilter}. */
-    public DeadlineFilter(InboundPolicy policy, boolean secured) {
+    /**
+     * @param entrance comes next, so that a refusal costs no session or user look-up
+     * @param secured whether the deadline binds nothing until {@link AfterSecurityFilter}
+     */
+    public DeadlineFilter(InboundPolicy policy, Filter entrance, boolean secured) {
         this.policy = policy;
+        this.entrance = entrance;
         this.secured = secured;
+    }
+
+    static @Nullable InboundRequest inbound(ServletRequest request) {
+        return (InboundRequest) request.getAttribute(InboundRequest.ATTRIBUTE);
     }
 
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        ServletCall call = ServletCall.of(request);
+        InboundRequest inbound = inbound(request);
         DispatcherType dispatch = request.getDispatcherType();
-        if (call == null && dispatch == DispatcherType.REQUEST) {
+        if (inbound == null && dispatch == DispatcherType.REQUEST) {
             enter(request, response, chain);
-        } else if (call != null && call.isBrokenOff()) {
+        } else if (inbound != null && inbound.isBrokenOff()) {
             // The container would include its error page in the response that has begun.
             return;
-        } else if (call != null && (dispatch == DispatcherType.ASYNC || dispatch == DispatcherType.ERROR)) {
-            run(call, request, response, chain);
+        } else if (inbound != null && (dispatch == DispatcherType.ASYNC || dispatch == DispatcherType.ERROR)) {
+            run(inbound, request, response, chain, false);
         } else {
             chain.doFilter(request, response);
         }
@@ -53,32 +66,40 @@ public final class DeadlineFilter extends HttpFilter {
 
     private void enter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        ServletCall call = ServletCall.open(request, response, policy);
+        InboundRequest inbound = policy.open(new ServletCall(request, response), QueueStamps.current());
+        request.setAttribute(InboundRequest.ATTRIBUTE, inbound);
         int status = HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
         try {
-            run(call, request, response, (admitted, advising) -> {
-                call.inbound().admit();
-                chain.doFilter(admitted, advising);
-            });
+            run(inbound, request, response, chain, true);
             status = response.getStatus();
         } finally {
             if (request.isAsyncStarted()) {
                 // Settles the name now: an error dispatch would put its own handler's pattern in its place.
-                call.inbound().budget().request().route();
-                request.getAsyncContext().addListener(new Finisher(call.inbound(), response));
+                inbound.budget().request().route();
+                request.getAsyncContext().addListener(new Finisher(inbound, response));
             } else {
-                call.inbound().finish(status);
+                inbound.finish(status);
             }
         }
     }
 
-    private void run(ServletCall call, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+    private void run(
+            InboundRequest inbound,
+            HttpServletRequest request,
+            HttpServletResponse response,
+            FilterChain chain,
+            boolean arriving)
             throws IOException, ServletException {
-        InboundRequest inbound = call.inbound();
         RetryAdvisingResponse advising = new RetryAdvisingResponse(response, inbound);
         Budget budget = inbound.budget();
-        try (DeadlineScope scope = ThreadScope.open(secured ? budget.detached() : budget)) {
-            chain.doFilter(request, advising);
+        try (DeadlineScope scope = ThreadScope.open(secured ? budget.detached() : budget);
+                AsyncResults results = AsyncResults.watch(request, inbound)) {
+            if (arriving) {
+                inbound.admit();
+                entrance.doFilter(request, advising, chain);
+            } else {
+                chain.doFilter(request, advising);
+            }
             advising.advise(response.getStatus());
         } catch (IOException | ServletException | RuntimeException failure) {
             DeadlineExceededException expiry = inbound.expiryBehind(failure);
@@ -88,7 +109,7 @@ public final class DeadlineFilter extends HttpFilter {
             }
             if (response.isCommitted()) {
                 // The container closes the connection, so the caller cannot take the part for the whole.
-                call.breakOff();
+                inbound.breakOff();
                 throw failure;
             }
             ServletReplies.send(inbound.giveUp(failure, expiry), advising);

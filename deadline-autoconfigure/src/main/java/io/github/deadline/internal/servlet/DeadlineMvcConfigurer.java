@@ -3,12 +3,11 @@ package io.github.deadline.internal.servlet;
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import java.util.List;
 import org.springframework.web.servlet.HandlerExceptionResolver;
-import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.mvc.method.annotation.ExceptionHandlerExceptionResolver;
 import org.springframework.web.servlet.mvc.support.DefaultHandlerExceptionResolver;
 
-/** Adds the reply to an expiry, and the limit on asynchronous results, to Spring MVC. */
+/** Adds the reply to an expiry to Spring MVC. */
 public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
 
     private final ExpiryHandlers handlers;
@@ -27,11 +26,5 @@ public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
                 .filter(DefaultHandlerExceptionResolver.class::isInstance)
                 .findFirst()
                 .ifPresent(springs -> resolvers.add(resolvers.indexOf(springs), new LostLinkResolver()));
-    }
-
-    @Override
-    public void configureAsyncSupport(AsyncSupportConfigurer configurer) {
-        AsyncWaits waits = new AsyncWaits();
-        configurer.registerDeferredResultInterceptors(waits).registerCallableInterceptors(waits);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.servlet;
 
 import io.github.deadline.internal.entrance.Entrance;
+import io.github.deadline.internal.inbound.InboundRequest;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -12,9 +13,6 @@ import java.util.concurrent.ExecutionException;
 /** Holds a place at the {@link Entrance} from a request's first dispatch until its response is complete. */
 public final class EntranceFilter implements Filter {
 
-    /** Before Spring Security, so that a refusal costs no session or user look-up. */
-    public static final int ORDER = DeadlineFilter.ORDER + 1;
-
     private final Entrance entrance;
 
     public EntranceFilter(Entrance entrance) {
@@ -24,13 +22,13 @@ public final class EntranceFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        ServletCall call = entrance.isLimited() ? ServletCall.of(request) : null;
-        if (call == null || call.inbound().isExempt()) {
+        InboundRequest inbound = entrance.isLimited() ? DeadlineFilter.inbound(request) : null;
+        if (inbound == null || inbound.isExempt()) {
             chain.doFilter(request, response);
             return;
         }
-        Entrance.Ticket ticket = entrance.enter(call.inbound().budget());
-        call.inbound().onFinish(ticket::close);
+        Entrance.Ticket ticket = entrance.enter(inbound.budget());
+        inbound.onFinish(ticket::close);
         if (!isAdmitted(ticket)) {
             throw ticket.refusal();
         }

@@ -30,16 +30,15 @@ final class ExpiryResolver implements HandlerExceptionResolver {
     @Override
     public @Nullable ModelAndView resolveException(
             HttpServletRequest request, HttpServletResponse response, @Nullable Object handler, Exception failure) {
-        ServletCall call = ServletCall.of(request);
-        DeadlineExceededException expiry = call == null ? null : call.inbound().expiryBehind(failure);
-        if (call == null || expiry == null) {
+        InboundRequest inbound = DeadlineFilter.inbound(request);
+        DeadlineExceededException expiry = inbound == null ? null : inbound.expiryBehind(failure);
+        if (inbound == null || expiry == null) {
             return null;
         }
         if (response.isCommitted()) {
             // Any handler would append to the response. The filter has it closed instead.
             throw expiry;
         }
-        InboundRequest inbound = call.inbound();
         ModelAndView answer = askApplication(request, response, handler, expiry);
         if (answer != null) {
             inbound.budget().request().abandon();

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.servlet;
 
+import io.github.deadline.internal.inbound.InboundRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.commons.logging.Log;
@@ -21,16 +22,13 @@ final class LostLinkResolver implements HandlerExceptionResolver {
     @Override
     public @Nullable ModelAndView resolveException(
             HttpServletRequest request, HttpServletResponse response, @Nullable Object handler, Exception failure) {
-        ServletCall call = ServletCall.of(request);
-        if (call != null
-                && call.inbound().hasDeadline()
+        InboundRequest inbound = DeadlineFilter.inbound(request);
+        if (inbound != null
+                && inbound.hasDeadline()
                 && !response.isCommitted()
                 && !(failure instanceof HttpMessageNotReadableException)
                 && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-            LOG.warn(
-                    "A connection broke under "
-                            + call.inbound().budget().request().route(),
-                    failure);
+            LOG.warn("A connection broke under " + inbound.budget().request().route(), failure);
             response.setStatus(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
         }
         return null;

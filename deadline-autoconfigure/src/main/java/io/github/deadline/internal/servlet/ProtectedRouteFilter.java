@@ -1,5 +1,6 @@
 package io.github.deadline.internal.servlet;
 
+import io.github.deadline.internal.inbound.InboundRequest;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -13,9 +14,9 @@ public final class ProtectedRouteFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        ServletCall call = ServletCall.of(request);
-        if (call != null) {
-            call.inbound().enterHandler();
+        InboundRequest inbound = DeadlineFilter.inbound(request);
+        if (inbound != null) {
+            inbound.enterHandler();
         }
         chain.doFilter(request, response);
     }

@@ -1,8 +1,7 @@
 package io.github.deadline.internal.tomcat;
 
-import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.inbound.QueueStamps;
 import io.github.deadline.internal.time.Clock;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import org.apache.catalina.AccessLog;
@@ -16,7 +15,7 @@ import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.AbstractProtocol;
 
 /**
- * Tells the deadline filter when a request joined Tomcat's queue. Tomcat's own start time leaves that wait out.
+ * Has each request stamped as it joins Tomcat's queue. Tomcat's own start time leaves that wait out.
  *
  * <p>A task that has finished one request goes on to read the connection's next, which may have been sent only just
  * now and must not inherit the wait. The valve is an {@link AccessLog} because that is told of every request's end,
@@ -46,16 +45,12 @@ public final class ArrivalValve extends ValveBase implements AccessLog {
 
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {
-        Long queuedAt = stamps.current();
-        if (queuedAt != null && request.getDispatcherType() == DispatcherType.REQUEST && !request.isAsync()) {
-            request.setAttribute(InboundRequest.ARRIVAL_ATTRIBUTE, queuedAt);
-        }
         getNext().invoke(request, response);
     }
 
     @Override
     public void log(Request request, Response response, long time) {
-        stamps.clear();
+        QueueStamps.clear();
     }
 
     @Override

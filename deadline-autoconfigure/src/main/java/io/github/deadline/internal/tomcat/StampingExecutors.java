@@ -1,5 +1,6 @@
 package io.github.deadline.internal.tomcat;
 
+import io.github.deadline.internal.inbound.QueueStamps;
 import java.lang.reflect.Field;
 import java.util.Objects;
 import java.util.concurrent.Executor;

@@ -1,8 +1,5 @@
 package io.github.deadline.internal.webflux;
 
-import io.github.deadline.Phase;
-import io.github.deadline.internal.inbound.InboundRequest;
-import io.github.deadline.internal.reactive.ReactiveBudgets;
 import org.springframework.core.Ordered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -22,12 +19,7 @@ public final class AfterSecurityWebFilter implements WebFilter, Ordered {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-        InboundRequest inbound = DeadlineWebFilter.inbound(exchange);
-        if (inbound == null) {
-            return chain.filter(exchange);
-        }
-        inbound.budget().check(Phase.ARRIVAL);
-        return DeadlineWebFilter.bound(chain.filter(exchange), inbound)
-                .contextWrite(context -> ReactiveBudgets.with(context, inbound.budget()));
+        ExchangeRun run = exchange.getAttribute(ExchangeRun.SECURED_ATTRIBUTE);
+        return run == null ? chain.filter(exchange) : run.enforceOn(chain.filter(exchange));
     }
 }

@@ -41,7 +41,7 @@ public final class ExchangeReplies {
         ServerHttpResponse response = exchange.getResponse();
         if (response.isCommitted()) {
             // The server closes the connection, so the caller cannot take the part for the whole.
-            inbound.budget().request().abandon();
+            inbound.breakOff();
             return Mono.error(failure);
         }
         dropStaleHeaders(response.getHeaders());

@@ -96,7 +96,10 @@ class CallerTrustTest {
         request.addHeader(BUDGET, "0");
         MockHttpServletResponse response = new MockHttpServletResponse();
 
-        new MockFilterChain(mock(GenericServlet.class), new ForwardedHeaderFilter(), new DeadlineFilter(policy, false))
+        new MockFilterChain(
+                        mock(GenericServlet.class),
+                        new ForwardedHeaderFilter(),
+                        new DeadlineFilter(policy, (in, out, chain) -> chain.doFilter(in, out), false))
                 .doFilter(request, response);
 
         assertThat(response.getStatus()).isEqualTo(status);

@@ -87,8 +87,8 @@ final class Handlers {
         }
 
         @GetMapping("/thrown")
-        String thrown(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
-            throw cutQuery(budget);
+        String thrown(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
+            throw cutQuery(inbound.budget());
         }
 
         @GetMapping("/thrown-by-callee")
@@ -97,7 +97,8 @@ final class Handlers {
         }
 
         @GetMapping("/thrown-after-fallback")
-        String recovered(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
+        String recovered(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
+            Budget budget = inbound.budget();
             assertThatThrownBy(() -> budget.within(0).check(Phase.SQL)).isInstanceOf(DeadlineExceededException.class);
             throw new IllegalArgumentException("unrelated");
         }
@@ -194,9 +195,8 @@ final class Handlers {
         private static final long serialVersionUID = 1L;
 
         static {
-            Expiries.recognise(failure -> failure instanceof CalleeExpired
-                    ? DeadlineExceededException.expired(Phase.ARRIVAL, Duration.ZERO, null)
-                    : null);
+            Expiries.recognise(failure ->
+                    failure instanceof CalleeExpired ? Expiries.expired(Phase.ARRIVAL, Duration.ZERO, "", null) : null);
         }
     }
 }

@@ -10,6 +10,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.testing.FakeClock;
@@ -80,7 +81,7 @@ class InboundPolicyTest {
     void aWriteIsOwnedUpToWhateverPhaseTheExpiryNames() {
         InboundRequest inbound = open("POST /", "Deadline-Remaining-Ms: 100");
         inbound.budget().request().writes().declare();
-        DeadlineExceededException borrowed = DeadlineExceededException.refused(Phase.ARRIVAL, Duration.ofMillis(100));
+        DeadlineExceededException borrowed = Expiries.refused(Phase.ARRIVAL, Duration.ofMillis(100), "no chance");
 
         Reply reply = inbound.giveUp(borrowed, borrowed);
 
@@ -251,8 +252,8 @@ class InboundPolicyTest {
             inbound.budget().request().writes().started();
         }
         DeadlineExceededException expiry = refusal
-                ? DeadlineExceededException.refused(Phase.POOL, Duration.ofMillis(100))
-                : DeadlineExceededException.expired(Phase.POOL, Duration.ofMillis(100), null);
+                ? Expiries.refused(Phase.POOL, Duration.ofMillis(100), "no chance")
+                : Expiries.expired(Phase.POOL, Duration.ofMillis(100), "", null);
 
         Reply reply = inbound.giveUp(expiry, expiry);
 
@@ -265,7 +266,7 @@ class InboundPolicyTest {
     void workLeftBehindStaysExpiredOnlyIfItsRequestWasGivenUp() {
         InboundRequest answered = open("GET /", "Deadline-Remaining-Ms: 100");
         InboundRequest givenUp = open("GET /", "Deadline-Remaining-Ms: 100");
-        DeadlineExceededException expiry = DeadlineExceededException.refused(Phase.POOL, Duration.ofMillis(100));
+        DeadlineExceededException expiry = Expiries.refused(Phase.POOL, Duration.ofMillis(100), "no chance");
 
         answered.finish(200);
         givenUp.finish(givenUp.giveUp(expiry, expiry).status());

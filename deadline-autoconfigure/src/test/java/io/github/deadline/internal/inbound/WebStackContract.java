@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Nginx;
 import io.github.deadline.fixtures.TcpProxy;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.inbound.Handlers.Pending;
 import io.github.deadline.testing.RunningApp;
 import java.io.ByteArrayOutputStream;
@@ -264,7 +264,7 @@ abstract class WebStackContract {
         String sent = path.equals("/events") ? "data:one\n\n" : "one";
         assertThat(body.readNBytes(sent.length())).asString().isEqualTo(sent);
 
-        stream.answer().tryEmitError(DeadlineExceededException.expired(Phase.HTTP, Duration.ofSeconds(1), null));
+        stream.answer().tryEmitError(Expiries.expired(Phase.HTTP, Duration.ofSeconds(1), "", null));
 
         assertThatIOException().isThrownBy(() -> body.transferTo(received));
         assertThat(received.toString()).isEmpty();

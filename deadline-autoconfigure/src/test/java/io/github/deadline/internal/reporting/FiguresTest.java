@@ -2,11 +2,11 @@ package io.github.deadline.internal.reporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -68,7 +68,7 @@ class FiguresTest {
     @ExtendWith(OutputCaptureExtension.class)
     void aFloodOfExpiriesLogsAFewLinesAndCountsTheRest(CapturedOutput output) {
         ExpiryLog log = new ExpiryLog(clock);
-        var expiry = DeadlineExceededException.expired(Phase.POOL, Duration.ofMillis(123), null);
+        var expiry = Expiries.expired(Phase.POOL, Duration.ofMillis(123), "", null);
 
         for (int i = 0; i < 1_000; i++) {
             log.expired(request, expiry);

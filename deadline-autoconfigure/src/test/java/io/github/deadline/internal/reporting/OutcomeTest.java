@@ -2,10 +2,10 @@ package io.github.deadline.internal.reporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -34,7 +34,7 @@ class OutcomeTest {
     @Test
     void aDependencysOpenBreakerIsNotShedding() {
         request.markBreakerRejected();
-        request.report(DeadlineExceededException.refused(Phase.HTTP, Duration.ofMillis(100), "its breaker is open"));
+        request.report(Expiries.refused(Phase.HTTP, Duration.ofMillis(100), "its breaker is open"));
         request.abandon();
 
         assertThat(Outcome.of(request, 503)).isEqualTo(Outcome.BREAKER_OPEN);
@@ -42,7 +42,7 @@ class OutcomeTest {
 
     @Test
     void anExpiryThatTheApplicationAnswersWithAClientErrorIsStillOne() {
-        request.report(DeadlineExceededException.expired(Phase.SQL, Duration.ofMillis(100), null));
+        request.report(Expiries.expired(Phase.SQL, Duration.ofMillis(100), "", null));
         assertThat(Outcome.of(request, 404)).as("recovered from").isEqualTo(Outcome.ANSWERED);
 
         request.abandon();

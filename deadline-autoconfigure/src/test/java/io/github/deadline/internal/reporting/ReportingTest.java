@@ -14,6 +14,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.RunningApp;
@@ -300,7 +301,8 @@ class ReportingTest {
         String handle(
                 @RequestParam(defaultValue = "0") long pool,
                 @RequestParam(defaultValue = "0") long call,
-                @RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
+                @RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
+            Budget budget = inbound.budget();
             if (pool < 0) {
                 throw new IllegalStateException("expected by the test");
             }

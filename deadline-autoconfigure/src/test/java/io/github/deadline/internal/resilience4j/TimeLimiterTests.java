@@ -12,6 +12,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.resilience4j.AnnotatedApp.Service;
@@ -94,7 +95,7 @@ class TimeLimiterTests {
         CompletableFuture<String> result = under(budget(90_000), () -> service.limitedFuture(() -> work));
 
         clock.advanceMillis(59_995);
-        work.completeExceptionally(DeadlineExceededException.expired(Phase.HTTP, ofSeconds(60), null));
+        work.completeExceptionally(Expiries.expired(Phase.HTTP, ofSeconds(60), "", null));
 
         assertThat(failureOf(result)).isInstanceOf(TimeoutException.class).hasNoCause();
     }
@@ -155,7 +156,7 @@ class TimeLimiterTests {
     @Test
     void theSecondOfTwoExpiriesLogsNoError() {
         Sinks.One<Object> first = Sinks.one();
-        DeadlineExceededException expiry = DeadlineExceededException.expired(Phase.HTTP, ofSeconds(1), null);
+        DeadlineExceededException expiry = Expiries.expired(Phase.HTTP, ofSeconds(1), "", null);
         Mono<Object> second = Mono.create(
                 sink -> sink.onCancel(() -> Operators.onErrorDropped(expiry, Context.of(sink.contextView()))));
 

@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.autoconfigure.boot3.Boot3TomcatAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.inbound.QueueStamps;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import jakarta.servlet.AsyncContext;
@@ -55,7 +57,7 @@ class TomcatQueueTests {
             .withConfiguration(AutoConfigurations.of(
                     ServletWebServerFactoryAutoConfiguration.class,
                     EmbeddedWebServerFactoryCustomizerAutoConfiguration.class))
-            .withBean(BudgetRuntime.class, () -> TestBudgets.runtime(clock))
+            .withBean(DeadlineAutoConfiguration.RUNTIME, BudgetRuntime.class, () -> TestBudgets.runtime(clock))
             .withUserConfiguration(Boot3TomcatAutoConfiguration.class)
             .withBean(Probe.class, Probe::new)
             .withPropertyValues(
@@ -265,7 +267,7 @@ class TomcatQueueTests {
 
         @Override
         protected void doGet(HttpServletRequest request, HttpServletResponse response) {
-            Long arrival = (Long) request.getAttribute("io.github.deadline.arrivalNanos");
+            Long arrival = QueueStamps.current();
             Duration charged = Duration.ofNanos(arrival == null ? 0 : clock.nanoTime() - arrival);
             seen.add(new Seen(arrival != null, charged, Thread.currentThread()));
             if (request.getRequestURI().equals("/hold")) {

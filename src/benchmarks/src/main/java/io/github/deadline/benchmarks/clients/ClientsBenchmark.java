@@ -1,9 +1,5 @@
 package io.github.deadline.benchmarks.clients;
 
-import org.springframework.http.client.reactive.ClientHttpConnector;
-import org.springframework.http.client.reactive.ReactorClientHttpConnector;
-import org.springframework.http.client.reactive.JdkClientHttpConnector;
-
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
@@ -25,6 +21,9 @@ import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.JettyClientHttpRequestFactory;
 import org.springframework.http.client.ReactorClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.http.client.reactive.ClientHttpConnector;
+import org.springframework.http.client.reactive.JdkClientHttpConnector;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 import org.springframework.web.reactive.function.client.WebClient;
@@ -81,7 +80,8 @@ public final class ClientsBenchmark {
                         "RestTemplate, HttpURLConnection",
                         get(new RestTemplate(urlConnection)),
                         get(DeadlineClients.instrument(new RestTemplate(urlConnection)))),
-                webClient("Reactor Netty", new ReactorClientHttpConnector()), webClient("JDK", new JdkClientHttpConnector()));
+                webClient("Reactor Netty", new ReactorClientHttpConnector()),
+                webClient("JDK", new JdkClientHttpConnector()));
     }
 
     private static Pair webClient(String transport, ClientHttpConnector connector) {

@@ -1,9 +1,5 @@
 package io.github.deadline.benchmarks.database;
 
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.support.JdbcTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
-
 import io.github.deadline.Deadlines;
 import io.github.deadline.fixtures.TestDatabase;
 import java.sql.Connection;
@@ -19,6 +15,9 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.Assert;
 
 /**
@@ -39,18 +38,26 @@ final class Overhead {
 
     static void print(TestDatabase database, DataSource stock, DataSource bounded) throws SQLException {
         database.execute(
-                ROWS.formatted("orders", 10_000), ROWS.formatted("archive", 100_000),
-"create table lines (id int, name text, total int)",
-                "alter table orders add primary key (id)", "vacuum analyze");
+                ROWS.formatted("orders", 10_000),
+                ROWS.formatted("archive", 100_000),
+                "create table lines (id int, name text, total int)",
+                "alter table orders add primary key (id)",
+                "vacuum analyze");
         System.out.println("| Work | Stock µs | Stock again | No deadline | Under a deadline |\n|---|---|---|---|---|");
         print("`select 1`", stock, bounded, 600, 100, Overhead::selectOne);
         print("A transaction of 5 queries", stock, bounded, 300, 20, source -> transact(source, 5));
-print("A transaction of 50 queries", stock, bounded, 300, 2, source -> transact(source, 50));
-print("A batch of 100 rows", stock, bounded, 300, 4, source -> insert(source, 100));
-print("A batch of 1,000 rows", stock, bounded, 200, 1, source -> insert(source, 1000));
-print("10,000 rows", stock, bounded, 300, 1, source -> readRows(source, "orders", 10_000, 0));
-print("100,000 rows", stock, bounded, 60, 1, source -> readRows(source, "archive", 100_000, 0));
-        print("10,000 rows, streamed by 1,000", stock, bounded, 300, 1, source -> readRows(source, "orders", 10_000, 1000));
+        print("A transaction of 50 queries", stock, bounded, 300, 2, source -> transact(source, 50));
+        print("A batch of 100 rows", stock, bounded, 300, 4, source -> insert(source, 100));
+        print("A batch of 1,000 rows", stock, bounded, 200, 1, source -> insert(source, 1000));
+        print("10,000 rows", stock, bounded, 300, 1, source -> readRows(source, "orders", 10_000, 0));
+        print("100,000 rows", stock, bounded, 60, 1, source -> readRows(source, "archive", 100_000, 0));
+        print(
+                "10,000 rows, streamed by 1,000",
+                stock,
+                bounded,
+                300,
+                1,
+                source -> readRows(source, "orders", 10_000, 1000));
     }
 
     private static void print(String name, DataSource stock, DataSource bounded, int rounds, int turn, Work work)

@@ -1,12 +1,11 @@
 package io.github.deadline.benchmarks.hop;
 
-import io.github.deadline.WithDeadline;
-import io.github.deadline.autoconfigure.WithDeadlineAutoConfiguration;
-
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
+import io.github.deadline.WithDeadline;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.autoconfigure.DeadlineExecutorAutoConfiguration;
+import io.github.deadline.autoconfigure.WithDeadlineAutoConfiguration;
 import io.github.deadline.benchmarks.Benchmarks;
 import java.time.Duration;
 import java.util.Map;
@@ -102,7 +101,11 @@ public class HopBenchmark {
     }
 
     @EnableAsync
-    @ImportAutoConfiguration({DeadlineAutoConfiguration.class, DeadlineExecutorAutoConfiguration.class, WithDeadlineAutoConfiguration.class})
+    @ImportAutoConfiguration({
+        DeadlineAutoConfiguration.class,
+        DeadlineExecutorAutoConfiguration.class,
+        WithDeadlineAutoConfiguration.class
+    })
     static class App {
 
         @Bean

@@ -1,8 +1,5 @@
 package io.github.deadline.benchmarks.idempotency;
 
-import java.util.Random;
-import java.util.stream.Collectors;
-
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TestDatabase;
 import java.io.IOException;
@@ -12,8 +9,10 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -53,21 +52,25 @@ public final class IdempotencyBenchmark {
     private static byte[] order(int bytes) {
         String start = "{\"item\":\"front row\",\"note\":\"";
         // Random, so that the database cannot compress the stored answer away.
-        String note = new Random(1).ints(bytes - start.length() - 2, 'a', 'z').mapToObj(Character::toString).collect(Collectors.joining());
+        String note = new Random(1)
+                .ints(bytes - start.length() - 2, 'a', 'z')
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
         return (start + note + "\"}").getBytes(StandardCharsets.UTF_8);
     }
 
     private static void print(URI orders, byte[] order) throws IOException {
-            List<Histogram> micros = measure(orders, order, 10);
-            for (int index = 0; index < CASES.size(); index++) {
-                Histogram times = micros.get(index);
-                System.out.printf(
-                        "%5d bytes, %-8s median %5d us, p99 %5d us, %d requests%n",
-                        order.length, CASES.get(index),
-                        times.getValueAtPercentile(50),
-                        times.getValueAtPercentile(99),
-                        times.getTotalCount());
-            }
+        List<Histogram> micros = measure(orders, order, 10);
+        for (int index = 0; index < CASES.size(); index++) {
+            Histogram times = micros.get(index);
+            System.out.printf(
+                    "%5d bytes, %-8s median %5d us, p99 %5d us, %d requests%n",
+                    order.length,
+                    CASES.get(index),
+                    times.getValueAtPercentile(50),
+                    times.getValueAtPercentile(99),
+                    times.getTotalCount());
+        }
     }
 
     private static List<Histogram> measure(URI orders, byte[] order, int seconds) throws IOException {

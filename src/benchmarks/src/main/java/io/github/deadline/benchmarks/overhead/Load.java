@@ -25,8 +25,7 @@ final class Load implements AutoCloseable {
     record Sample(double perSecond, double cpuMicros, double bytes) {}
 
     Load(int port, Workload workload, String header) throws IOException {
-        request = workload.request(header)
-                .getBytes(US_ASCII);
+        request = workload.request(header).getBytes(US_ASCII);
         while (sockets.size() < workload.connections) {
             Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
             socket.setTcpNoDelay(true);

@@ -34,7 +34,10 @@ public final class OverheadBenchmark {
         Case(String name, ConfigurableApplicationContext app, Workload workload, String header) throws IOException {
             this(
                     name,
-                    new Load(app.getEnvironment().getRequiredProperty("local.server.port", Integer.class), workload, header),
+                    new Load(
+                            app.getEnvironment().getRequiredProperty("local.server.port", Integer.class),
+                            workload,
+                            header),
                     new ArrayList<>());
         }
     }
@@ -45,12 +48,13 @@ public final class OverheadBenchmark {
         Duration warmUp = Duration.ofSeconds(args.length > 2 ? Long.parseLong(args[2]) : 35);
         Duration measurement = Duration.ofSeconds(args.length > 3 ? Long.parseLong(args[3]) : 25);
         Workload workload = args.length > 0 ? Workload.valueOf(args[0].toUpperCase(Locale.ROOT)) : Workload.TRIVIAL;
-for (String stack : args.length > 1 ? List.of(args[1]) : List.of("servlet", "reactive")) {
+        for (String stack : args.length > 1 ? List.of(args[1]) : List.of("servlet", "reactive")) {
             run(WebApplicationType.valueOf(stack.toUpperCase(Locale.ROOT)), workload, warmUp, measurement);
         }
     }
 
-    private static void run(WebApplicationType stack, Workload workload, Duration warmUp, Duration measurement) throws IOException {
+    private static void run(WebApplicationType stack, Workload workload, Duration warmUp, Duration measurement)
+            throws IOException {
         try (ConfigurableApplicationContext stock = TrivialApp.start(stack, workload, false);
                 ConfigurableApplicationContext control = TrivialApp.start(stack, workload, false);
                 ConfigurableApplicationContext starter = TrivialApp.start(stack, workload, true)) {

@@ -3,8 +3,6 @@ package io.github.deadline.benchmarks.overhead;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import org.springframework.web.bind.annotation.PathVariable;
-
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -14,6 +12,7 @@ import org.springframework.boot.web.embedded.netty.NettyReactiveWebServerFactory
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Routes that do next to nothing, with Actuator's metrics on as they are in production. */
@@ -29,7 +28,8 @@ class TrivialApp {
         return new SpringApplicationBuilder(TrivialApp.class)
                 .web(stack)
                 .properties(workload.settings().toArray(String[]::new))
-.properties("management.endpoints.web.exposure.include=" + workload.endpoints(),
+                .properties(
+                        "management.endpoints.web.exposure.include=" + workload.endpoints(),
                         "deadline.enabled=" + starter,
                         "server.address=127.0.0.1",
                         "server.port=0",

@@ -1,21 +1,20 @@
 package io.github.deadline.benchmarks.resilience;
 
-import java.time.Duration;
-import io.github.resilience4j.bulkhead.Bulkhead;
-import io.github.resilience4j.ratelimiter.RateLimiter;
-import io.github.resilience4j.ratelimiter.RateLimiterConfig;
-import io.github.deadline.internal.resilience4j.BoundedBulkhead;
-import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
-
 import io.github.deadline.benchmarks.Benchmarks;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.resilience4j.BoundedBulkhead;
+import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
 import io.github.deadline.internal.resilience4j.BoundedRetry;
 import io.github.deadline.internal.resilience4j.BoundedTimeLimiter;
 import io.github.deadline.internal.resilience4j.FairCircuitBreaker;
+import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.timelimiter.TimeLimiter;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -50,7 +49,12 @@ public class ResilienceBenchmark {
     private CircuitBreaker breaker = CircuitBreaker.ofDefaults("breaker");
     private TimeLimiter limiter = TimeLimiter.ofDefaults();
     private Bulkhead bulkhead = Bulkhead.ofDefaults("bulkhead");
-    private RateLimiter rate = RateLimiter.of("rate", RateLimiterConfig.custom().limitForPeriod(Integer.MAX_VALUE).limitRefreshPeriod(Duration.ofSeconds(1)).build());
+    private RateLimiter rate = RateLimiter.of(
+            "rate",
+            RateLimiterConfig.custom()
+                    .limitForPeriod(Integer.MAX_VALUE)
+                    .limitRefreshPeriod(Duration.ofSeconds(1))
+                    .build());
 
     public static void main(String[] args) throws Exception {
         Benchmarks.runJmh(ResilienceBenchmark.class, args);
@@ -63,8 +67,8 @@ public class ResilienceBenchmark {
             retry = new BoundedRetry(retry);
             breaker = new FairCircuitBreaker(breaker, BudgetRuntime::installed);
             limiter = new BoundedTimeLimiter(limiter);
-bulkhead = new BoundedBulkhead(bulkhead);
-rate = new BoundedRateLimiter(rate);
+            bulkhead = new BoundedBulkhead(bulkhead);
+            rate = new BoundedRateLimiter(rate);
         }
         if (setup.equals("deadline")) {
             ThreadScope.set(BudgetRuntime.installed().jobBudget(TimeUnit.MINUTES.toNanos(10)));

@@ -1,9 +1,5 @@
 package io.github.deadline.benchmarks.scope;
 
-import reactor.core.publisher.Mono;
-import io.github.deadline.reactor.ReactorDeadlines;
-import org.jspecify.annotations.Nullable;
-
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
@@ -11,12 +7,14 @@ import io.github.deadline.benchmarks.Benchmarks;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.reactor.ReactorDeadlines;
 import io.grpc.Context;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -30,6 +28,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import reactor.core.publisher.Mono;
 
 /** Opens a one-second deadline, arms its timer, reads what is left and closes it. */
 @State(Scope.Benchmark)
@@ -101,7 +100,7 @@ public class ScopeBenchmark {
     /** The reactive form, around a value that comes on request. */
     @Benchmark
     public @Nullable Integer reactorScope() {
-        return ONE.transform(ReactorDeadlines.within(BUDGET)).block();
+        return ONE.transform(ReactorDeadlines.<Integer>within(BUDGET)).block();
     }
 
     @Benchmark

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.github.deadline.internal.inbound.QueueStamps;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -120,8 +120,8 @@ class EntranceIT {
         }
 
         @PostMapping("/thread")
-        String thread(HttpServletRequest request) {
-            return "stamped=" + (request.getAttribute("io.github.deadline.arrivalNanos") != null) + " virtual="
+        String thread() {
+            return "stamped=" + (QueueStamps.current() != null) + " virtual="
                     + Thread.currentThread().toString().startsWith("VirtualThread");
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.reactor.ReactorDeadlines;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -78,7 +79,8 @@ class LoginIT {
         }
 
         @GetMapping("/sign-in")
-        Mono<String> signIn(@RequestAttribute("io.github.deadline.internal.budget.Budget") Budget budget) {
+        Mono<String> signIn(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
+            Budget budget = inbound.budget();
             return manager.authenticate(UsernamePasswordAuthenticationToken.unauthenticated("bob", "wrong"))
                     .map(Authentication::getName)
                     .onErrorResume(failure ->

@@ -1,19 +1,13 @@
-package io.github.deadline.internal.executor;
+package io.github.deadline.internal.budget;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Request;
-import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
-import io.github.deadline.internal.budget.ThreadScope;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A queued task whose failure reaches whoever waits for it, so that it can be dropped once it is too late. */
-final class AwaitedTask {
+public final class AwaitedTask {
 
     /** As an enclosing step it is spared by a write, whether that lands before or while the task is queued. */
     private static final StepRules QUEUE = StepRules.of(Phase.EXECUTOR).withCut(StepRules.Cut.ENCLOSING);
@@ -27,7 +21,7 @@ final class AwaitedTask {
     private @Nullable DeadlineExceededException expiry;
 
     /** {@code source} names the queue wait where the executor does not report it under its own name. */
-    AwaitedTask(String source, Budget budget) {
+    public AwaitedTask(String source, Budget budget) {
         this.source = source;
         this.budget = budget;
         this.queuedNanos = budget.request().runtime().clock().nanoTime();
@@ -35,7 +29,7 @@ final class AwaitedTask {
 
     /** Fails {@code result} at the deadline if the task is still queued, so that a jammed executor holds nobody. */
     @SuppressWarnings("FutureReturnValueIgnored") // The stage only disarms the step.
-    synchronized void failWhenDue(CompletableFuture<?> result) {
+    public synchronized void failWhenDue(CompletableFuture<?> result) {
         if (started || !budget.isEnforced()) {
             return;
         }
@@ -57,7 +51,7 @@ final class AwaitedTask {
      * @throws DeadlineExceededException if the task is dropped
      */
     @SuppressWarnings("ReferenceEquality") // The very budget is on the thread only if the executor carried it.
-    synchronized DeadlineScope start() {
+    public synchronized DeadlineScope start() {
         started = true;
         if (ThreadScope.current() != budget) {
             BudgetRuntime runtime = budget.request().runtime();

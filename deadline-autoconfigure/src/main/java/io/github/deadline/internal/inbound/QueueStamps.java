@@ -1,20 +1,20 @@
-package io.github.deadline.internal.tomcat;
+package io.github.deadline.internal.inbound;
 
 import io.github.deadline.internal.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the moment at which a task joined Tomcat's queue to the thread that runs it. */
-final class QueueStamps {
+/** Carries the moment at which a task joined a container's queue to the thread that runs it. */
+public final class QueueStamps {
 
     private static final ThreadLocal<@Nullable Long> QUEUED_AT = new ThreadLocal<>();
 
     private final Clock clock;
 
-    QueueStamps(Clock clock) {
+    public QueueStamps(Clock clock) {
         this.clock = clock;
     }
 
-    Runnable stamp(Runnable task) {
+    public Runnable stamp(Runnable task) {
         Long now = clock.nanoTime();
         return () -> {
             QUEUED_AT.set(now);
@@ -27,12 +27,11 @@ final class QueueStamps {
     }
 
     /** When this thread's task was queued, on the runtime's clock. */
-    @Nullable
-    Long current() {
+    public static @Nullable Long current() {
         return QUEUED_AT.get();
     }
 
-    void clear() {
+    public static void clear() {
         QUEUED_AT.set(null);
     }
 }

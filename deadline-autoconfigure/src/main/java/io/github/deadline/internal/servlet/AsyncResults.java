@@ -1,0 +1,151 @@
+package io.github.deadline.internal.servlet;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.AwaitedTask;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.inbound.InboundRequest;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.context.request.async.CallableProcessingInterceptor;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.context.request.async.DeferredResultProcessingInterceptor;
+import org.springframework.web.context.request.async.WebAsyncManager;
+import org.springframework.web.context.request.async.WebAsyncUtils;
+import org.springframework.web.filter.ShallowEtagHeaderFilter;
+
+/**
+ * Bounds what one dispatch's handler leaves for later. A {@code Callable} runs under the budget. The wait for a
+ * {@code DeferredResult}, and so for a future or a Mono, ends when the request is due.
+ */
+final class AsyncResults implements CallableProcessingInterceptor, DeferredResultProcessingInterceptor, AutoCloseable {
+
+    /** Spring MVC sets it for emitters, streamed publishers and StreamingResponseBody, and for no other result. */
+    private static final String STREAM_ATTRIBUTE = ShallowEtagHeaderFilter.class.getName() + ".STREAMING";
+
+    /** Setting a result takes the container's locks, which the timer must not wait for. One task a request at most. */
+    private static final Executor ANSWERING =
+            new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), AsyncResults::daemon);
+
+    // Kept here, since by a task's turn the container may have recycled the request and its attributes.
+    private final InboundRequest inbound;
+    private final WebAsyncManager manager;
+
+    private @Nullable AwaitedTask task;
+    private @Nullable CompletableFuture<Boolean> queued;
+    private @Nullable DeadlineScope scope;
+    private volatile @Nullable Throwable dropped;
+
+    private AsyncResults(InboundRequest inbound, WebAsyncManager manager) {
+        this.inbound = inbound;
+        this.manager = manager;
+    }
+
+    /** Close the result as the dispatch ends. Null for a request that came with no deadline. */
+    static @Nullable AsyncResults watch(ServletRequest request, InboundRequest inbound) {
+        if (!inbound.budget().isOfRunningRequest()) {
+            return null;
+        }
+        WebAsyncManager manager = WebAsyncUtils.getAsyncManager(request);
+        AsyncResults results = new AsyncResults(inbound, manager);
+        manager.registerCallableInterceptor(AsyncResults.class, results);
+        manager.registerDeferredResultInterceptor(AsyncResults.class, results);
+        return results;
+    }
+
+    @Override
+    public <T> void beforeConcurrentHandling(NativeWebRequest request, DeferredResult<T> result) {
+        noteStream(request);
+    }
+
+    @Override
+    public <T> void preProcess(NativeWebRequest request, DeferredResult<T> result) {
+        if (!result.hasResult()) {
+            inbound.whenDue(step -> ANSWERING.execute(() -> expire(result, step)));
+        }
+    }
+
+    @Override
+    public <T> void beforeConcurrentHandling(NativeWebRequest request, Callable<T> callable) {
+        noteStream(request);
+        task = new AwaitedTask("Callable", inbound.budget());
+        queued = new CompletableFuture<>();
+    }
+
+    @Override
+    public <T> void preProcess(NativeWebRequest request, Callable<T> callable) {
+        if (task != null) {
+            scope = task.start();
+        }
+    }
+
+    @Override
+    public <T> void postProcess(NativeWebRequest request, Callable<T> callable, @Nullable Object result) {
+        if (scope != null) {
+            scope.close();
+        }
+    }
+
+    @Override
+    public <T> Object handleTimeout(NativeWebRequest request, Callable<T> callable) {
+        Throwable expiry = dropped;
+        return expiry != null ? expiry : RESULT_NONE;
+    }
+
+    @Override
+    public <T> void afterCompletion(NativeWebRequest request, Callable<T> callable) {
+        if (queued != null) {
+            queued.complete(true);
+        }
+    }
+
+    /** Only from now on can the request be answered from another thread. A task that is running is left to finish. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // If this fails, the task still fails at its turn.
+    public void close() {
+        if (task != null && queued != null && manager.getAsyncWebRequest() instanceof AsyncListener mvc) {
+            queued.exceptionally(expiry -> timeOut(mvc, expiry));
+            task.failWhenDue(queued);
+        }
+    }
+
+    /** A timeout is MVC's one way to answer for a task that has not run. */
+    private boolean timeOut(AsyncListener mvc, Throwable expiry) {
+        dropped = expiry;
+        try {
+            mvc.onTimeout(new AsyncEvent(null));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return false;
+    }
+
+    /** A stream outlives the budget, even if its first bytes come later. */
+    private void noteStream(NativeWebRequest request) {
+        if (request.getAttribute(STREAM_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) != null) {
+            inbound.budget().request().responseBegan();
+        }
+    }
+
+    private static void expire(DeferredResult<?> result, Step step) {
+        if (!result.isSetOrExpired()) {
+            result.setErrorResult(step.expired(null));
+        }
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(null, work, "deadline-async-reply", 0, false);
+        thread.setDaemon(true);
+        return thread;
+    }
+}
