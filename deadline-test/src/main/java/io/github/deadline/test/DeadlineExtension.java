@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
@@ -60,6 +61,23 @@ final class DeadlineExtension
     public void interceptTestMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext test)
             throws Throwable {
+        runUnderBudget(invocation, test);
+    }
+
+    @Override
+    public void interceptTestTemplateMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext test)
+            throws Throwable {
+        runUnderBudget(invocation, test);
+    }
+
+    @Override
+    public void interceptDynamicTest(
+            Invocation<Void> invocation, DynamicTestInvocationContext dynamic, ExtensionContext test) throws Throwable {
+        runUnderBudget(invocation, test);
+    }
+
+    private static void runUnderBudget(Invocation<Void> invocation, ExtensionContext test) throws Throwable {
         Optional<TestBudget> budget = nearest(test, TestBudget.class);
         if (budget.isEmpty()) {
             invocation.proceed();
@@ -69,13 +87,6 @@ final class DeadlineExtension
         try (DeadlineScope scope = ThreadScope.open(runtime(test).jobBudget(nanos))) {
             invocation.proceed();
         }
-    }
-
-    @Override
-    public void interceptTestTemplateMethod(
-            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext test)
-            throws Throwable {
-        interceptTestMethod(invocation, method, test);
     }
 
     /** Spring resolves a parameter that is marked as autowired, and JUnit allows only one resolver. */

@@ -10,9 +10,11 @@ import io.github.deadline.test.TestBudget;
 import io.github.deadline.test.WithFakeClock;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 
 @WithFakeClock
@@ -30,6 +32,13 @@ class WithoutSpringIT {
         assertThat(Deadlines.current().orElseThrow().remaining()).hasMillis(500);
         clock.advance(Duration.ofMillis(500));
         assertThatThrownBy(Deadlines::check).matches(Deadlines::isExceeded);
+    }
+
+    @TestFactory
+    DynamicTest aDynamicTestHasABudgetToo() {
+        return DynamicTest.dynamicTest(
+                "2 s",
+                () -> assertThat(Deadlines.current().orElseThrow().remaining()).hasSeconds(2));
     }
 
     @Test
