@@ -1,4 +1,7 @@
-spring.application.name: gateway
+spring:
+  application.name: gateway
+  # No static files. Looking for one leaves an entry in the JDK's resource cache for each unknown path.
+  web.resources.add-mappings: false
 server:
   address: 127.0.0.1
   port: 8080

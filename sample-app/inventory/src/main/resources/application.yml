@@ -1,5 +1,7 @@
 spring:
   application.name: inventory
+  # No static files. Looking for one leaves an entry in the JDK's resource cache for each unknown path.
+  web.resources.add-mappings: false
   http.client:
     connect-timeout: 1s
     read-timeout: 1s

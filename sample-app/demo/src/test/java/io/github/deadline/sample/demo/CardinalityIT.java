@@ -16,7 +16,9 @@ class CardinalityIT {
     /** More than any of the limits on names, so that those are full before the first count. */
     private static final int WARM_UP = 600;
 
-    private static final long HEAP_NOISE = 2 << 20;
+    /** A server's buffers grow with the most connections that it has had at once. */
+    private static final long HEAP_NOISE = 1 << 20;
+
     private static final String[] BUDGET = {"Deadline-Remaining-Ms", "30000"};
 
     @Test

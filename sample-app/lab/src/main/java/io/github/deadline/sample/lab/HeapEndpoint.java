@@ -1,7 +1,7 @@
 package io.github.deadline.sample.lab;
 
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryType;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
@@ -11,13 +11,20 @@ class HeapEndpoint {
 
     @ReadOperation
     long live() {
-        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
         long least = Long.MAX_VALUE;
         // The serial collector leaves some dead space in place, except on every fourth full collection.
         for (int collection = 0; collection < 4; collection++) {
-            memory.gc();
-            least = Math.min(least, memory.getHeapMemoryUsage().getUsed());
+            ManagementFactory.getMemoryMXBean().gc();
+            least = Math.min(least, leftByTheCollection());
         }
         return least;
+    }
+
+    /** The heap's present usage would also count the buffers that threads have since claimed to allocate in. */
+    private static long leftByTheCollection() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 }
