@@ -6,6 +6,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** Requests with headers of the test's choice, and no tracing. */
 final class Http {
@@ -22,12 +23,21 @@ final class Http {
                 .statusCode();
     }
 
+    static String header(Service service, String path, String name) {
+        return send(HttpRequest.newBuilder(URI.create("http://" + service.address() + path)))
+                .headers()
+                .firstValue(name)
+                .orElseThrow();
+    }
+
     static String actuator(Service service, String endpoint) {
         return send(HttpRequest.newBuilder(service.actuator(endpoint))).body();
     }
 
     private static HttpResponse<String> send(HttpRequest.Builder request) {
-        return CLIENT.sendAsync(request.timeout(Duration.ofSeconds(60)).build(), HttpResponse.BodyHandlers.ofString())
-                .join();
+        // Not sendAsync: on two cores that starts a thread for each call.
+        return ThrowingSupplier.of(() -> CLIENT.send(
+                        request.timeout(Duration.ofSeconds(60)).build(), HttpResponse.BodyHandlers.ofString()))
+                .get();
     }
 }

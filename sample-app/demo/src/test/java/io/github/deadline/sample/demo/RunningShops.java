@@ -11,7 +11,7 @@ import org.springframework.util.function.SingletonSupplier;
 /** Shops that all tests share, each started when first needed. Their services end with this JVM. */
 enum RunningShops {
     STOCK(() -> Shop.STOCK),
-    H2(Map::of),
+    H2(() -> Map.of("deadline.reporting.server-timing", true, "management.endpoint.deadline.access", "unrestricted")),
     POSTGRESQL(() -> TestDatabase.create(Engine.POSTGRESQL).springProperties());
 
     /** So that on a busy machine nothing but a test's own budget cuts a request. */

@@ -70,6 +70,11 @@ public final class Service implements AutoCloseable {
         return ask("GET", endpoint, "");
     }
 
+    /** All that it has logged. */
+    public String log() throws IOException {
+        return Files.readString(log);
+    }
+
     /** The process that is running now. */
     public ProcessHandle process() {
         return process.toHandle();
@@ -128,7 +133,8 @@ public final class Service implements AutoCloseable {
         }
     }
 
-    private String ask(String method, String endpoint, String json) {
+    /** Calls an operation of an actuator endpoint. */
+    public String ask(String method, String endpoint, String json) {
         HttpRequest request = HttpRequest.newBuilder(actuator(endpoint))
                 .method(method, HttpRequest.BodyPublishers.ofString(json))
                 .header("Content-Type", "application/json")
