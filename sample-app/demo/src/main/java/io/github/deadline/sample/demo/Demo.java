@@ -32,6 +32,7 @@ public final class Demo {
                     "Each request has a budget of %d ms, and its user hangs up after %d ms.%n"
                             + "Each service makes up to 3 attempts of 1 s at a call, with Resilience4j.%n",
                     Scenarios.BUDGET.toMillis(), Scenarios.PATIENCE.toMillis());
+            System.out.println("The shops need two idle cores. On a busy machine the figures only show a lack of CPU.");
             play(off, on);
         }
         System.out.printf("%nTry it by hand: mvn -q -Pdemo -Ddemo=live%n");
