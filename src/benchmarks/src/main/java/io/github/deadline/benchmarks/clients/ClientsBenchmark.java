@@ -6,6 +6,8 @@ import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.autoconfigure.DeadlineClientAutoConfiguration;
 import io.github.deadline.http.DeadlineClients;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +36,7 @@ public final class ClientsBenchmark {
     private static final Duration AMPLE = Duration.ofSeconds(30);
     private static final Duration SHORT = Duration.ofMillis(20);
     private static final int CUTS = 50;
+    private static final int LONGEST_WARM_UP_SECONDS = 60;
 
     private ClientsBenchmark() {}
 
@@ -113,21 +116,31 @@ public final class ClientsBenchmark {
     private static String addedCost(Pair pair, URI uri, int length) {
         List<Long> stock = new ArrayList<>();
         List<Long> added = new ArrayList<>();
-        long measureFrom = System.nanoTime()
-                + Duration.ofSeconds(length == BareServer.SMALL ? 6 : 1).toNanos();
-        long end = measureFrom
+        warmUp(pair, uri, length);
+        long end = System.nanoTime()
                 + Duration.ofSeconds(length == BareServer.SMALL ? 2 : 5).toNanos();
         for (boolean stockFirst = true; System.nanoTime() - end < 0; stockFirst = !stockFirst) {
             long first = time(stockFirst ? pair.stock() : pair.bounded(), uri, length);
             long second = time(stockFirst ? pair.bounded() : pair.stock(), uri, length);
-            if (System.nanoTime() - measureFrom > 0) {
-                stock.add(stockFirst ? first : second);
-                added.add(stockFirst ? second - first : first - second);
-            }
+            stock.add(stockFirst ? first : second);
+            added.add(stockFirst ? second - first : first - second);
         }
         double base = percentile(stock, 0.5);
         double extra = percentile(added, 0.5);
         return "%,.0f µs | %+,.1f µs, %+.1f%%".formatted(base / 1e3, extra / 1e3, 100 * extra / base);
+    }
+
+    /** Until the compiler has all but stopped, which takes one client several times as long as another. */
+    private static void warmUp(Pair pair, URI uri, int length) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int second = 0, calm = 0; second < LONGEST_WARM_UP_SECONDS && calm < 2; second++) {
+            long compiled = compiler.getTotalCompilationTime();
+            for (long start = System.nanoTime(); System.nanoTime() - start < 1_000_000_000; ) {
+                time(pair.stock(), uri, length);
+                time(pair.bounded(), uri, length);
+            }
+            calm = compiler.getTotalCompilationTime() - compiled < 50 ? calm + 1 : 0;
+        }
     }
 
     private static long time(Get get, URI uri, int length) {

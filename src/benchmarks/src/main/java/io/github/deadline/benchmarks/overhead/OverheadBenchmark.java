@@ -88,7 +88,11 @@ public final class OverheadBenchmark {
         for (long round = length.dividedBy(TURN) / cases.size(); round > 0; round--) {
             Collections.shuffle(order, random);
             for (Case each : order) {
-                each.samples.add(each.load.run(TURN));
+                try {
+                    each.samples.add(each.load.run(TURN));
+                } catch (IOException failure) {
+                    throw new IOException("The case '" + each.name + "' failed", failure);
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.github.deadline.benchmarks.overhead;
 
+import io.netty.util.internal.ThreadExecutorMap;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -47,7 +49,9 @@ class TrivialApp {
 
     @GetMapping("/orders/{bytes}")
     CompletableFuture<String> orders(@PathVariable("bytes") int bytes) {
-        return CompletableFuture.supplyAsync(() -> "x".repeat(bytes - BODY.length()) + BODY, OTHER_THREAD);
+        // Reactor Netty 1.2.18 can stop reading a kept-alive connection after a reply from off its event loop.
+        Executor later = Objects.requireNonNullElse(ThreadExecutorMap.currentExecutor(), OTHER_THREAD);
+        return CompletableFuture.supplyAsync(() -> "x".repeat(bytes - BODY.length()) + BODY, later);
     }
 
     /** Tomcat is on the classpath too, and would be preferred. */

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 enum Workload {
     /** Four bytes, answered on the spot. No route is cheaper, so none shows the starter more. */
     TRIVIAL("/ping", 16, 0, 0),
-    /** 1 kB, answered from another thread, so that an alarm is armed. */
+    /** 1 kB, answered after the handler has returned, so that an alarm is armed. */
     USUAL("/orders/1000", 16, 5, 5),
     TENFOLD("/orders/10000", 160, 86, 50);
 
