@@ -29,7 +29,7 @@ public final class DeadlineExceededException extends RuntimeException {
         return phase;
     }
 
-    /** The whole length of the limit that was hit: the request's, a nested scope's or a dependency's timeout. */
+    /** The whole length of the limit that was hit: the request's, a nested scope's or a dependency's own. */
     public Duration budget() {
         return budget;
     }

@@ -9,7 +9,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether requests that have a deadline take fair turns at a full connection pool, and are refused early
  *     when they cannot finish. If not, they wait in the pool's own queue until their deadline.
  * @param maxWaiters Most requests that may queue for connections, over all pools. By default three quarters of the
- *     servlet container's threads that hold no connection, and unlimited on virtual threads or with no such container.
+ *     servlet container's threads that hold no connection, more for a brief burst, and unlimited on virtual threads or
+ *     with no such container.
  */
 public record AdmissionProperties(
         @DefaultValue("true") boolean enabled, @Nullable Integer maxWaiters) {

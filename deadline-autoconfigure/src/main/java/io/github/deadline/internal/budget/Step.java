@@ -91,7 +91,7 @@ public final class Step extends StepLimit {
 
     /** Reports that the step ran out of time, and returns the exception to throw. */
     public DeadlineExceededException expired(@Nullable Throwable cause) {
-        Duration length = isLimitedByTimeout() ? Duration.ofNanos(timeout()) : budget.granted();
+        Duration length = lengthOfLimit();
         String time = chargeAndDescribe();
         Phase phase = request.nesting().phaseAtExpiryOf(this);
         return request.report(Expiries.expired(phase, length, time, cause));

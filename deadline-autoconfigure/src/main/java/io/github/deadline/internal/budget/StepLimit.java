@@ -4,6 +4,7 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import static io.github.deadline.internal.time.Nanos.UNLIMITED;
 
 import io.github.deadline.internal.time.Nanos;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,15 @@ public abstract sealed class StepLimit permits Step {
         return nanos == UNLIMITED
                 ? null
                 : new Forwarded(Math.max(SHORTEST, nanos - elapsed() - runtime.reserveNanos()), advisory);
+    }
+
+    /** The whole length of the limit in force: the step's own timeout or share, or else its scope's budget. */
+    Duration lengthOfLimit() {
+        if (isLimitedByTimeout()) {
+            return Duration.ofNanos(timeout());
+        }
+        long share = rules.share() < 1 ? allowance() : UNLIMITED;
+        return share == UNLIMITED || isSpent(share) ? budget.granted() : Duration.ofNanos(share);
     }
 
     long elapsed() {

@@ -1,7 +1,8 @@
 package io.github.deadline.internal.jdbc;
 
+import java.util.Map;
 import java.util.Set;
-import org.springframework.util.ConcurrentLruCache;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Tells the {@link SqlKind} from the text. It is no parser: whatever it cannot be sure of may write. */
 final class SqlClassifier {
@@ -18,8 +19,10 @@ final class SqlClassifier {
     /** With the number of entries, this bounds what the caches hold. */
     private static final int LONGEST_CACHED = 8192;
 
-    private static final ConcurrentLruCache<String, SqlKind> STANDARD = cache(false);
-    private static final ConcurrentLruCache<String, SqlKind> MYSQL = cache(true);
+    private static final int MOST_CACHED = 1024;
+
+    private static final Map<String, SqlKind> STANDARD = new ConcurrentHashMap<>();
+    private static final Map<String, SqlKind> MYSQL = new ConcurrentHashMap<>();
 
     private final SqlTokens tokens;
 
@@ -34,11 +37,20 @@ final class SqlClassifier {
 
     /** As {@link #classify}, for text that tends to come again and to hold no data. */
     static SqlKind classifyPrepared(String sql, boolean mysql) {
-        return sql.length() > LONGEST_CACHED ? classify(sql, mysql) : (mysql ? MYSQL : STANDARD).get(sql);
-    }
-
-    private static ConcurrentLruCache<String, SqlKind> cache(boolean mysql) {
-        return new ConcurrentLruCache<>(512, sql -> classify(sql, mysql));
+        if (sql.length() > LONGEST_CACHED) {
+            return classify(sql, mysql);
+        }
+        Map<String, SqlKind> cache = mysql ? MYSQL : STANDARD;
+        SqlKind kind = cache.get(sql);
+        if (kind == null) {
+            // Starting afresh is rare, where keeping an order of use would cost every statement.
+            if (cache.size() >= MOST_CACHED) {
+                cache.clear();
+            }
+            kind = classify(sql, mysql);
+            cache.put(sql, kind);
+        }
+        return kind;
     }
 
     private SqlKind statement() {

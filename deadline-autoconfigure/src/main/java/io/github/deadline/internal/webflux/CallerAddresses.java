@@ -4,6 +4,9 @@ import io.github.deadline.internal.inbound.HttpCall;
 import io.github.deadline.internal.inbound.PrivateAddresses;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.AbstractServerHttpRequest;
@@ -40,8 +43,15 @@ public final class CallerAddresses implements HttpHandlerDecoratorFactory {
 
     static @Nullable String header(ServerHttpRequest request, String name) {
         HttpHeaders headers = request.getHeaders();
-        // HttpHeaders.get does not link on both Spring 6 and 7.
-        return headers.getFirst(name) == null ? null : HttpCall.join(headers.getValuesAsList(name));
+        return headers.getFirst(name) == null ? null : HttpCall.join(valuesOf(headers, name));
+    }
+
+    /** {@code HttpHeaders.get} does not link on both Spring 6 and 7, and the other way splits each value anew. */
+    @SuppressWarnings("unchecked")
+    private static List<String> valuesOf(HttpHeaders headers, String name) {
+        return (Object) headers instanceof Map<?, ?> spring6
+                ? (List<String>) Objects.requireNonNull(spring6.get(name))
+                : headers.getValuesAsList(name);
     }
 
     private static boolean areInternal(ServerHttpRequest request) {

@@ -72,6 +72,14 @@ class StepTest {
     }
 
     @Test
+    void aStepCutAtItsShareNamesThatLength() {
+        Step step = armed(get, new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 0.6, UNLIMITED, 0, "stock"));
+        clock.advanceMillis(60);
+
+        assertThat(step.expired(null).budget()).hasMillis(60);
+    }
+
+    @Test
     void tooSmallABudgetIsRefusedEarly() {
         assertThatExceptionOfType(DeadlineExceededException.class)
                 .isThrownBy(() -> get.begin(READ.withMin(101 * MILLISECOND)))
