@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** What is known of the transaction on one connection: whether it has written, and whether it may still commit. */
@@ -52,10 +53,14 @@ final class Transaction {
      * to auto-commit, and tells nobody if that fails.
      */
     boolean isInCallback() {
-        if (stage == Stage.OUTSIDE
-                || !DataSources.SPRING_JDBC
-                || !TransactionSynchronizationManager.isActualTransactionActive()) {
+        if (stage == Stage.OUTSIDE || !DataSources.SPRING_JDBC) {
             return false;
+        }
+        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+            // A listener's own transaction clears that flag as it ends, but the finished one's connection stays bound.
+            return stage == Stage.AFTERWARDS
+                    && TransactionSynchronizationManager.getResourceMap().values().stream()
+                            .anyMatch(ConnectionHolder.class::isInstance);
         }
         // A lazy source may borrow only after the commit. Spring ends synchronization before it calls listeners.
         return stage == Stage.AFTERWARDS || !TransactionSynchronizationManager.isSynchronizationActive();

@@ -14,6 +14,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -49,6 +50,25 @@ class JdbcCallbackTests {
                             jdbc.queryForList("select n from items");
                         }
                     }));
+            assertThat(rig.inserted()).containsExactly(1);
+        }
+    }
+
+    @Test
+    void norIsItWhenAnEarlierCallbackRanATransactionOfItsOwn() {
+        try (Rig rig = Rig.on(Engine.H2, pool -> pool.setMaximumPoolSize(2));
+                var request = rig.post(60_000)) {
+            TransactionTemplate own = new TransactionTemplate(new JdbcTransactionManager(rig.pool));
+            own.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+            rig.tx.executeWithoutResult(status -> {
+                afterCompletion(() -> own.executeWithoutResult(inner -> rig.jdbc.queryForList("select n from items")));
+                afterCompletion(() -> {
+                    rig.insert(1);
+                    try (var scope = Deadlines.within(Duration.ZERO)) {
+                        rig.jdbc.queryForList("select n from items");
+                    }
+                });
+            });
             assertThat(rig.inserted()).containsExactly(1);
         }
     }
