@@ -35,8 +35,7 @@ class ArchitectureTest {
             "webclient",
             "webflux");
 
-    private static final Set<String> POLICIES =
-            Set.of("admission", "entrance", "inbound", "outbound", "retry", "stats", "wire");
+    private static final Set<String> POLICIES = Set.of("admission", "entrance", "inbound", "outbound", "retry", "wire");
 
     private static final List<Set<String>> LAYERS = List.of(
             Set.of("time"),
