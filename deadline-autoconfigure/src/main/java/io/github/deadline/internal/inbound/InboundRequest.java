@@ -9,6 +9,7 @@ import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -69,16 +70,21 @@ public final class InboundRequest {
     }
 
     /**
-     * For a stack that can end the wait for the whole answer. {@code abort} runs on the timer's thread when that is
-     * due. Where the budget is only measured, the cut is noted instead.
+     * For a stack that can end the wait for the whole answer. {@code abort} runs on {@code executor} when that is due.
+     * Where the budget is only measured, the cut is noted instead.
      */
-    public void whenDue(Consumer<Step> abort) {
+    public void whenDue(Executor executor, Consumer<Step> abort) {
         if (observed == null && budget.isObserved()) {
             observed = ObservedWait.begin(budget, HANDLING);
         }
         Step step = handling;
         if (step != null) {
-            step.onExpiry(() -> abort.accept(step));
+            step.onExpiry(() -> executor.execute(() -> {
+                // On its way from the timer's thread, the cut can be overtaken by the response or by a write.
+                if (step.isBounded()) {
+                    abort.accept(step);
+                }
+            }));
         }
     }
 

@@ -96,10 +96,12 @@ public final class ReactiveBudgets {
         return Mono.create(sink -> signal(step, sink.onDispose(step::end)));
     }
 
-    /** Emits when the step is due, off the timer's thread, since the application's operators run next. */
+    /** Runs what an alarm sets off on another thread, since the application's operators run next. */
+    public static void offTheTimer(Runnable task) {
+        Disposable unused = Schedulers.parallel().schedule(task);
+    }
+
     private static void signal(Step step, MonoSink<Object> sink) {
-        step.onExpiry(() -> {
-            Disposable unused = Schedulers.parallel().schedule(() -> sink.success(true));
-        });
+        step.onExpiry(() -> offTheTimer(() -> sink.success(true)));
     }
 }

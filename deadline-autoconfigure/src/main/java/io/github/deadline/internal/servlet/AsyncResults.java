@@ -4,18 +4,20 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.instrument.Workers;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.context.request.async.CallableProcessingInterceptor;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -23,19 +25,23 @@ import org.springframework.web.context.request.async.DeferredResultProcessingInt
 import org.springframework.web.context.request.async.WebAsyncManager;
 import org.springframework.web.context.request.async.WebAsyncUtils;
 import org.springframework.web.filter.ShallowEtagHeaderFilter;
+import org.springframework.web.method.HandlerMethod;
 
 /**
  * Bounds what one dispatch's handler leaves for later. A {@code Callable} runs under the budget. The wait for a
- * {@code DeferredResult}, and so for a future or a Mono, ends when the request is due.
+ * controller's {@code DeferredResult}, and so for a future or a Mono, ends when the request is due.
  */
 final class AsyncResults implements CallableProcessingInterceptor, DeferredResultProcessingInterceptor, AutoCloseable {
 
     /** Spring MVC sets it for emitters, streamed publishers and StreamingResponseBody, and for no other result. */
     private static final String STREAM_ATTRIBUTE = ShallowEtagHeaderFilter.class.getName() + ".STREAMING";
 
+    /** Spelt out, because a servlet application need not have Spring MVC. */
+    private static final String HANDLER_ATTRIBUTE =
+            "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
+
     /** Setting a result takes the container's locks, which the timer must not wait for. One task a request at most. */
-    private static final Executor ANSWERING =
-            new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), AsyncResults::daemon);
+    private static final Executor ANSWERING = Workers.create("async-reply", 1, new LinkedBlockingQueue<>());
 
     // Kept here, since by a task's turn the container may have recycled the request and its attributes.
     private final InboundRequest inbound;
@@ -70,8 +76,8 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
 
     @Override
     public <T> void preProcess(NativeWebRequest request, DeferredResult<T> result) {
-        if (!result.hasResult()) {
-            inbound.whenDue(step -> ANSWERING.execute(() -> expire(result, step)));
+        if (!result.hasResult() && isController(request)) {
+            inbound.whenDue(ANSWERING, step -> expire(result, step));
         }
     }
 
@@ -132,20 +138,24 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
 
     /** A stream outlives the budget, even if its first bytes come later. */
     private void noteStream(NativeWebRequest request) {
-        if (request.getAttribute(STREAM_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) != null) {
+        if (request.getAttribute(STREAM_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) != null || sendsEvents(request)) {
             inbound.budget().request().responseBegan();
         }
+    }
+
+    private static boolean sendsEvents(NativeWebRequest request) {
+        return request.getNativeResponse() instanceof ServletResponse response
+                && StringUtils.startsWithIgnoreCase(response.getContentType(), MediaType.TEXT_EVENT_STREAM_VALUE);
+    }
+
+    /** A functional route's result may stand for a stream, whose producer writes straight to the response. */
+    private static boolean isController(NativeWebRequest request) {
+        return request.getAttribute(HANDLER_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) instanceof HandlerMethod;
     }
 
     private static void expire(DeferredResult<?> result, Step step) {
         if (!result.isSetOrExpired()) {
             result.setErrorResult(step.expired(null));
         }
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(null, work, "deadline-async-reply", 0, false);
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -1,5 +1,9 @@
 package io.github.deadline.internal.webflux;
 
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.reactive.ReactiveBudgets;
 import org.springframework.core.Ordered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -19,7 +23,15 @@ public final class AfterSecurityWebFilter implements WebFilter, Ordered {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-        ExchangeRun run = exchange.getAttribute(ExchangeRun.SECURED_ATTRIBUTE);
-        return run == null ? chain.filter(exchange) : run.enforceOn(chain.filter(exchange));
+        InboundRequest inbound = DeadlineWebFilter.inbound(exchange);
+        if (inbound == null) {
+            return chain.filter(exchange);
+        }
+        inbound.budget().check(Phase.ARRIVAL);
+        // Only this part of the chain is cut: Spring Security may yet have a denial to record.
+        Mono<Step> due = Mono.create(sink -> inbound.whenDue(ReactiveBudgets::offTheTimer, sink::success));
+        return Mono.firstWithSignal(chain.filter(exchange).then(Mono.<Step>empty()), due)
+                .flatMap(step -> Mono.<Void>error(step.expired(null)))
+                .contextWrite(context -> ReactiveBudgets.with(context, inbound.budget()));
     }
 }

@@ -2,7 +2,6 @@ package io.github.deadline.internal.webflux;
 
 import static io.github.deadline.internal.budget.Events.CALLER_LEFT;
 
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
@@ -26,7 +25,6 @@ import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.core.publisher.Operators;
-import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 
 /**
@@ -34,9 +32,6 @@ import reactor.util.context.Context;
  * subscriber of its own because the same in operators takes seven, and each costs every request.
  */
 final class ExchangeRun implements CoreSubscriber<Void> {
-
-    /** Holds the run, in an application with Spring Security. */
-    static final String SECURED_ATTRIBUTE = ExchangeRun.class.getName();
 
     private static final Log LOG = LogFactory.getLog(ExchangeRun.class);
 
@@ -73,23 +68,20 @@ final class ExchangeRun implements CoreSubscriber<Void> {
 
     /** The alarm comes last, so an answer given on the spot arms none. */
     void start(WebFilter next, WebFilterChain rest) {
-        if (secured) {
-            call.exchange().getAttributes().put(SECURED_ATTRIBUTE, this);
+        try {
+            admit(next, rest).contextWrite(this::withBudget).subscribe(this);
+        } catch (RuntimeException | Error fatal) {
+            // Reactor throws what it takes for fatal, such as a LinkageError, and no signal follows.
+            cancelChain();
+            finish(500);
+            throw fatal;
         }
-        admit(next, rest).contextWrite(this::withBudget).subscribe(this);
         if (!finished.get()) {
             server.onCancel(this::cancelled);
             if (!secured) {
-                arm();
+                inbound.whenDue(ReactiveBudgets::offTheTimer, this::cut);
             }
         }
-    }
-
-    /** Puts the deadline in force for the part of the chain behind Spring Security. */
-    Mono<Void> enforceOn(Mono<Void> rest) {
-        inbound.budget().check(Phase.ARRIVAL);
-        return Mono.firstWithSignal(rest, Mono.<Void>never().doFirst(this::arm))
-                .contextWrite(context -> ReactiveBudgets.with(context, inbound.budget()));
     }
 
     @Override
@@ -121,7 +113,8 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         if (chain.getAndSet(ENDED) != ENDED) {
             answer(failure);
         } else {
-            Operators.onErrorDropped(failure, withBudget(currentContext()));
+            // As a blocking task does when the cancellation interrupts it. WebFlux alone logs no error for that.
+            LOG.debug("Work failed after it was cancelled", failure);
         }
     }
 
@@ -141,13 +134,10 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         return handling == null ? bound : ReactiveBudgets.quietOnceCut(bound, handling);
     }
 
-    private void arm() {
-        inbound.whenDue(step -> offTheTimer(() -> {
-            // On its way from the timer's thread, the cut can be overtaken by the response or by a write.
-            if (step.isBounded() && cancelChain()) {
-                answer(step.expired(null));
-            }
-        }));
+    private void cut(Step step) {
+        if (cancelChain()) {
+            answer(step.expired(null));
+        }
     }
 
     private boolean cancelChain() {
@@ -173,7 +163,8 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         }
         if (callerLeft && request.writes().arePossible()) {
             Clock clock = request.runtime().clock();
-            Clock.Alarm limit = clock.arm(clock.nanoTime() + LONGEST_ALONE_NANOS, () -> offTheTimer(this::stop));
+            Clock.Alarm limit =
+                    clock.arm(clock.nanoTime() + LONGEST_ALONE_NANOS, () -> ReactiveBudgets.offTheTimer(this::stop));
             untilFinished(limit::cancel);
         } else {
             stop();
@@ -215,10 +206,5 @@ final class ExchangeRun implements CoreSubscriber<Void> {
             pending.dispose();
             inbound.finish(callerLeft ? CALLER_LEFT : status);
         }
-    }
-
-    /** The application's operators run next. */
-    private static void offTheTimer(Runnable task) {
-        Disposable unused = Schedulers.parallel().schedule(task);
     }
 }

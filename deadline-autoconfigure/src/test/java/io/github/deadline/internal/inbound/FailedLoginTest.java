@@ -21,6 +21,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.authentication.ReactiveAuthenticationManager;
@@ -79,7 +80,21 @@ class FailedLoginTest {
                             .body())
                     .isEqualTo("refused");
             assertThat(app.bean(Audit.class).failures()).isEqualTo(3);
+
+            assertADenialIsRecordedPastTheDeadline(app);
         }
+    }
+
+    private static void assertADenialIsRecordedPastTheDeadline(RunningApp app) throws Exception {
+        var pending = app.bean(Handlers.Common.class).pending;
+        pending.clear();
+        var denied = app.start("GET /wait", login("right", "10250"));
+        await().until(() -> app.clock().pendingAlarms() == 1);
+
+        pending.take().answer().tryEmitError(new AccessDeniedException("not hers"));
+
+        assertThat(denied.get().statusCode()).isEqualTo(403);
+        assertThat(app.bean(Audit.class).failures()).isEqualTo(4);
     }
 
     private static void assertEveryGuessIsRecorded(RunningApp app) throws Exception {
@@ -251,8 +266,16 @@ class FailedLoginTest {
         }
 
         @Bean
-        SecurityWebFilterChain chain(ServerHttpSecurity http, Audit audit) {
+        SecurityWebFilterChain chain(ServerHttpSecurity http, Audit audit, FakeClock clock) {
             return http.csrf(csrf -> csrf.disable())
+                    .authorizeExchange(exchanges -> exchanges.anyExchange().permitAll())
+                    .exceptionHandling(handling -> handling.accessDeniedHandler((exchange, denial) -> {
+                        clock.advance(Duration.ofSeconds(10));
+                        exchange.getResponse().setStatusCode(HttpStatus.FORBIDDEN);
+                        return Mono.delay(Duration.ofMillis(100))
+                                .then(ReactorDeadlines.fromCallable(audit::record))
+                                .then();
+                    }))
                     .httpBasic(basic -> basic.authenticationFailureHandler((filtered, failure) -> {
                         filtered.getExchange().getResponse().setStatusCode(HttpStatus.UNAUTHORIZED);
                         return ReactorDeadlines.fromCallable(audit::record).then();

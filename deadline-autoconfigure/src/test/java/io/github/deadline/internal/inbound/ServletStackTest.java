@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.inbound.Handlers.Pending;
 import io.github.deadline.testing.FakeClock;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -22,17 +23,22 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.context.annotation.Bean;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerResponse;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
 class ServletStackTest extends WebStackContract {
 
     ServletStackTest() {
-        super(WebApplicationType.SERVLET, Blocking.class);
+        super(WebApplicationType.SERVLET, Blocking.class, Functional.class);
     }
 
     @ParameterizedTest
@@ -50,6 +56,19 @@ class ServletStackTest extends WebStackContract {
         app.clock().advanceMillis(250);
 
         assertExpired(reply.get(), 504, "handler", "none");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/functional/events, none", "/functional/stream, 250"})
+    void aFunctionalRoutesStreamIsNotCutBeforeItsFirstBytes(String path, String remaining) throws Exception {
+        CompletableFuture<HttpResponse<String>> reply = app.start("GET " + path, BUDGET, "250");
+        Pending stream = pending();
+
+        assertThat(app.clock().pendingAlarms()).isZero();
+        assertThat(Handlers.remaining(stream.budget())).isEqualTo(remaining);
+        app.clock().advance(Duration.ofMinutes(1));
+        stream.answer().tryEmitNext("first");
+        assertThat(reply.get().body()).contains("first");
     }
 
     @Test
@@ -147,6 +166,40 @@ class ServletStackTest extends WebStackContract {
             ServerContainer container =
                     (ServerContainer) request.getServletContext().getAttribute(ServerContainer.class.getName());
             container.upgradeHttpToWebSocket(request, response, config, Map.of());
+        }
+    }
+
+    static class Functional {
+
+        @Bean
+        RouterFunction<ServerResponse> streams(Handlers.Common common) {
+            return RouterFunctions.route()
+                    .GET(
+                            "/functional/events",
+                            request ->
+                                    ServerResponse.sse(events -> common.await().subscribe(text -> send(events, text))))
+                    .GET(
+                            "/functional/stream",
+                            request -> ServerResponse.ok().stream(
+                                    body -> common.await().subscribe(text -> send(body, text))))
+                    .build();
+        }
+
+        private static void send(ServerResponse.StreamBuilder body, String text) {
+            try {
+                body.write(text).complete();
+            } catch (IOException failure) {
+                body.error(failure);
+            }
+        }
+
+        private static void send(ServerResponse.SseBuilder events, String text) {
+            try {
+                events.send(text);
+                events.complete();
+            } catch (IOException failure) {
+                events.error(failure);
+            }
         }
     }
 

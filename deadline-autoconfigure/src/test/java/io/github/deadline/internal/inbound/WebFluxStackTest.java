@@ -8,8 +8,10 @@ import io.github.deadline.internal.inbound.Handlers.Pending;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
@@ -112,6 +114,31 @@ class WebFluxStackTest extends WebStackContract {
         assertThat(request.answer().currentSubscriberCount()).isZero();
     }
 
+    @Test
+    void workThatFailsBecauseItsCallerHungUpLogsNoError() throws Exception {
+        List<Throwable> dropped = new CopyOnWriteArrayList<>();
+        Hooks.onErrorDropped(dropped::add);
+        try {
+            try (Socket socket = new Socket("127.0.0.1", app.port())) {
+                socket.getOutputStream().write("GET /interrupted HTTP/1.1\r\nHost: shop\r\n\r\n".getBytes(UTF_8));
+                pending();
+            }
+            // This gets the handler's thread once the handler's failure has gone all the way.
+            Mono.just(true).publishOn(Schedulers.single()).block(Duration.ofMinutes(1));
+        } finally {
+            Hooks.resetOnErrorDropped();
+        }
+
+        assertThat(dropped).isEmpty();
+    }
+
+    @Test
+    void aRequestEndsEvenIfReactorTakesItsFailureForFatal() {
+        assertThat(app.start("POST /fatal", BUDGET, "250")).failsWithin(Duration.ofMinutes(1));
+
+        assertThat(app.finished()).containsOnlyOnce("POST /fatal 500");
+    }
+
     private Pending hangUpOn(String line) throws Exception {
         try (Socket socket = new Socket("127.0.0.1", app.port())) {
             socket.getOutputStream()
@@ -183,11 +210,22 @@ class WebFluxStackTest extends WebStackContract {
         }
 
         @Bean
-        RouterFunction<ServerResponse> functional() {
+        RouterFunction<ServerResponse> functional(Handlers.Common common) {
             return RouterFunctions.route()
                     .GET(
                             "/functional/{id}",
                             request -> Handlers.budget().flatMap(budget -> Mono.error(Handlers.cutQuery(budget))))
+                    .GET(
+                            "/interrupted",
+                            request -> Mono.deferContextual(context -> Mono.fromCallable(() -> common.await()
+                                                    .contextWrite(context)
+                                                    .toFuture()
+                                                    .get())
+                                            .subscribeOn(Schedulers.single()))
+                                    .flatMap(ServerResponse.ok()::bodyValue))
+                    .POST("/fatal", request -> {
+                        throw new NoClassDefFoundError("Missing");
+                    })
                     .build();
         }
 
