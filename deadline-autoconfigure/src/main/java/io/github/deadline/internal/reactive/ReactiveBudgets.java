@@ -5,16 +5,19 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.reactive.Cutoff.Span;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import reactor.core.CoreSubscriber;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.MonoOperator;
 import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
@@ -49,7 +52,7 @@ public final class ReactiveBudgets {
 
     /** Cancels {@code source} and fails with {@code error} when the step is due. The step ends with the result. */
     public static <T> Mono<T> bound(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
-        return bound(source, step, expiry(step), error);
+        return bound(source, step, Span.ONE_VALUE, error);
     }
 
     /** As for a {@code Mono}: one limit covers all elements. */
@@ -57,15 +60,17 @@ public final class ReactiveBudgets {
         if (!step.isBounded()) {
             return source;
         }
-        // Unlike an error from the other publisher, its value cancels the source.
-        return source.takeUntilOther(expiry(step))
-                .concatWith(Mono.defer(() -> step.end() ? Mono.error(error) : Mono.empty()))
-                .contextWrite(context -> quietOnceCut(context, step));
+        return new FluxOperator<T, T>(source) {
+            @Override
+            public void subscribe(CoreSubscriber<? super T> actual) {
+                new Cutoff<T>(actual, step, Span.ALL_VALUES, error).follow(Flux.from(source));
+            }
+        };
     }
 
     /** As {@link #bound(Mono, Step, Supplier)}, but the step goes on after the result, and the caller ends it. */
     public static <T> Mono<T> boundPart(Mono<T> source, Step step, Supplier<? extends Throwable> error) {
-        return bound(source, step, Mono.create(sink -> signal(step, sink)), error);
+        return bound(source, step, Span.FIRST_PART, error);
     }
 
     /** Work that is cut often fails as well, which Reactor would log as an error. The expiry has been reported. */
@@ -85,23 +90,20 @@ public final class ReactiveBudgets {
         return context.put(DROPPED_ERRORS, dropped);
     }
 
-    private static <T> Mono<T> bound(Mono<T> source, Step step, Mono<Object> due, Supplier<? extends Throwable> error) {
-        return step.isBounded()
-                ? source.timeout(due, Mono.error(error)).contextWrite(context -> quietOnceCut(context, step))
-                : source;
-    }
-
-    /** Emits when the step is due. The step ends with the subscription. */
-    public static Mono<Object> expiry(Step step) {
-        return Mono.create(sink -> signal(step, sink.onDispose(step::end)));
-    }
-
-    /** Runs what an alarm sets off on another thread, since the application's operators run next. */
+    /** For what a step's expiry sets off, since the application's operators run next. */
     public static void offTheTimer(Runnable task) {
         Disposable unused = Schedulers.parallel().schedule(task);
     }
 
-    private static void signal(Step step, MonoSink<Object> sink) {
-        step.onExpiry(() -> offTheTimer(() -> sink.success(true)));
+    private static <T> Mono<T> bound(Mono<T> source, Step step, Span span, Supplier<? extends Throwable> error) {
+        if (!step.isBounded()) {
+            return source;
+        }
+        return new MonoOperator<T, T>(source) {
+            @Override
+            public void subscribe(CoreSubscriber<? super T> actual) {
+                new Cutoff<T>(actual, step, span, error).follow(Mono.from(source));
+            }
+        };
     }
 }

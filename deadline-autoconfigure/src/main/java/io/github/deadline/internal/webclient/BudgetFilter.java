@@ -116,8 +116,11 @@ final class BudgetFilter implements ExchangeFilterFunction {
                     replied.set(true);
                     return bounded;
                 })
-                .onErrorMap(failure -> attempt.failed(failure) != null ? cut.get() : failure)
-                .doOnError(failure -> CallTrail.remember(failure, attempt.sent()))
+                .onErrorMap(failure -> {
+                    Throwable reason = attempt.failed(failure) != null ? cut.get() : failure;
+                    CallTrail.remember(reason, attempt.sent());
+                    return reason;
+                })
                 .doFinally(signal -> {
                     if (!replied.get()) {
                         attempt.finished();
