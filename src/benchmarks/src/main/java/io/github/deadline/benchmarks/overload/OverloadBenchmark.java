@@ -26,6 +26,8 @@ import org.springframework.boot.logging.LoggingSystem;
 public final class OverloadBenchmark {
 
     private static final long SEED = 2027;
+    private static final double MOST_STOLEN = 0.03;
+    private static final int MOST_TRIES = 3;
 
     /** Peers run side by side while their requests a second add up to no more than this. */
     private static final int SHARED_RATE = 1850;
@@ -114,16 +116,30 @@ public final class OverloadBenchmark {
         int rounds = (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
         StringBuilder table = new StringBuilder(Score.HEADER);
         double busiest = 0;
+        double stolen = 0;
         for (int round = 0; round < rounds; round++) {
             List<Peer> together = peers.subList(round * peers.size() / rounds, (round + 1) * peers.size() / rounds);
-            busiest = Math.max(busiest, runTogether(scenario, schedule, together, table));
+            Round played = playUndisturbed(scenario, schedule, together);
+            table.append(played.rows);
+            busiest = Math.max(busiest, played.busy);
+            stolen = Math.max(stolen, played.stolen);
         }
-        return table + "\nThe processors were at most %d%% busy over a round.\n".formatted(Math.round(100 * busiest));
+        return table
+                + "\nThe processors were at most %d%% busy over a round, and the host took at most %d%%.\n"
+                        .formatted(Math.round(100 * busiest), Math.round(100 * stolen));
     }
 
-    /** Adds each peer's row to {@code table}, and returns how busy the machine was while requests arrived. */
-    private double runTogether(Scenario scenario, List<Call> schedule, List<Peer> peers, StringBuilder table)
-            throws IOException {
+    /** A round is judged by the host's interference alone, never by its scores. */
+    private Round playUndisturbed(Scenario scenario, List<Call> schedule, List<Peer> peers) throws IOException {
+        Round calmest = play(scenario, schedule, peers);
+        for (int tries = 1; tries < MOST_TRIES && calmest.stolen > MOST_STOLEN; tries++) {
+            Round again = play(scenario, schedule, peers);
+            calmest = again.stolen < calmest.stolen ? again : calmest;
+        }
+        return calmest;
+    }
+
+    private Round play(Scenario scenario, List<Call> schedule, List<Peer> peers) throws IOException {
         List<Integer> ports = new ArrayList<>();
         for (Peer peer : peers) {
             ports.add(servers.start(peer, scenario));
@@ -138,15 +154,21 @@ public final class OverloadBenchmark {
         }
         // Each reading covers the time since the one before.
         machine.getCpuLoad();
+        Ticks before = Ticks.now();
         double busy = CompletableFuture.supplyAsync(
                         machine::getCpuLoad,
                         CompletableFuture.delayedExecutor((long) scenario.seconds, TimeUnit.SECONDS))
                 .join();
+        double stolen = Ticks.now().shareStolenSince(before);
         replies.forEach(CompletableFuture::join);
+        StringBuilder rows = new StringBuilder();
         for (int index = 0; index < peers.size(); index++) {
-            table.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index)));
+            rows.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index)));
         }
         servers.stopAll();
-        return busy;
+        return new Round(rows.toString(), busy, stolen);
     }
+
+    /** The peers' rows, and the shares of the processors' time that were busy and stolen while requests arrived. */
+    private record Round(String rows, double busy, double stolen) {}
 }
