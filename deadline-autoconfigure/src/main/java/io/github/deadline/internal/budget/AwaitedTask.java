@@ -54,9 +54,7 @@ public final class AwaitedTask {
     public synchronized DeadlineScope start() {
         started = true;
         if (ThreadScope.current() != budget) {
-            BudgetRuntime runtime = budget.request().runtime();
-            runtime.events()
-                    .executorWaited(source, budget.request(), runtime.clock().nanoTime() - queuedNanos);
+            budget.request().leftQueue(source, queuedNanos);
         }
         if (step != null && step.end()) {
             throw drop(step);

@@ -107,6 +107,13 @@ public final class Request {
         return spared == null && answerSpared ? new Spared(Phase.HANDLER, false) : spared;
     }
 
+    /** Books and reports the wait of a task that joined {@code executor}'s queue at {@code queuedNanos}. */
+    public void leftQueue(String executor, long queuedNanos) {
+        long waitNanos = runtime.clock().nanoTime() - queuedNanos;
+        timeSpent.add(Phase.EXECUTOR, null, waitNanos);
+        runtime.events().executorWaited(executor, this, waitNanos);
+    }
+
     public void markBreakerRejected() {
         breakerRejected = true;
     }

@@ -44,8 +44,7 @@ final class CarryingTaskDecorator implements TaskDecorator {
         Request request = budget.request();
         long queuedNanos = request.runtime().clock().nanoTime();
         Runnable carried = () -> {
-            long waitNanos = request.runtime().clock().nanoTime() - queuedNanos;
-            request.runtime().events().executorWaited(executor, request, waitNanos);
+            request.leftQueue(executor, queuedNanos);
             try (DeadlineScope scope = ThreadScope.open(budget)) {
                 decorated.run();
             }

@@ -56,14 +56,14 @@ final class Transaction {
         if (stage == Stage.OUTSIDE || !DataSources.SPRING_JDBC) {
             return false;
         }
-        if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-            // A listener's own transaction clears that flag as it ends, but the finished one's connection stays bound.
-            return stage == Stage.AFTERWARDS
-                    && TransactionSynchronizationManager.getResourceMap().values().stream()
-                            .anyMatch(ConnectionHolder.class::isInstance);
-        }
         // A lazy source may borrow only after the commit. Spring ends synchronization before it calls listeners.
-        return stage == Stage.AFTERWARDS || !TransactionSynchronizationManager.isSynchronizationActive();
+        if (stage != Stage.AFTERWARDS && TransactionSynchronizationManager.isSynchronizationActive()) {
+            return false;
+        }
+        // A listener's own transaction clears the flag as it ends, but the finished one's connection stays bound.
+        return TransactionSynchronizationManager.isActualTransactionActive()
+                || TransactionSynchronizationManager.getResourceMap().values().stream()
+                        .anyMatch(ConnectionHolder.class::isInstance);
     }
 
     boolean hasWritten() {

@@ -143,7 +143,7 @@ public final class Attempt {
     }
 
     /** The message for the client's own exception, after {@link #cut()}. */
-    public String explainCut() {
+    private String explainCut() {
         String message = String.valueOf(cut().getMessage());
         return outcome.get() == Writes.Outcome.UNKNOWN
                 ? message + "; the outcome is unknown, as the request may have taken effect"

@@ -1,7 +1,6 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
@@ -88,7 +87,6 @@ public final class Broadcast implements Events {
 
     @Override
     public void executorWaited(String executor, Request request, long waitNanos) {
-        request.timeSpent().add(Phase.EXECUTOR, null, waitNanos);
         send(events -> events.executorWaited(executor, request, waitNanos));
     }
 

@@ -57,15 +57,14 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
         this.manager = manager;
     }
 
-    /** Close the result as the dispatch ends. Null for a request that came with no deadline. */
-    static @Nullable AsyncResults watch(ServletRequest request, InboundRequest inbound) {
-        if (!inbound.budget().isOfRunningRequest()) {
-            return null;
-        }
+    /** Close the result as the dispatch ends. */
+    static AsyncResults watch(ServletRequest request, InboundRequest inbound) {
         WebAsyncManager manager = WebAsyncUtils.getAsyncManager(request);
         AsyncResults results = new AsyncResults(inbound, manager);
         manager.registerCallableInterceptor(AsyncResults.class, results);
-        manager.registerDeferredResultInterceptor(AsyncResults.class, results);
+        if (inbound.budget().isOfRunningRequest()) {
+            manager.registerDeferredResultInterceptor(AsyncResults.class, results);
+        }
         return results;
     }
 

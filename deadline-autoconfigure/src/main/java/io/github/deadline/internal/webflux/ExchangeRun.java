@@ -1,7 +1,6 @@
 package io.github.deadline.internal.webflux;
 
 import static io.github.deadline.internal.budget.Events.CALLER_LEFT;
-import static io.github.deadline.internal.reactive.ReactiveBudgets.offTheTimer;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Request;

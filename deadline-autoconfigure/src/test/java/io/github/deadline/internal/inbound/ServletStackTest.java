@@ -27,9 +27,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.context.request.async.WebAsyncTask;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerResponse;
@@ -72,6 +74,12 @@ class ServletStackTest extends WebStackContract {
     }
 
     @Test
+    void aCallableKeepsItsRequestWithNoDeadlineToo() throws Exception {
+        assertThat(app.send("GET /on-own-executor", "Deadline-Attempt", "2").body())
+                .isEqualTo("attempt 2");
+    }
+
+    @Test
     void theReplyReplacesWhatTheHandlerHadBuffered() throws Exception {
         HttpResponse<String> reply = app.send("GET /half-written", BUDGET, "250");
 
@@ -107,6 +115,14 @@ class ServletStackTest extends WebStackContract {
         Blocking(FakeClock clock, Handlers.Common common) {
             this.clock = clock;
             this.common = common;
+        }
+
+        @GetMapping("/on-own-executor")
+        WebAsyncTask<String> onOwnExecutor() {
+            return new WebAsyncTask<>(
+                    null,
+                    new SimpleAsyncTaskExecutor(),
+                    () -> "attempt " + ThreadScope.current().request().attempt());
         }
 
         @GetMapping("/late")

@@ -10,6 +10,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -54,18 +55,22 @@ class JdbcCallbackTests {
         }
     }
 
-    @Test
-    void norIsItWhenAnEarlierCallbackRanATransactionOfItsOwn() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void norIsItWhenAnEarlierCallbackRanATransactionOfItsOwn(boolean lazy) {
         try (Rig rig = Rig.on(Engine.H2, pool -> pool.setMaximumPoolSize(2));
                 var request = rig.post(60_000)) {
-            TransactionTemplate own = new TransactionTemplate(new JdbcTransactionManager(rig.pool));
+            DataSource source = lazy ? new LazyConnectionDataSourceProxy(rig.pool) : rig.pool;
+            JdbcTemplate jdbc = new JdbcTemplate(source);
+            JdbcTransactionManager manager = new JdbcTransactionManager(source);
+            TransactionTemplate own = new TransactionTemplate(manager);
             own.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-            rig.tx.executeWithoutResult(status -> {
-                afterCompletion(() -> own.executeWithoutResult(inner -> rig.jdbc.queryForList("select n from items")));
+            new TransactionTemplate(manager).executeWithoutResult(status -> {
+                afterCompletion(() -> own.executeWithoutResult(inner -> jdbc.queryForList("select n from items")));
                 afterCompletion(() -> {
-                    rig.insert(1);
+                    jdbc.update("insert into items values (1, 0)");
                     try (var scope = Deadlines.within(Duration.ZERO)) {
-                        rig.jdbc.queryForList("select n from items");
+                        jdbc.queryForList("select n from items");
                     }
                 });
             });
