@@ -392,7 +392,7 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <compilerArgs>
-            <!-- Linking each concatenation at its first use would lengthen start-up. -->
+            <!-- Otherwise the JVM generates classes for each shape of concatenation at its first use. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
           <annotationProcessorPaths>
