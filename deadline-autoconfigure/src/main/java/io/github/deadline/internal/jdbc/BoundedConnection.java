@@ -57,6 +57,11 @@ final class BoundedConnection extends Forwarding<Connection> {
         };
     }
 
+    @Override
+    SQLException explain(SQLException failure) {
+        return session.explain(failure);
+    }
+
     /** Takes the connection out of its pool for good. */
     void evict() throws SQLException {
         session.link().retire();

@@ -49,6 +49,11 @@ final class BoundedStatement extends Forwarding<Statement> {
         };
     }
 
+    @Override
+    SQLException explain(SQLException failure) {
+        return session.explain(failure);
+    }
+
     private SqlKind kindOf(Object[] args) {
         return args.length == 0 ? prepared : session.classify(args[0], false);
     }

@@ -32,6 +32,11 @@ abstract class Forwarding<T> implements InvocationHandler {
     /** Serves every call but those about identity. */
     abstract @Nullable Object handle(Object proxy, Method method, Object[] args) throws SQLException;
 
+    /** What the caller is told of a {@code failure}. */
+    SQLException explain(SQLException failure) {
+        return failure;
+    }
+
     final <P> P proxy(Class<P> type) {
         return type.cast(Proxy.newProxyInstance(Forwarding.class.getClassLoader(), new Class<?>[] {type}, this));
     }
@@ -43,7 +48,13 @@ abstract class Forwarding<T> implements InvocationHandler {
             case "equals" -> proxy == args[0];
             case "hashCode" -> System.identityHashCode(proxy);
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(forward(method, args));
-            default -> handle(proxy, method, args);
+            default -> {
+                try {
+                    yield handle(proxy, method, args);
+                } catch (SQLException failure) {
+                    throw explain(failure);
+                }
+            }
         };
     }
 

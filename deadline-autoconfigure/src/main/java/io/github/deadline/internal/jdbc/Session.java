@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes;
@@ -25,6 +26,7 @@ final class Session {
     private final Link link;
     private final Transaction transaction;
     private long sqlNanos;
+    private @Nullable DeadlineExceededException lastExpiry;
 
     Session(Connection connection, BudgetRuntime runtime, Canceller canceller) {
         this.connection = connection;
@@ -41,6 +43,17 @@ final class Session {
     /** The time spent in the driver so far. */
     long sqlNanos() {
         return sqlNanos;
+    }
+
+    /** Whatever fails on a link that an expiry severed fails because of it, also if the application swallowed that. */
+    SQLException explain(SQLException failure) {
+        if (lastExpiry == null || !link.isSevered() || Expiries.findLocal(failure) != null) {
+            return failure;
+        }
+        SQLException explained =
+                SqlStates.timeout("The connection was closed to end an earlier statement. ", lastExpiry);
+        explained.addSuppressed(failure);
+        return explained;
     }
 
     boolean isBounded() {
@@ -283,6 +296,7 @@ final class Session {
     }
 
     private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {
+        lastExpiry = expiry;
         if (inTransaction) {
             transaction.doom(expiry);
         }
