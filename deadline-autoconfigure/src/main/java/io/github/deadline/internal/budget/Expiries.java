@@ -41,6 +41,11 @@ public final class Expiries {
         return new DeadlineExceededException(message, phase, budget, true, null);
     }
 
+    /** A callee's refusal. Its reply gives no reason. */
+    public static DeadlineExceededException refusedByCallee(Duration budget) {
+        return refused(Phase.HTTP, budget, "a called service refused the work");
+    }
+
     /** Teaches {@link #find} one client's exceptions. Call it once, from a static initialiser. */
     public static void recognise(Remote remote) {
         REMOTES.add(remote);

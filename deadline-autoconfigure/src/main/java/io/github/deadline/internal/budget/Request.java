@@ -114,8 +114,10 @@ public final class Request {
         runtime.events().executorWaited(executor, this, waitNanos);
     }
 
-    public void markBreakerRejected() {
+    /** Notes and reports that an open circuit {@code breaker} turned one of its calls away. */
+    public void rejectedBy(String breaker) {
         breakerRejected = true;
+        runtime.events().breakerRejected(breaker, this);
     }
 
     /** Whether an open circuit breaker turned one of its calls away. */

@@ -117,7 +117,7 @@ public final class InboundRequest {
     private DeadlineExceededException adopt(DeadlineExceededException callees) {
         Duration granted = Duration.ofNanos(budget.grantedNanos());
         return callees.isRefusal()
-                ? Expiries.refused(Phase.HTTP, granted, "a called service refused the work")
+                ? Expiries.refusedByCallee(granted)
                 : Expiries.expired(Phase.HTTP, granted, budget.request().describeTime(), null);
     }
 

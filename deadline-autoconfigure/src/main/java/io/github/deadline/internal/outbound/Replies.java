@@ -33,7 +33,7 @@ public final class Replies {
             return null;
         }
         return status == 503
-                ? Expiries.refused(Phase.HTTP, Duration.ZERO, "a called service refused the work")
+                ? Expiries.refusedByCallee(Duration.ZERO)
                 : Expiries.expired(Phase.HTTP, Duration.ZERO, "", null);
     }
 

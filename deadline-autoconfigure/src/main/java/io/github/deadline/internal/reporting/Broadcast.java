@@ -81,7 +81,6 @@ public final class Broadcast implements Events {
 
     @Override
     public void breakerRejected(String breaker, Request request) {
-        request.markBreakerRejected();
         send(events -> events.breakerRejected(breaker, request));
     }
 

@@ -81,7 +81,7 @@ public final class DependencyGuard implements Guard {
     public Pass enter(Step attempt) {
         if (breaker != null && !breaker.tryAcquirePermission()) {
             Request request = attempt.budget().request();
-            request.runtime().events().breakerRejected(name, request);
+            request.rejectedBy(name);
             throw attempt.refused(Phase.HTTP, "the breaker of '" + name + "' is open");
         }
         if (limit != null && !limit.tryAcquirePermission()) {

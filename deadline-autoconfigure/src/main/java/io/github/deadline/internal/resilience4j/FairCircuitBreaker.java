@@ -102,7 +102,7 @@ public final class FairCircuitBreaker implements CircuitBreaker, Bound {
 
     private void reportRejection() {
         Request request = (callers != null ? callers : runtime.get().currentBudget()).request();
-        request.runtime().events().breakerRejected(getName(), request);
+        request.rejectedBy(getName());
     }
 
     @Override

@@ -33,7 +33,7 @@ class OutcomeTest {
 
     @Test
     void aDependencysOpenBreakerIsNotShedding() {
-        request.markBreakerRejected();
+        request.rejectedBy("stock");
         request.report(Expiries.refused(Phase.HTTP, Duration.ofMillis(100), "its breaker is open"));
         request.abandon();
 
