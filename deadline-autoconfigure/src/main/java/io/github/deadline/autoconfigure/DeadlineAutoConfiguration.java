@@ -82,7 +82,8 @@ public final class DeadlineAutoConfiguration {
                 broadcast,
                 modes(properties),
                 Nanos.of(properties.reserve()),
-                Nanos.of(properties.writeGrace()));
+                Nanos.of(java.util.Objects.requireNonNullElse(
+                        properties.writeGrace(), java.time.Duration.ofSeconds(2))));
     }
 
     @Bean

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -15,7 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to install the starter at all.
  * @param mode Whether budgets cut work, or are only measured and forwarded as advisory.
  * @param reserve Time kept back from each forwarded budget, so that the callee's answer arrives first.
- * @param writeGrace How long each step may run past the deadline once the request has written. 0 gives none.
+ * @param writeGrace How long each step may run past the deadline once the request has written. No limit if unset.
  * @param server How inbound requests get their budgets.
  * @param admission How a full connection pool is shared.
  * @param reporting What the starter shows of its work.
@@ -27,7 +28,7 @@ public record DeadlineProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("enforce") Mode mode,
         @DefaultValue("5ms") Duration reserve,
-        @DefaultValue("2s") Duration writeGrace,
+        @Nullable Duration writeGrace,
         @DefaultValue @NestedConfigurationProperty InboundProperties server,
         @DefaultValue @NestedConfigurationProperty AdmissionProperties admission,
         @DefaultValue @NestedConfigurationProperty ReportingProperties reporting,

@@ -44,7 +44,7 @@ public record InboundProperties(
     }
 
     public boolean hasProtectedRoute() {
-        return routes.stream().anyMatch(RouteProperties::protectedRoute);
+        return routes.stream().anyMatch(route -> Boolean.TRUE.equals(route.protectedRoute()));
     }
 
     /** Whose deadline headers count. A caller who is believed chooses where a request stops. */

@@ -16,7 +16,8 @@ import org.springframework.boot.context.properties.bind.Name;
  * @param methods HTTP methods that the route covers. All if empty; GET includes HEAD.
  * @param budget Default and cap for this route, in place of 'default-budget' and 'max-budget'.
  * @param minBudget With less than this, a request is refused before its handler runs.
- * @param protectedRoute Whether a request is checked on arrival and then treated as having had a lasting effect.
+ * @param protectedRoute If true, a request always finishes once its handler has begun. If false, the starter sees all
+ *     of the route's writes, and does not guess at others.
  * @param weight The route's share of a contended pool.
  * @param exempt Whether requests get no deadline, whatever their headers say.
  * @param mode Whether its budgets are enforced or only observed, in place of 'deadline.mode'.
@@ -26,7 +27,7 @@ public record RouteProperties(
         @DefaultValue Set<String> methods,
         @Nullable Duration budget,
         @Nullable Duration minBudget,
-        @Name("protected") @DefaultValue("false") boolean protectedRoute,
+        @Name("protected") @Nullable Boolean protectedRoute,
         @DefaultValue("1") int weight,
         @DefaultValue("false") boolean exempt,
         DeadlineProperties.@Nullable Mode mode) {

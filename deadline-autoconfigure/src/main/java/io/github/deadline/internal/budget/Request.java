@@ -78,6 +78,11 @@ public final class Request {
         return writes;
     }
 
+    /** Whether the starter can vouch that the request has changed nothing, and that none of its work still runs. */
+    public boolean hasChangedNothing() {
+        return !writes.arePossible();
+    }
+
     /** What admission remembers of this request's earlier borrows. */
     public @Nullable Object poolVisits() {
         return poolVisits;

@@ -42,7 +42,7 @@ record Route(
                 budget != null ? Nanos.of(budget) : shared.defaultNanos,
                 budget != null ? Nanos.of(budget) : shared.capNanos,
                 route.minBudget() != null ? ARRIVAL.withMin(Nanos.of(route.minBudget())) : ARRIVAL,
-                route.protectedRoute(),
+                Boolean.TRUE.equals(route.protectedRoute()),
                 route.weight(),
                 route.exempt());
     }

@@ -49,7 +49,7 @@ public final class BudgetSuggestions {
                     + line("methods", route.methods().isEmpty() ? null : new TreeSet<>(route.methods()), "")
                     + line("budget", route.budget(), remark)
                     + line("min-budget", route.minBudget(), "")
-                    + line("protected", route.protectedRoute() ? true : null, "")
+                    + line("protected", route.protectedRoute(), "")
                     + line("weight", route.weight() != 1 ? route.weight() : null, "")
                     + line("exempt", route.exempt() ? true : null, "")
                     + line("mode", route.mode(), "");
@@ -74,7 +74,7 @@ public final class BudgetSuggestions {
                             Set.of(method),
                             Duration.ofMillis(budget),
                             least,
-                            today != null && today.protectedRoute(),
+                            today == null ? null : today.protectedRoute(),
                             today == null ? 1 : today.weight(),
                             false,
                             today == null ? null : today.mode()),
