@@ -1,8 +1,10 @@
 package io.github.deadline;
 
+import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -88,21 +90,20 @@ public final class Deadlines {
     /** Binds {@code task} to the current deadline. It runs even when late, since it may have a future to complete. */
     public static Runnable carry(Runnable task) {
         Budget budget = ThreadScope.current();
+        RequestTask carried = budget == null ? null : RequestTask.submit(budget);
         return () -> {
-            try (DeadlineScope scope = ThreadScope.open(budget)) {
+            try (DeadlineScope scope = carried == null ? ThreadScope.open(null) : carried.start()) {
                 task.run();
             }
         };
     }
 
-    /** Binds {@code task} to the current deadline. If that has passed by its turn, it fails without running. */
+    /** Binds {@code task} to the current deadline. If that has stopped the request by its turn, it fails unrun. */
     public static <T extends @Nullable Object> Callable<T> carry(Callable<T> task) {
         Budget budget = ThreadScope.current();
+        AwaitedTask carried = budget == null ? null : new AwaitedTask(null, budget);
         return () -> {
-            if (budget != null) {
-                budget.check(Phase.EXECUTOR);
-            }
-            try (DeadlineScope scope = ThreadScope.open(budget)) {
+            try (DeadlineScope scope = carried == null ? ThreadScope.open(null) : carried.start()) {
                 return task.call();
             }
         };

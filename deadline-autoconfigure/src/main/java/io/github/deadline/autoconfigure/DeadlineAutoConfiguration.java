@@ -5,6 +5,7 @@ import static io.github.deadline.internal.budget.Modes.Table.ANY_DEPENDENCY;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
+import io.github.deadline.internal.budget.UnseenWork;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
@@ -28,6 +29,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.io.ResourceLoader;
 
 /** The settings and the runtime. Every other auto-configuration comes after this one and is conditional on it. */
 @AutoConfiguration
@@ -76,14 +78,17 @@ public final class DeadlineAutoConfiguration {
     BudgetRuntime deadlineRuntime(
             DeadlineProperties properties,
             @Qualifier("deadlineBroadcast") Broadcast broadcast,
-            ObjectProvider<Clock> clock) {
+            ObjectProvider<Clock> clock,
+            ResourceLoader classPath) {
+        UnseenWork unseen = new UnseenWork();
+        UncoveredClients.addTo(unseen, classPath);
         return new BudgetRuntime(
                 clock.getIfAvailable(Clock::system),
                 broadcast,
                 modes(properties),
                 Nanos.of(properties.reserve()),
-                Nanos.of(java.util.Objects.requireNonNullElse(
-                        properties.writeGrace(), java.time.Duration.ofSeconds(2))));
+                Nanos.of(properties.writeGrace()),
+                unseen);
     }
 
     @Bean

@@ -16,7 +16,9 @@ import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.DispatcherType;
+import java.util.List;
 import java.util.Locale;
+import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -47,11 +49,17 @@ public final class DeadlineReportingAutoConfiguration {
 
     @Bean
     ApplicationListener<ContextRefreshedEvent> deadlineStartUpSummary(
-            ApplicationContext context, DeadlineProperties properties, CoverageReport coverage) {
+            ApplicationContext context, DeadlineProperties properties, CoverageReport coverage, BudgetRuntime runtime) {
         return event -> {
             if (context.equals(event.getApplicationContext())) {
                 String mode = properties.mode().name().toLowerCase(Locale.ROOT);
-                LogFactory.getLog("io.github.deadline").info("Deadlines in " + mode + " mode: " + coverage.summary());
+                Log log = LogFactory.getLog("io.github.deadline");
+                log.info("Deadlines in " + mode + " mode: " + coverage.summary());
+                List<String> unseen = runtime.unseenWork().clients();
+                if (!unseen.isEmpty()) {
+                    log.info("Writes through " + String.join(", ", unseen) + " cannot be seen, so an unsafe request"
+                            + " finishes once its handler has begun. Set 'protected: false' on routes that make none");
+                }
             }
         };
     }

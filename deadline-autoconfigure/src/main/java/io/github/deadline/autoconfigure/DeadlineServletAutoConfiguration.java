@@ -1,16 +1,19 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
 import io.github.deadline.internal.servlet.AfterSecurityFilter;
 import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.internal.servlet.DeadlineMvcConfigurer;
+import io.github.deadline.internal.servlet.EffectsAdvice;
 import io.github.deadline.internal.servlet.EntranceFilter;
-import io.github.deadline.internal.servlet.ProtectedRouteFilter;
+import io.github.deadline.internal.servlet.HandlerStartFilter;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -53,10 +56,9 @@ public final class DeadlineServletAutoConfiguration {
         return registration;
     }
 
-    /** Always there: a condition would be settled by AOT processing, before the routes are known. */
     @Bean
-    FilterRegistrationBean<ProtectedRouteFilter> deadlineProtectedRouteFilter() {
-        return new FilterRegistrationBean<>(new ProtectedRouteFilter());
+    FilterRegistrationBean<HandlerStartFilter> deadlineHandlerStartFilter() {
+        return new FilterRegistrationBean<>(new HandlerStartFilter());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -64,8 +66,13 @@ public final class DeadlineServletAutoConfiguration {
     static class Mvc {
 
         @Bean
-        DeadlineMvcConfigurer deadlineMvcConfigurer(ApplicationContext context) {
-            return new DeadlineMvcConfigurer(new ExpiryHandlers(context));
+        DeadlineMvcConfigurer deadlineMvcConfigurer(ApplicationContext context, ObjectProvider<Admission> admission) {
+            return new DeadlineMvcConfigurer(new ExpiryHandlers(context), admission.getIfAvailable());
+        }
+
+        @Bean
+        EffectsAdvice deadlineEffectsAdvice() {
+            return new EffectsAdvice();
         }
     }
 }

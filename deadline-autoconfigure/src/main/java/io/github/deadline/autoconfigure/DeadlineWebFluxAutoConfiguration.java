@@ -9,8 +9,7 @@ import io.github.deadline.internal.webflux.DeadlineWebFilter;
 import io.github.deadline.internal.webflux.EntranceWebFilter;
 import io.github.deadline.internal.webflux.ExchangeReplies;
 import io.github.deadline.internal.webflux.ExpiryBypassAdapter;
-import io.github.deadline.internal.webflux.ProtectedRouteWebFilter;
-import io.github.deadline.properties.DeadlineProperties;
+import io.github.deadline.internal.webflux.HandlerStartWebFilter;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -53,9 +52,8 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    @Nullable
-    ProtectedRouteWebFilter deadlineProtectedRouteWebFilter(DeadlineProperties properties) {
-        return properties.server().hasProtectedRoute() ? new ProtectedRouteWebFilter() : null;
+    HandlerStartWebFilter deadlineHandlerStartWebFilter() {
+        return new HandlerStartWebFilter();
     }
 
     @Bean

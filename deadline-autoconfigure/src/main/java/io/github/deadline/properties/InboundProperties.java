@@ -43,10 +43,6 @@ public record InboundProperties(
         return new EntranceLimits(maxConcurrent, maxWait, maxWaiting, rampStep, rampInterval);
     }
 
-    public boolean hasProtectedRoute() {
-        return routes.stream().anyMatch(route -> Boolean.TRUE.equals(route.protectedRoute()));
-    }
-
     /** Whose deadline headers count. A caller who is believed chooses where a request stops. */
     public enum Trust {
         /** Callers whose own address, and every forwarded one, is loopback or private. */

@@ -1,5 +1,8 @@
 package io.github.deadline.internal.admission;
 
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.time.Clock;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,7 +51,7 @@ public final class Admission {
 
     /** Makes room after {@code joined} has begun to wait at {@code gate}. */
     void limitWaiters(Gate gate, Ticket joined) {
-        Gate longest = longestIfOverLimit();
+        Gate longest = longestIfOverLimit(0);
         if (longest != null && !(yieldsToBursts && gate.isOfBurst(joined))) {
             longest.shedLast();
         }
@@ -56,15 +59,33 @@ public final class Admission {
 
     /** Sheds all waiters beyond the limit. */
     void recallThreads() {
-        for (Gate longest = longestIfOverLimit(); longest != null; longest = longestIfOverLimit()) {
-            longest.shedLast();
+        Gate longest = longestIfOverLimit(0);
+        while (longest != null && longest.shedLast()) {
+            longest = longestIfOverLimit(0);
         }
     }
 
+    /**
+     * Checks an unsafe request whose handler is about to run, since it cannot be shed afterwards.
+     *
+     * @throws DeadlineExceededException if a pool that its route uses is overloaded
+     */
+    public void checkAtDoor(Budget budget) {
+        Request request = budget.request();
+        if (!request.isSafe() && !request.writes().arePossible()) {
+            Gate longest = longestIfOverLimit(1);
+            gates.forEach(gate -> gate.checkAtDoor(budget, gate.equals(longest)));
+        }
+    }
+
+    boolean yieldsToBursts() {
+        return yieldsToBursts;
+    }
+
     /** The longest queue pays, so a stuck pool cannot shut out a healthy one. */
-    private @Nullable Gate longestIfOverLimit() {
+    private @Nullable Gate longestIfOverLimit(int arriving) {
         Gate longest = null;
-        int waiters = 0;
+        int waiters = arriving;
         int connections = 0;
         for (Gate gate : gates) {
             waiters += gate.waiting();

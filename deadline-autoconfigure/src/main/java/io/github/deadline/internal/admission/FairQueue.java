@@ -64,6 +64,11 @@ final class FairQueue {
         return ticket.position - served < 0;
     }
 
+    /** As for a waiter, for the next request of a route. */
+    boolean isOwed(Lane lane) {
+        return lane.position - served < 0;
+    }
+
     void add(Ticket ticket) {
         waiters.add(ticket);
         work += ticket.cost;
@@ -87,8 +92,14 @@ final class FairQueue {
         return null;
     }
 
-    Ticket last() {
-        return waiters.last();
+    @Nullable
+    Ticket lastSheddable() {
+        for (Ticket waiter : waiters.descendingSet()) {
+            if (waiter.sheddable) {
+                return waiter;
+            }
+        }
+        return null;
     }
 
     /** The connection time that all waiters are expected to take. */

@@ -2,9 +2,12 @@ package io.github.deadline.internal.admission;
 
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
+import io.github.deadline.Phase;
 import io.github.deadline.internal.admission.Ticket.State;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Admission to one pool, with a permit for each connection.
  *
- * <p>Only the first borrow of a request that may be shed queues here. Its later borrows take a permit even when none is
+ * <p>Only the first borrow of a request that has not written queues here. A safe request may be shed from the queue; an
+ * unsafe one only {@linkplain #checkAtDoor before its handler}. Its later borrows take a permit even when none is
  * free, which holds new requests back until started ones are done. All other work goes straight to the pool, where
  * about one request for each connection can be ahead of it. So neither side starves the other.
  */
@@ -46,6 +50,7 @@ public final class Gate {
     private final Burst burst;
     private final Map<String, Lane> lanes = new HashMap<>();
     private final Lane overflow = new Lane();
+    private volatile Runnable onRefusalAtDoor = () -> {};
 
     /** Stands in for a route that has not been measured yet. */
     private final Estimate usualCost = new Estimate();
@@ -70,15 +75,15 @@ public final class Gate {
         }
         Request request = step.budget().request();
         String route = request.route();
-        boolean sheddable = step.isSheddable();
+        boolean takesTurns = step.takesTurns();
         Ticket ticket;
         lock.lock();
         try {
             Visit visit = Visit.find(request, this);
             if (visit != null && visit.started) {
-                return resume(new Ticket(this, step, visit, 0), sheddable);
+                return resume(new Ticket(this, step, visit, 0));
             }
-            if (!sheddable) {
+            if (!takesTurns) {
                 return null;
             }
             ticket = start(step, visit != null ? visit : Visit.begin(request, this, lane(route)), maxWaitNanos);
@@ -114,10 +119,10 @@ public final class Gate {
                 : lanes.getOrDefault(route, overflow);
     }
 
-    private Ticket resume(Ticket ticket, boolean sheddable) {
+    private Ticket resume(Ticket ticket) {
         boolean nested = ticket.visit.permits > 0;
         ticket.visit.lane.nests |= nested;
-        if (nested && sheddable && permits.wouldDeadlock(ticket, size())) {
+        if (nested && permits.wouldDeadlock(ticket, size()) && ticket.step.isStoppable()) {
             ticket.decide(State.REFUSED);
         } else {
             grant(ticket, now());
@@ -141,10 +146,10 @@ public final class Gate {
 
     private void enqueue(Ticket ticket, long maxWaitNanos) {
         long now = now();
-        long remaining = ticket.step.remainingNanos();
-        long need = ticket.visit.lane.need(now);
-        // A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it.
-        ticket.need = pressure.isStanding() ? need : Math.min(need, remaining / 2);
+        long remaining = ticket.sheddable ? ticket.step.remainingNanos() : ticket.step.turnRemainingNanos();
+        long need = ticket.sheddable ? ticket.visit.lane.need(now) : 0;
+
+        ticket.need = trusted(need, remaining);
         if (queue.size() < FEWEST_WAITERS) {
             burst.restart(now);
         }
@@ -161,9 +166,52 @@ public final class Gate {
             permits.remove(lost);
         }
         dispatch(now);
-        while (queue.size() > FEWEST_WAITERS && isTooFarBack(queue.last())) {
-            shed(queue.last(), now);
+        Ticket last;
+        while (queue.size() > FEWEST_WAITERS && (last = queue.lastSheddable()) != null && isTooFarBack(last)) {
+            shed(last, now);
         }
+    }
+
+    /** A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it. */
+    private long trusted(long need, long remaining) {
+        return pressure.isStanding() ? need : Math.min(need, remaining / 2);
+    }
+
+    /** Turns an unsafe request away if its route uses this pool, and a safe one would be shed in its place. */
+    void checkAtDoor(Budget budget, boolean threadsAreTaken) {
+        if (queue.size() < FEWEST_WAITERS) {
+            return;
+        }
+        Request request = budget.request();
+        String route = request.route();
+        lock.lock();
+        try {
+            long now = now();
+            Lane lane = lanes.get(route);
+            if (lane == null || queue.isOwed(lane)) {
+                return;
+            }
+            long wait = queue.work() / size();
+            long remaining = budget.remainingAt(now);
+            boolean surplus = pressure.isStanding()
+                    ? threadsAreTaken || wait > SHORT_QUEUE
+                    : threadsAreTaken && !(admission.yieldsToBursts() && burst.lendsTo(request.arrivalNanos(), now));
+            if (!surplus && wait <= remaining - trusted(lane.need(now), remaining)) {
+                return;
+            }
+            pressure.arrived(lane.cost.nanos() / size(), now);
+            pressure.refused(now);
+        } finally {
+            lock.unlock();
+        }
+        request.handler().waitAtDoor();
+        onRefusalAtDoor.run();
+        throw budget.beginAnyway(StepRules.of(Phase.POOL)).refused();
+    }
+
+    /** Reports the requests that are turned away before they ask for a connection. */
+    public void onRefusalAtDoor(Runnable report) {
+        onRefusalAtDoor = report;
     }
 
     private boolean isTooFarBack(Ticket last) {
@@ -204,7 +252,7 @@ public final class Gate {
     /** Another thread of the request may have written, or begun the response, since the ticket was queued. */
     private void shed(Ticket ticket, long now) {
         pressure.refused(now);
-        if (pressure.isStanding() && queue.isOwed(ticket)) {
+        if (ticket.sheddable && pressure.isStanding() && queue.isOwed(ticket)) {
             reserve.lost(ticket, size(), now);
         }
         dismiss(ticket, ticket.step.isSheddable() ? State.REFUSED : State.GONE);
@@ -227,12 +275,15 @@ public final class Gate {
         }
     }
 
-    void shedLast() {
+    /** False if no waiter may be shed. */
+    boolean shedLast() {
         lock.lock();
         try {
-            if (queue.size() > 0) {
-                shed(queue.last(), now());
+            Ticket last = queue.lastSheddable();
+            if (last != null) {
+                shed(last, now());
             }
+            return last != null;
         } finally {
             lock.unlock();
         }

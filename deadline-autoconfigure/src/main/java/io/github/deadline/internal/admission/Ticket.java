@@ -25,6 +25,9 @@ public final class Ticket {
     /** Whether this is the request's first borrow from the pool. */
     final boolean first;
 
+    /** Whether it may be turned away while it waits. */
+    final boolean sheddable;
+
     /** What its route was charged in advance. */
     final long cost;
 
@@ -52,6 +55,7 @@ public final class Ticket {
         this.step = step;
         this.visit = visit;
         this.first = !visit.started;
+        this.sheddable = first && step.isSheddable();
         this.cost = cost;
         this.nests = visit.lane.nests;
     }

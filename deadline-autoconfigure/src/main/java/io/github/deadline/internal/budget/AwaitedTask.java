@@ -9,40 +9,34 @@ import org.jspecify.annotations.Nullable;
 /** A queued task whose failure reaches whoever waits for it, so that it can be dropped once it is too late. */
 public final class AwaitedTask {
 
-    /** As an enclosing step it is spared by a write, whether that lands before or while the task is queued. */
-    private static final StepRules QUEUE = StepRules.of(Phase.EXECUTOR).withCut(StepRules.Cut.ENCLOSING);
+    private static final StepRules QUEUE = StepRules.of(Phase.EXECUTOR).withCut(StepRules.Cut.QUEUED);
 
-    private final String source;
-    private final Budget budget;
-    private final long queuedNanos;
-
+    private final @Nullable String source;
+    private final RequestTask task;
+    private final Step queued;
     private boolean started;
-    private @Nullable Step step;
     private @Nullable DeadlineExceededException expiry;
 
     /** {@code source} names the queue wait where the executor does not report it under its own name. */
-    public AwaitedTask(String source, Budget budget) {
+    public AwaitedTask(@Nullable String source, Budget budget) {
         this.source = source;
-        this.budget = budget;
-        this.queuedNanos = budget.request().runtime().clock().nanoTime();
+        this.task = RequestTask.submit(budget);
+        this.queued = task.budget().beginAnyway(QUEUE);
     }
 
     /** Fails {@code result} at the deadline if the task is still queued, so that a jammed executor holds nobody. */
     @SuppressWarnings("FutureReturnValueIgnored") // The stage only disarms the step.
     public synchronized void failWhenDue(CompletableFuture<?> result) {
-        if (started || !budget.isEnforced()) {
+        if (started || !queued.isBounded()) {
             return;
         }
-        try {
-            Step queued = budget.begin(QUEUE);
-            step = queued;
-            // Off the timer's thread, since the application's stages run next.
-            queued.onExpiry(() -> result.defaultExecutor().execute(() -> result.completeExceptionally(drop(queued))));
-            result.whenComplete((value, failure) -> queued.end());
-        } catch (DeadlineExceededException late) {
-            expiry = late;
-            result.completeExceptionally(late);
+        if (queued.remainingNanos() <= 0) {
+            result.completeExceptionally(drop());
+            return;
         }
+        // Off the timer's thread, since the application's stages run next.
+        queued.onExpiry(() -> result.defaultExecutor().execute(() -> result.completeExceptionally(drop())));
+        result.whenComplete((value, failure) -> queued.end());
     }
 
     /**
@@ -50,29 +44,45 @@ public final class AwaitedTask {
      *
      * @throws DeadlineExceededException if the task is dropped
      */
-    @SuppressWarnings("ReferenceEquality") // The very budget is on the thread only if the executor carried it.
     public synchronized DeadlineScope start() {
         started = true;
-        if (ThreadScope.current() != budget) {
-            budget.request().leftQueue(source, queuedNanos);
+        Request request = task.budget().request();
+        Budget carried = ThreadScope.current();
+        if (source != null && (carried == null || !carried.request().equals(request))) {
+            request.leftQueue(source, queued.startNanos());
         }
-        if (step != null && step.end()) {
-            throw drop(step);
+        boolean due = queued.remainingNanos() <= 0;
+        if (queued.end() || due || expiry != null) {
+            throw drop();
         }
-        if (expiry != null) {
-            throw expiry;
+        if (queued.hasOutlastedObservedLimit()) {
+            request.spare(Phase.EXECUTOR, false);
         }
-        budget.check(Phase.EXECUTOR);
-        return ThreadScope.open(budget);
+        return task.start();
     }
 
-    private synchronized DeadlineExceededException drop(Step queued) {
+    /** As {@link #start()}, for a task that carries on as the request's handler. */
+    public DeadlineScope startAsHandler() {
+        Request request = task.budget().request();
+        DeadlineScope scope = start();
+        RequestTask.becomeHandler(request);
+        return () -> {
+            request.handler().threadLeaves();
+            scope.close();
+        };
+    }
+
+    /** The executor has not taken the task. */
+    public void rejected() {
+        task.end();
+    }
+
+    private synchronized DeadlineExceededException drop() {
+        task.end();
         if (expiry == null) {
             if (!started) {
                 // The wait is otherwise booked at the task's turn, which is too late for the message.
-                Request request = budget.request();
-                request.timeSpent()
-                        .add(Phase.EXECUTOR, null, request.runtime().clock().nanoTime() - queuedNanos);
+                task.budget().request().timeSpent().add(Phase.EXECUTOR, null, queued.elapsed());
             }
             expiry = queued.expired(null);
         }

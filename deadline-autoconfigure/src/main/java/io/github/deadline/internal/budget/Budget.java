@@ -15,58 +15,91 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Budget {
 
+    /** How much sooner than the reserve a callee may give up, since each hop below it keeps a reserve too. */
+    private static final long DEEPER_RESERVES = 20 * Nanos.MILLISECOND;
+
     private final Request request;
-
-    /** Came with the request, and ends with it. */
-    private final long requestDeadline;
-
-    /** Set by the application for a scope, and holds for as long as that scope's work goes on. */
-    private final long scopeDeadline;
-
-    /** Measured and forwarded, but cuts nothing. */
-    private final long advisoryDeadline;
-
+    private final Limits limits;
     private final long grantedNanos;
-    private final boolean protectedScope;
+    private final Purpose purpose;
 
     /** The innermost retry around this scope. */
     private final @Nullable CallLog callLog;
 
-    private Budget(
-            Request request,
-            long requestDeadline,
-            long scopeDeadline,
-            long advisoryDeadline,
-            long grantedNanos,
-            boolean protectedScope,
-            @Nullable CallLog callLog) {
+    /**
+     * The deadlines of a scope. Imposed ones end only what is safe to end; the application's own hold as it set them.
+     *
+     * @param request imposed by the caller or the settings, and ends with the request
+     * @param limiter imposed by a time limiter, whose timeout would not stop the work without the starter
+     * @param share the application's own part of the request's deadline, which ends with that
+     * @param scope the application's own, for as long as that scope's work goes on
+     * @param advisory measured and forwarded, but cuts nothing
+     */
+    private record Limits(long request, long limiter, long share, long scope, long advisory) {
+
+        static Limits ofScope(long scope) {
+            return new Limits(UNLIMITED, UNLIMITED, UNLIMITED, scope, UNLIMITED);
+        }
+    }
+
+    /** Whom the work in a scope serves. */
+    private enum Purpose {
+        REQUEST,
+        /** The request started it, but may never hear how it ended. */
+        UNAWAITED,
+        /** It goes on whatever happens to the request, and is never shed. */
+        PROTECTED,
+        /** It is done once for everyone. */
+        SHARED
+    }
+
+    private Budget(Request request, Limits limits, long grantedNanos, Purpose purpose, @Nullable CallLog callLog) {
         this.request = request;
-        this.requestDeadline = requestDeadline;
-        this.scopeDeadline = scopeDeadline;
-        this.advisoryDeadline = advisoryDeadline;
+        this.limits = limits;
         this.grantedNanos = grantedNanos;
-        this.protectedScope = protectedScope;
+        this.purpose = purpose;
         this.callLog = callLog;
     }
 
     /** The budget of an inbound request. Both lengths count from its arrival, and either may be unlimited. */
     public static Budget ofRequest(Request request, long enforcedNanos, long advisoryNanos) {
         long granted = enforcedNanos != UNLIMITED ? enforcedNanos : advisoryNanos;
-        return new Budget(request, enforcedNanos, UNLIMITED, advisoryNanos, granted, false, null);
+        if (granted != UNLIMITED) {
+            request.cameWithDeadline(enforcedNanos);
+        }
+        Limits limits = new Limits(enforcedNanos, UNLIMITED, UNLIMITED, UNLIMITED, advisoryNanos);
+        return new Budget(request, limits, granted, Purpose.REQUEST, null);
     }
 
     static Budget ofJob(Request request, long nanos) {
-        return new Budget(request, UNLIMITED, nanos, UNLIMITED, nanos, false, null);
+        return new Budget(request, Limits.ofScope(nanos), nanos, Purpose.REQUEST, null);
     }
 
-    /** The same budget, with at most {@code nanos} from now. */
+    /** The same budget, with at most {@code nanos} from now, as the application's own limit. */
     public Budget within(long nanos) {
         long deadline = Nanos.plus(nanos, elapsed());
-        if (deadline >= scopeDeadline) {
-            return this;
-        }
-        long granted = deadline < request.inForce(requestDeadline) ? nanos : grantedNanos;
-        return new Budget(request, requestDeadline, deadline, advisoryDeadline, granted, protectedScope, callLog);
+        return deadline >= limits.scope
+                ? this
+                : tightened(
+                        new Limits(limits.request, limits.limiter, limits.share, deadline, limits.advisory),
+                        deadline,
+                        nanos);
+    }
+
+    /** As {@link #within}, for a limit that the application set on its wait and not on the work. */
+    public Budget imposing(long nanos) {
+        long deadline = Nanos.plus(nanos, elapsed());
+        return deadline >= limits.limiter
+                ? this
+                : tightened(
+                        new Limits(limits.request, deadline, limits.share, limits.scope, limits.advisory),
+                        deadline,
+                        nanos);
+    }
+
+    private Budget tightened(Limits tighter, long deadline, long nanos) {
+        boolean tightest = deadline < bindingRemainingAt(request.arrivalNanos());
+        return new Budget(request, tighter, tightest ? nanos : grantedNanos, purpose, callLog);
     }
 
     /** The same budget, with a {@code share} of what remains. */
@@ -74,15 +107,20 @@ public final class Budget {
         if (!(share > 0 && share <= 1)) {
             throw new IllegalArgumentException("A share must be above 0 and at most 1, but is " + share);
         }
+        if (share == 1) {
+            return this;
+        }
         long elapsed = elapsed();
-        return new Budget(
-                request,
-                scale(requestDeadline, elapsed, share),
-                scale(scopeDeadline, elapsed, share),
-                scale(advisoryDeadline, elapsed, share),
-                Nanos.share(Nanos.plus(Math.min(requestDeadline, scopeDeadline), -elapsed), share),
-                protectedScope,
-                callLog);
+        long passing = Math.min(limits.request, limits.share);
+        long lasting = Math.min(limits.limiter, limits.scope);
+        Limits scaled = new Limits(
+                limits.request,
+                limits.limiter,
+                scale(passing, elapsed, share),
+                scale(lasting, elapsed, share),
+                scale(limits.advisory, elapsed, share));
+        long granted = Nanos.share(Nanos.plus(Math.min(passing, lasting), -elapsed), share);
+        return new Budget(request, scaled, granted, purpose, callLog);
     }
 
     private static long scale(long deadline, long elapsed, double share) {
@@ -96,12 +134,26 @@ public final class Budget {
 
     /** A deadline {@code nanos} from now in place of all others, for work that is never shed. */
     public Budget protect(long nanos) {
-        return new Budget(request, UNLIMITED, Nanos.plus(nanos, elapsed()), UNLIMITED, nanos, true, callLog);
+        Purpose kept = purpose == Purpose.SHARED ? purpose : Purpose.PROTECTED;
+        return new Budget(request, Limits.ofScope(Nanos.plus(nanos, elapsed())), nanos, kept, callLog);
+    }
+
+    /** The same budget for work that serves every request, with the application's own limits alone. */
+    public Budget shared() {
+        Limits own = new Limits(UNLIMITED, UNLIMITED, limits.share, limits.scope, UNLIMITED);
+        return new Budget(request, own, grantedNanos, Purpose.SHARED, callLog);
+    }
+
+    /** The same budget, for work whose failure nobody may be waiting to hear. */
+    public Budget unawaited() {
+        return purpose == Purpose.REQUEST
+                ? new Budget(request, limits, grantedNanos, Purpose.UNAWAITED, callLog)
+                : this;
     }
 
     /** The same budget, for the attempts of a retry that keeps {@code log}. */
     public Budget logging(CallLog log) {
-        return new Budget(request, requestDeadline, scopeDeadline, advisoryDeadline, grantedNanos, protectedScope, log);
+        return new Budget(request, limits, grantedNanos, purpose, log);
     }
 
     public @Nullable CallLog callLog() {
@@ -122,20 +174,60 @@ public final class Budget {
         return new Step(this, rules);
     }
 
-    /** Throws if a step could not start now. */
+    /** Throws if any deadline has passed and nothing has been written. It is asked for, so no guess weakens it. */
     public void check(Phase phase) {
-        if (advisoryRemainingAt(request.runtime().clock().nanoTime()) <= 0) {
-            begin(StepRules.of(phase));
+        long now = request.runtime().clock().nanoTime();
+        if (advisoryRemainingAt(now) > 0 || request.hasWritten()) {
+            return;
         }
+        if (remainingAt(now) <= 0) {
+            throw new Step(this, StepRules.of(phase)).expired(null);
+        }
+        request.spare(phase, false);
+    }
+
+    /** Whether a further attempt that needs {@code nanos}, with its back-off, may still be made. */
+    public boolean hasTimeFor(long nanos) {
+        long now = request.runtime().clock().nanoTime();
+        if (remainingAt(now) >= nanos) {
+            return true;
+        }
+        if (ownRemainingAt(now) < nanos) {
+            return false;
+        }
+        if (request.lookForReasonToFinish() != null) {
+            return true;
+        }
+        // An unsafe request is not stopped for being late, but one that was stuck has been.
+        return request.handler().isUnsafeAndBegun()
+                && !request.lateness().isStopped()
+                && (nanos <= request.lateness().readAllowance()
+                        || request.handler().mayWriteBeside(Thread.currentThread()));
+    }
+
+    /** Notes an expiry, here or in a callee. If the request's deadline caused it, what follows is clean-up. */
+    public void noteExpiry() {
+        long now = request.runtime().clock().nanoTime();
+        long left = Nanos.plus(request.inForce(limits.request), request.arrivalNanos() - now);
+        if (request.isEnforcing() && left <= request.runtime().reserveNanos() + DEEPER_RESERVES) {
+            request.lateness().stop(now);
+        }
+    }
+
+    /** Whether the time is up, or so nearly that a callee may have given up. */
+    public boolean isNearlySpent() {
+        BudgetRuntime runtime = request.runtime();
+        return remainingAt(runtime.clock().nanoTime()) <= runtime.reserveNanos() + DEEPER_RESERVES;
     }
 
     public Request request() {
         return request;
     }
 
-    /** Whether its deadline came with an inbound request that has not finished yet. */
+    /** Whether its terms came with an inbound request that has not finished yet. */
     public boolean isOfRunningRequest() {
-        return Math.min(requestDeadline, advisoryDeadline) != UNLIMITED && !request.isFinished();
+        boolean told = request.isToldToFinish() && !isProtected();
+        return (told || inboundDeadline() != UNLIMITED) && !request.isFinished();
     }
 
     /** Whether a deadline can cut this work now. False in observe mode, and once the request is over. */
@@ -145,7 +237,7 @@ public final class Budget {
 
     /** Whether the tightest deadline that came with the request is only measured. */
     public boolean isObserved() {
-        return Math.min(requestDeadline, advisoryDeadline) < (request.isEnforcing() ? requestDeadline : UNLIMITED);
+        return inboundDeadline() < (request.isEnforcing() ? limits.request : UNLIMITED);
     }
 
     /** The whole length of the tightest scope, or {@link Nanos#UNLIMITED}. For reports, not for decisions. */
@@ -162,38 +254,61 @@ public final class Budget {
     public long overrunAt(long nanoTime) {
         // An answer that began too late makes the deadline inert, but does not bring the caller back.
         boolean missed = request.spared() != null || request.lastExpiry() != null;
-        long remaining = missed
-                ? Nanos.plus(Math.min(requestDeadline, advisoryDeadline), request.arrivalNanos() - nanoTime)
-                : UNLIMITED;
+        long remaining = missed ? Nanos.plus(inboundDeadline(), request.arrivalNanos() - nanoTime) : UNLIMITED;
         return Math.max(0, -Math.min(remaining, advisoryRemainingAt(nanoTime)));
-    }
-
-    /** The time from {@code nanoTime} to the deadline that holds wherever the mode is enforce. */
-    long bindingRemainingAt(long nanoTime) {
-        return remainingAt(nanoTime, requestDeadline);
-    }
-
-    /** As {@link #bindingRemainingAt}, without a deadline that another thread can lift by answering the request. */
-    long firmRemainingAt(long nanoTime) {
-        return remainingAt(nanoTime, request.isOnItsThread() ? requestDeadline : UNLIMITED);
-    }
-
-    boolean hasAdvisoryDeadline() {
-        return advisoryDeadline != UNLIMITED;
     }
 
     /** The time from {@code nanoTime} to the tightest deadline, enforced or not. */
     long advisoryRemainingAt(long nanoTime) {
-        return remainingAt(nanoTime, Math.min(requestDeadline, advisoryDeadline));
+        return Math.min(ownRemainingAt(nanoTime), observedRemainingAt(nanoTime));
     }
 
-    private long remainingAt(long nanoTime, long inboundDeadline) {
-        long deadline = Math.min(request.inForce(inboundDeadline), scopeDeadline);
-        return Nanos.plus(deadline, request.arrivalNanos() - nanoTime);
+    /** The time from {@code nanoTime} to the tightest of the application's own limits. */
+    long ownRemainingAt(long nanoTime) {
+        return until(limits.share, limits.scope, nanoTime);
+    }
+
+    /** The time from {@code nanoTime} to the tightest imposed deadline. */
+    long imposedRemainingAt(long nanoTime) {
+        return until(limits.request, limits.limiter, nanoTime);
+    }
+
+    /** As {@link #imposedRemainingAt}, if an advisory deadline were enforced too. */
+    long observedRemainingAt(long nanoTime) {
+        return until(inboundDeadline(), limits.limiter, nanoTime);
+    }
+
+    boolean hasImposedDeadline() {
+        return Math.min(inboundDeadline(), limits.limiter) != UNLIMITED;
+    }
+
+    boolean hasAdvisoryDeadline() {
+        return limits.advisory != UNLIMITED;
     }
 
     boolean isProtected() {
-        return protectedScope;
+        return purpose == Purpose.PROTECTED || purpose == Purpose.SHARED;
+    }
+
+    /** Whether the work is done once for everyone. */
+    public boolean isShared() {
+        return purpose == Purpose.SHARED;
+    }
+
+    boolean isUnawaited() {
+        return purpose != Purpose.REQUEST;
+    }
+
+    private long bindingRemainingAt(long nanoTime) {
+        return until(Math.min(limits.request, limits.share), Math.min(limits.limiter, limits.scope), nanoTime);
+    }
+
+    private long inboundDeadline() {
+        return Math.min(limits.request, limits.advisory);
+    }
+
+    private long until(long endingWithRequest, long lasting, long nanoTime) {
+        return Nanos.plus(Math.min(request.inForce(endingWithRequest), lasting), request.arrivalNanos() - nanoTime);
     }
 
     Duration granted() {

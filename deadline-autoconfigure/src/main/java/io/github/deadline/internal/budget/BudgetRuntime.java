@@ -8,21 +8,33 @@ import java.time.Duration;
  * What all budgets of one application share.
  *
  * @param reserveNanos kept back from a forwarded budget, so that the callee's answer arrives first
- * @param graceNanos how far past its deadline a step may run for the sake of a write
+ * @param graceNanos how far past its deadline a step may run for the sake of a write, which may be unlimited
  */
-public record BudgetRuntime(Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos) {
+public record BudgetRuntime(
+        Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos, UnseenWork unseenWork) {
+
+    private static final long DEFAULT_SCOPE_GRACE = 2_000 * Nanos.MILLISECOND;
 
     private static final Installed<BudgetRuntime> INSTALLED =
             new Installed<>(withDefaults(Clock.system(), new Events() {}));
 
+    public BudgetRuntime(Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos) {
+        this(clock, events, modes, reserveNanos, graceNanos, new UnseenWork());
+    }
+
     public static BudgetRuntime withDefaults(Clock clock, Events events) {
         return new BudgetRuntime(
-                clock, events, Modes.everywhere(true), Nanos.of(Duration.ofMillis(5)), Nanos.of(Duration.ofSeconds(2)));
+                clock, events, Modes.everywhere(true), Nanos.of(Duration.ofMillis(5)), Nanos.UNLIMITED);
     }
 
     /** The runtime for budgets that the static API opens outside any request. */
     public static BudgetRuntime installed() {
         return INSTALLED.get();
+    }
+
+    /** The grace within the application's own scopes, which is never unlimited. */
+    long scopeGraceNanos() {
+        return graceNanos == Nanos.UNLIMITED ? DEFAULT_SCOPE_GRACE : graceNanos;
     }
 
     public AutoCloseable install() {

@@ -11,6 +11,9 @@ public interface Events {
     /** An inbound request ended. {@code budget} is the one it arrived with, which may hold no deadline. */
     default void requestFinished(Budget budget, int status) {}
 
+    /** A request that has just ended was left to run {@code lateNanos} past its deadline. */
+    default void outran(Request request, FinishReason reason, long lateNanos) {}
+
     /** A step ran out of time or was refused early. */
     default void expired(Request request, DeadlineExceededException expiry) {}
 

@@ -2,6 +2,8 @@ package io.github.deadline.internal.budget;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -60,6 +62,17 @@ public final class Expiries {
     /** The expiry, in this process or in a callee, that caused {@code failure}. */
     public static @Nullable DeadlineExceededException find(@Nullable Throwable failure) {
         return find(failure, REMOTES);
+    }
+
+    /** Whether a database or the network caused {@code failure}, so that it is no answer of the application's. */
+    public static boolean isFromInfrastructure(Throwable failure) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
+            if (cause instanceof SQLException || cause instanceof IOException) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The expiry in this process that caused {@code failure}. */

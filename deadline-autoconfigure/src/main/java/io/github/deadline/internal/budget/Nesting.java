@@ -47,7 +47,11 @@ final class Nesting {
     }
 
     /** How long past its limit an armed step waits for others to fail first. */
-    long leadFor(StepRules rules, boolean inner) {
+    long leadFor(StepRules rules, boolean inner, boolean cleaningUp) {
+        if (cleaningUp && rules.cut() == StepRules.Cut.WHOLE_REQUEST) {
+            // The error of an inner step is passing through the application's handlers.
+            return Lateness.ALLOWANCE;
+        }
         if (!rules.encloses() || armed <= (inner ? 1 : 0)) {
             return 0;
         }

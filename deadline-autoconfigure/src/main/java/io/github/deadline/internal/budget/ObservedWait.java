@@ -26,8 +26,12 @@ public final class ObservedWait {
         long remaining = budget.advisoryRemainingAt(start);
         if (remaining != Nanos.UNLIMITED) {
             long deadline = start + Math.max(0, remaining);
-            long afterGrace = deadline + budget.request().runtime().graceNanos();
-            wait.checkAt(deadline, () -> wait.checkAt(afterGrace, () -> {}));
+            long grace = budget.request().runtime().graceNanos();
+            wait.checkAt(deadline, () -> {
+                if (grace != Nanos.UNLIMITED) {
+                    wait.checkAt(deadline + grace, () -> {});
+                }
+            });
         }
         return wait;
     }

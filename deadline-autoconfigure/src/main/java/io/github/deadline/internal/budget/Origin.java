@@ -25,6 +25,25 @@ public interface Origin {
         return false;
     }
 
+    default Protection protection() {
+        return Protection.GUESSED;
+    }
+
+    /** Whether the caller sent {@code Deadline-Finish}. */
+    default boolean isToldToFinish() {
+        return false;
+    }
+
+    /** Whether a caller's header made the budget shorter than the configured one, or is all that there is. */
+    default boolean isBudgetFromCaller() {
+        return false;
+    }
+
+    /** Runs as each write begins, for work that another request has started. */
+    default @Nullable Runnable onWrite() {
+        return null;
+    }
+
     /** The route's share of a contended pool. */
     default int weight() {
         return 1;

@@ -19,7 +19,12 @@ public final class Request {
     private final int weight;
     private final int attempt;
     private final long threadId = Thread.currentThread().getId();
-    private final Writes writes = new Writes();
+    private final Writes writes;
+    private final HandlerState handler;
+    private final Lateness lateness = new Lateness();
+
+    private final boolean toldToFinish;
+    private final boolean budgetFromCaller;
     private final TimeSpent timeSpent = new TimeSpent();
     private final Nesting nesting = new Nesting();
 
@@ -37,6 +42,12 @@ public final class Request {
     private @Nullable CallLog calls;
     private volatile boolean breakerRejected;
 
+    /** Not volatile: it is set before the request is handed to any other thread. */
+    private long enforcedNanos = Nanos.UNLIMITED;
+
+    /** What {@link CallStacks#firstUses()} was when the request was last seen to do its own work. */
+    private volatile long firstUses;
+
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
 
@@ -49,6 +60,11 @@ public final class Request {
         this.safe = origin.isSafe();
         this.weight = origin.weight();
         this.attempt = origin.attempt();
+        this.handler = new HandlerState(runtime, origin);
+        this.toldToFinish = origin.isToldToFinish();
+        this.budgetFromCaller = origin.isBudgetFromCaller();
+        this.writes =
+                new Writes(origin.equals(Origin.BACKGROUND) ? runtime.unseenWork()::strayWrite : origin.onWrite());
     }
 
     /** A cut or an early refusal that did not happen, because the budget was only observed or advisory. */
@@ -78,9 +94,82 @@ public final class Request {
         return writes;
     }
 
+    /** Whether a caller's header made the budget shorter than the configured one, or is all that there is. */
+    public boolean isBudgetFromCaller() {
+        return budgetFromCaller;
+    }
+
+    /** Whether the caller sent {@code Deadline-Finish}. */
+    public boolean isToldToFinish() {
+        return toldToFinish;
+    }
+
+    public HandlerState handler() {
+        return handler;
+    }
+
+    /** Whether the deadline has ended one of its steps, so that what it does now is clean-up. */
+    public boolean isStopped() {
+        return lateness.isStopped();
+    }
+
+    /** Whether the request has written or may have, leaving guesses aside. */
+    public boolean hasWritten() {
+        return writes.hasLastingEffect() || handler.isProtected();
+    }
+
+    /** Why the request is left to finish, or null if it may be stopped. */
+    public @Nullable FinishReason reasonToFinish() {
+        if (alwaysFinishes()) {
+            return toldToFinish
+                    ? FinishReason.CALLER
+                    : handler.isProtected() ? FinishReason.PROTECTED : FinishReason.INSISTED;
+        }
+        FinishReason written = writes.lasting();
+        return written != null ? written : handler.guess();
+    }
+
+    /** As {@link #reasonToFinish()}, after a look at what other threads have done. */
+    public @Nullable FinishReason lookForReasonToFinish() {
+        FinishReason known = reasonToFinish();
+        return known != null ? known : handler.lookAtThreads();
+    }
+
+    /** Why a request that has ended late was not stopped, or null if no rule kept it going. */
+    public @Nullable FinishReason reasonForLateness() {
+        FinishReason reason = mayHaveWritten() ? lookForReasonToFinish() : reasonToFinish();
+        return reason != null ? reason : lateness.reason();
+    }
+
+    /** Notes the end of work for everyone, which may have kept the request past its deadline. */
+    public void endedSharedWork() {
+        if (runtime.clock().nanoTime() - arrivalNanos > enforcedNanos) {
+            lateness.outran(0, FinishReason.SHARED_WORK);
+        }
+    }
+
+    /** Books the back-off that the calling thread is about to sleep. */
+    public void backOff(long nanos) {
+        timeSpent.add(Phase.RETRY, null, nanos);
+        Guesses watch = handler.guesses();
+        if (watch != null) {
+            watch.waited(Thread.currentThread(), runtime.clock().nanoTime() + nanos);
+        }
+    }
+
+    /** Whether there is any sign of a write, or any work that still runs. Ask while the handler is in no step. */
+    public boolean mayHaveWritten() {
+        return handler.mayHaveWritten() || writes.arePossible();
+    }
+
     /** Whether the starter can vouch that the request has changed nothing, and that none of its work still runs. */
     public boolean hasChangedNothing() {
-        return !writes.arePossible();
+        return handler.isWatched() && !mayHaveWritten();
+    }
+
+    /** Whether nothing ends the request but the application's own limits, whatever the write grace. */
+    boolean alwaysFinishes() {
+        return toldToFinish || handler.isProtected() || lateness.hasInsisted();
     }
 
     /** What admission remembers of this request's earlier borrows. */
@@ -187,6 +276,7 @@ public final class Request {
     public void finish() {
         route = route();
         origin = null;
+        handler.end();
     }
 
     /** Whether this is the thread that took the request, which cannot answer it while it waits for something else. */
@@ -194,7 +284,7 @@ public final class Request {
         return Thread.currentThread().getId() == threadId;
     }
 
-    boolean isFinished() {
+    public boolean isFinished() {
         return origin == null;
     }
 
@@ -229,6 +319,34 @@ public final class Request {
         // Read last, or the reply to an abandoned request could pass for a normal response.
         long abandoned = abandonedAfter;
         return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
+    }
+
+    void cameWithDeadline(long enforced) {
+
+        enforcedNanos = enforced;
+        firstUses = CallStacks.firstUses();
+    }
+
+    /** Whether the request came with a deadline that is enforced, or was told to finish in place of one. */
+    boolean isUnderDeadline() {
+        return enforcedNanos != Nanos.UNLIMITED || toldToFinish;
+    }
+
+    /** Whether the calling thread is doing work for everyone. Only a first use of something can have begun that. */
+    boolean isInSharedWork() {
+        long uses = CallStacks.firstUses();
+        if (uses == firstUses) {
+            return false;
+        }
+        boolean shared = CallStacks.isInSharedWork(Thread.currentThread());
+        if (!shared) {
+            firstUses = uses;
+        }
+        return shared;
+    }
+
+    Lateness lateness() {
+        return lateness;
     }
 
     Nesting nesting() {

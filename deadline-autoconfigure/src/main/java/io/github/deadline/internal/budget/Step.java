@@ -28,12 +28,16 @@ public final class Step extends StepLimit {
     Step(Budget budget, StepRules rules) {
         super(budget, rules);
         this.inner = request.nesting().enter(rules);
+        Guesses guesses = request.handler().guesses();
+        if (guesses != null && !rules.encloses() && rules.phase() != Phase.HANDLER) {
+            guesses.stepBegan(startNanos());
+        }
     }
 
     static Step begin(Budget budget, StepRules rules) {
         Step step = new Step(budget, rules);
         long allowance = step.allowance();
-        if (step.isSpent(allowance)) {
+        if (step.isTooLate(allowance)) {
             throw step.expired(null);
         }
         if (step.isTooShort(allowance)) {
@@ -41,7 +45,7 @@ public final class Step extends StepLimit {
         }
         if (step.isObserved()) {
             long observed = step.observedAllowance();
-            if (step.isSpent(observed) || step.isTooShort(observed)) {
+            if (step.isSpent(observed) || step.wouldBeTooShort(observed)) {
                 step.request.spare(rules.phase(), !step.isSpent(observed));
             }
         }
@@ -79,6 +83,7 @@ public final class Step extends StepLimit {
         }
         charge();
         ended = true;
+        decided = true;
         abort = null;
         alarm = null;
         return cut;
@@ -94,6 +99,7 @@ public final class Step extends StepLimit {
         Duration length = lengthOfLimit();
         String time = chargeAndDescribe();
         Phase phase = request.nesting().phaseAtExpiryOf(this);
+        budget.noteExpiry();
         return request.report(Expiries.expired(phase, length, time, cause));
     }
 
@@ -112,6 +118,13 @@ public final class Step extends StepLimit {
         return request.report(Expiries.refused(phase, budget.granted(), reason));
     }
 
+    /** Whether a wait that is known to last {@code nanos} is worth beginning. */
+    public boolean fits(long nanos) {
+        long limit = limit();
+        long until = elapsed() + nanos;
+        return until < limit || until < confirmed(limit, until);
+    }
+
     /** Notes that a limit would have refused the step, had it been enforced. */
     public void spareRefusal() {
         if (!mustFinish()) {
@@ -125,6 +138,7 @@ public final class Step extends StepLimit {
     }
 
     private synchronized String chargeAndDescribe() {
+        decided = true;
         charge();
         return request.describeTime();
     }
@@ -137,6 +151,13 @@ public final class Step extends StepLimit {
         charged = true;
         spent = elapsed();
         request.timeSpent().add(rules.phase(), rules.dependency(), spent);
+        if (!cut) {
+            bookLateness(spent);
+        }
+        Guesses guesses = request.handler().guesses();
+        if (guesses != null && rules.phase() != Phase.HANDLER) {
+            guesses.waited(thread, startNanos() + spent);
+        }
         if (hasOutlastedObservedLimit()) {
             request.spare(rules.phase(), false);
         }
@@ -154,11 +175,18 @@ public final class Step extends StepLimit {
         if (abort == null) {
             return;
         }
-        long limit = Math.min(Nanos.plus(limit(), request.nesting().leadFor(rules, inner)), timeout());
-        if (elapsed() < limit) {
+        long elapsed = elapsed();
+        long own = limit();
+        long lead = request.nesting().leadFor(rules, inner, request.lateness().isStopped());
+        long limit = Math.min(Nanos.plus(own, lead), timeout());
+        if (elapsed >= limit) {
+            limit = Math.max(limit, confirmed(own, elapsed));
+        }
+        if (elapsed < limit) {
             arm(limit);
         } else {
             cut = true;
+            decided = true;
             if (inner) {
                 request.nesting().cut(this);
             }

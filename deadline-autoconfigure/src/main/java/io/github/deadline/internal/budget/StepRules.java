@@ -21,20 +21,27 @@ public record StepRules(
         long minNanos,
         @Nullable String dependency) {
 
-    /** When a step that has begun is ended. After a lasting effect, every step gets at least the write grace. */
+    /** What the step does, which decides when it may be ended. */
     public enum Cut {
-        /** Stopping it loses nothing. */
+        /** It reads, so stopping it loses nothing. */
         AT_DEADLINE,
-        /** The far side may have written, so its answer is awaited for the grace. */
-        AFTER_GRACE,
+        /** It reads in a transaction that may go on to write, as a JPA merge does. */
+        READ_BEFORE_WRITE,
+        /** It comes before work that may be a read or a write, as the wait for a connection does. */
+        BEFORE_WORK,
+        /** It writes, and stopping it rolls its whole transaction back. */
+        UNDOABLE_WRITE,
+        /** It may write in a way that no rollback undoes, so only the application's own limits end it. */
+        DOUBTFUL_WRITE,
+        /** It asks another service to write, and is awaited once sent. */
+        SENT_WRITE,
         /** Stopping it could damage a write. */
         NEVER,
-        /**
-         * It contains other steps, as a time limiter does. It gets the grace while a write is pending, and is left to
-         * finish after a lasting effect.
-         */
+        /** It contains other steps, as a time limiter does, and ending it would leave those running. */
         ENCLOSING,
-        /** As {@link #ENCLOSING}, for a whole handler: an unsafe request always gets the grace. */
+        /** As {@link #ENCLOSING}, for the wait of a task that is dropped when the step ends. */
+        QUEUED,
+        /** As {@link #ENCLOSING}, for a whole handler. */
         WHOLE_REQUEST
     }
 
@@ -55,7 +62,12 @@ public record StepRules(
         return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
     }
 
+    /** Whether the step's write is in flight from before the step begins. */
+    boolean sendsWrite() {
+        return cut == Cut.DOUBTFUL_WRITE || cut == Cut.SENT_WRITE || cut == Cut.NEVER;
+    }
+
     boolean encloses() {
-        return cut == Cut.ENCLOSING || cut == Cut.WHOLE_REQUEST;
+        return cut == Cut.ENCLOSING || cut == Cut.QUEUED || cut == Cut.WHOLE_REQUEST;
     }
 }

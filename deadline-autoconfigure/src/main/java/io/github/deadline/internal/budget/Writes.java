@@ -1,13 +1,14 @@
 package io.github.deadline.internal.budget;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
-/** What a request has changed, as far as the starter can see. */
+/** What a request has changed, or may have, in ways that the starter can see. */
 public final class Writes {
 
     /** How a write ended. */
     public enum Outcome {
-        /** It took effect, and the request must now be allowed to finish. */
+        /** It took effect. */
         APPLIED,
         /** It was rolled back, rejected or never sent. */
         DISCARDED,
@@ -15,44 +16,93 @@ public final class Writes {
         UNKNOWN
     }
 
-    private final AtomicInteger pending = new AtomicInteger();
-    private volatile boolean lasting;
-    private volatile boolean uncertain;
+    private final AtomicInteger transactions = new AtomicInteger();
+    private final AtomicInteger inFlight = new AtomicInteger();
 
-    /**
-     * Opens a write: an unsafe call, an auto-commit statement, or a transaction from its first write on. Call it before
-     * the write's {@link Step} begins, so that a concurrent reply either counts the write or causes its refusal.
-     */
+    /** Set for work that runs apart from the request that started it, or that may have. */
+    private final @Nullable Runnable onWrite;
+
+    private volatile @Nullable FinishReason lasting;
+
+    Writes(@Nullable Runnable onWrite) {
+        this.onWrite = onWrite;
+    }
+
+    /** Opens a write that cannot be taken back: an unsafe call, an auto-commit statement or a commit. */
     public void started() {
-        pending.incrementAndGet();
+        inFlight.incrementAndGet();
+        announce();
     }
 
     /** Closes a write, once for each {@link #started()}. */
     public void ended(Outcome outcome) {
-        if (outcome == Outcome.APPLIED) {
-            lasting = true;
-        } else if (outcome == Outcome.UNKNOWN) {
-            uncertain = true;
-        }
-        pending.decrementAndGet();
+        record(outcome);
+        inFlight.decrementAndGet();
+    }
+
+    /** Opens a transaction, at its first write. */
+    public void transactionStarted() {
+        transactions.incrementAndGet();
+        announce();
+    }
+
+    /** Closes a transaction, once for each {@link #transactionStarted()}. */
+    public void transactionEnded(Outcome outcome) {
+        record(outcome);
+        transactions.decrementAndGet();
     }
 
     /** Records a lasting effect that the starter did not see happen. */
     public void declare() {
-        lasting = true;
+        declare(FinishReason.WROTE);
     }
 
+    /** Records that something may have been written for good. */
+    public void declare(FinishReason reason) {
+        keep(reason);
+        announce();
+    }
+
+    /** Whether something has been written for good, or may have been. */
     public boolean hasLastingEffect() {
-        return lasting;
+        return lasting != null;
     }
 
     /** Whether anything was written, or still may be. */
     public boolean arePossible() {
         // Pending first: a write records its outcome before it stops being pending.
-        return arePending() || lasting || uncertain;
+        return arePending() || lasting != null;
+    }
+
+    @Nullable
+    FinishReason lasting() {
+        return lasting;
     }
 
     boolean arePending() {
-        return pending.get() > 0;
+        return inFlight.get() > 0 || transactions.get() > 0;
+    }
+
+    int inFlight() {
+        return inFlight.get();
+    }
+
+    private void record(Outcome outcome) {
+        if (outcome != Outcome.DISCARDED) {
+            keep(outcome == Outcome.APPLIED ? FinishReason.WROTE : FinishReason.UNKNOWN_OUTCOME);
+        }
+    }
+
+    /** A write that is certain explains more than any doubt. */
+    private void keep(FinishReason reason) {
+        if (lasting == null || reason == FinishReason.WROTE) {
+            lasting = reason;
+        }
+    }
+
+    private void announce() {
+        if (onWrite != null) {
+            onWrite.run();
+        }
     }
 }

@@ -73,7 +73,7 @@ public final class Entrance implements Events {
         Ticket ticket = new Ticket(budget.begin(WAIT));
         boolean admitted;
         synchronized (this) {
-            admitted = active < limit && waiting.isEmpty();
+            admitted = (active < limit && waiting.isEmpty()) || budget.request().isToldToFinish();
             if (!admitted && !ticket.step.isEnforcing()) {
                 ticket.step.spareRefusal();
                 admitted = true;

@@ -3,6 +3,7 @@ package io.github.deadline.internal.executor;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -17,30 +18,49 @@ final class AsyncMethods {
 
     private AsyncMethods() {}
 
-    /** On the caller's thread. A method that returns no future cannot be awaited, so it gets no budget. */
+    /** On the caller's thread. A method that returns no future cannot be awaited, so it gets no deadline. */
     static @Nullable Object submit(MethodInvocation invocation) throws Throwable {
         Budget budget = ThreadScope.current();
-        if (budget == null
-                || !Future.class.isAssignableFrom(invocation.getMethod().getReturnType())) {
-            try (DeadlineScope scope = ThreadScope.open(null)) {
-                return invocation.proceed();
+        if (budget == null) {
+            return invocation.proceed();
+        }
+        return Future.class.isAssignableFrom(invocation.getMethod().getReturnType())
+                ? submitAwaited((ProxyMethodInvocation) invocation, new AwaitedTask("@Async", budget))
+                : submitApart((ProxyMethodInvocation) invocation, RequestTask.submitApart(budget));
+    }
+
+    private static @Nullable Object submitAwaited(ProxyMethodInvocation invocation, AwaitedTask task) throws Throwable {
+        invocation.setUserAttribute(TASK, task);
+        try {
+            Object result = invocation.proceed();
+            if (result instanceof CompletableFuture<?> future) {
+                task.failWhenDue(future);
             }
+            return result;
+        } catch (RuntimeException rejected) {
+            task.rejected();
+            throw rejected;
         }
-        AwaitedTask task = new AwaitedTask("@Async", budget);
-        ((ProxyMethodInvocation) invocation).setUserAttribute(TASK, task);
-        Object result = invocation.proceed();
-        if (result instanceof CompletableFuture<?> future) {
-            task.failWhenDue(future);
+    }
+
+    private static @Nullable Object submitApart(ProxyMethodInvocation invocation, RequestTask task) throws Throwable {
+        invocation.setUserAttribute(TASK, task);
+        try (DeadlineScope scope = ThreadScope.open(null)) {
+            return invocation.proceed();
+        } catch (RuntimeException rejected) {
+            task.end();
+            throw rejected;
         }
-        return result;
     }
 
     /** On the executor's thread, where Spring turns an exception into a failed future. */
     static @Nullable Object run(MethodInvocation invocation) throws Throwable {
-        if (!(((ProxyMethodInvocation) invocation).getUserAttribute(TASK) instanceof AwaitedTask task)) {
+        Object task = ((ProxyMethodInvocation) invocation).getUserAttribute(TASK);
+        if (task == null) {
             return invocation.proceed();
         }
-        try (DeadlineScope scope = task.start()) {
+        try (DeadlineScope scope =
+                task instanceof AwaitedTask awaited ? awaited.start() : ((RequestTask) task).startApart()) {
             return invocation.proceed();
         }
     }

@@ -3,6 +3,7 @@ package io.github.deadline.internal.executor;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -14,7 +15,7 @@ import org.springframework.scheduling.SchedulingAwareRunnable;
 
 /**
  * Runs each task under the budget of the thread that submitted it. A late task still runs, because it may have a future
- * or a latch that only it can complete; its first wait is then refused.
+ * or a latch that only it can complete; its first read may then be refused.
  */
 final class CarryingTaskDecorator implements TaskDecorator {
 
@@ -40,12 +41,16 @@ final class CarryingTaskDecorator implements TaskDecorator {
         if (budget == null || (task instanceof SchedulingAwareRunnable aware && aware.isLongLived())) {
             return decorateWithoutBudget(own, task);
         }
-        Runnable decorated = own.decorate(task);
+        RequestTask followed = RequestTask.submit(budget);
+        Runnable decorated;
+        try (DeadlineScope scope = ThreadScope.open(followed.budget())) {
+            decorated = own.decorate(task);
+        }
         Request request = budget.request();
         long queuedNanos = request.runtime().clock().nanoTime();
         Runnable carried = () -> {
             request.leftQueue(executor, queuedNanos);
-            try (DeadlineScope scope = ThreadScope.open(budget)) {
+            try (DeadlineScope scope = followed.start()) {
                 decorated.run();
             }
         };

@@ -1,11 +1,13 @@
 package io.github.deadline.internal.inbound;
 
 import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Protection;
+import io.github.deadline.internal.inbound.CallerHeaders.Terms;
 import io.github.deadline.internal.wire.HttpMethods;
 import org.jspecify.annotations.Nullable;
 
 /** An inbound request as its budget sees it. */
-record CallOrigin(HttpCall call, String method, Route settings, int attempt, RouteNames names) implements Origin {
+record CallOrigin(HttpCall call, String method, Route settings, Terms terms, RouteNames names) implements Origin {
 
     @Override
     public @Nullable String route() {
@@ -22,6 +24,26 @@ record CallOrigin(HttpCall call, String method, Route settings, int attempt, Rou
     @Override
     public boolean isSafe() {
         return HttpMethods.isSafe(method);
+    }
+
+    @Override
+    public Protection protection() {
+        return settings.protection();
+    }
+
+    @Override
+    public boolean isToldToFinish() {
+        return terms.finish();
+    }
+
+    @Override
+    public boolean isBudgetFromCaller() {
+        return terms.enforcedNanos() < settings.defaultNanos();
+    }
+
+    @Override
+    public int attempt() {
+        return terms.attempt();
     }
 
     @Override

@@ -37,11 +37,12 @@ final class CallerHeaders {
      * A caller's terms. Both budgets count from the request's arrival, and may be unlimited.
      *
      * @param queuedNanos how long ago the request arrived, here or at a proxy
+     * @param finish whether the work must be neither cut nor shed, in which case there is no budget
      */
-    record Terms(long queuedNanos, long enforcedNanos, long advisoryNanos, int attempt) {
+    record Terms(long queuedNanos, long enforcedNanos, long advisoryNanos, int attempt, boolean finish) {
 
         static Terms none(long queuedNanos) {
-            return new Terms(queuedNanos, UNLIMITED, UNLIMITED, 1);
+            return new Terms(queuedNanos, UNLIMITED, UNLIMITED, 1, false);
         }
     }
 
@@ -65,6 +66,9 @@ final class CallerHeaders {
     Terms read(HttpCall call, long queuedNanos) {
         Reading reading = new Reading(call);
         long queued = readsRequestStart ? Math.max(queuedNanos, reading.sinceProxy()) : queuedNanos;
+        if (reading.saysFinish()) {
+            return new Terms(queued, UNLIMITED, UNLIMITED, reading.attempt(), true);
+        }
         long enforced = UNLIMITED;
         long advisory = UNLIMITED;
         for (WireFormat format : durations) {
@@ -83,7 +87,7 @@ final class CallerHeaders {
                 enforced = Math.min(enforced, nanos);
             }
         }
-        return new Terms(queued, enforced, advisory, reading.attempt());
+        return new Terms(queued, enforced, advisory, reading.attempt(), false);
     }
 
     private static boolean isAdvisory(HttpCall call, WireFormat format) {
@@ -102,6 +106,10 @@ final class CallerHeaders {
             }
         }
         return true;
+    }
+
+    private static long zeroIfTrue(String text) {
+        return text.equalsIgnoreCase("true") ? 0 : text.equalsIgnoreCase("false") ? 1 : MALFORMED;
     }
 
     private static long negated(long value) {
@@ -126,6 +134,10 @@ final class CallerHeaders {
                 return age > LONGEST_PROXY_WAIT ? MALFORMED : negated(age);
             });
             return earliest == UNLIMITED ? 0 : -earliest - skewNanos;
+        }
+
+        boolean saysFinish() {
+            return smallest(DeadlineHeaders.FINISH, CallerHeaders::zeroIfTrue) == 0;
         }
 
         int attempt() {

@@ -41,13 +41,15 @@ public final class InboundPolicy {
         String method = call.method();
         Route route = routes.match(method, call.path());
         Terms terms = route.exempt() ? Terms.none(queued) : headers.read(call, queued);
-        Request request = new Request(
-                runtime, new CallOrigin(call, method, route, terms.attempt(), names), now - terms.queuedNanos());
+        Request request =
+                new Request(runtime, new CallOrigin(call, method, route, terms, names), now - terms.queuedNanos());
+        request.handler().waitAtDoor();
         if (terms.queuedNanos() > 0) {
             request.timeSpent().add(Phase.ARRIVAL, null, terms.queuedNanos());
         }
         long asked = route.cap(terms.enforcedNanos());
-        long enforced = asked != Nanos.UNLIMITED ? asked : route.defaultNanos();
-        return new InboundRequest(route, Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos())));
+        long enforced = asked != Nanos.UNLIMITED || terms.finish() ? asked : route.defaultNanos();
+        Budget budget = Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos()));
+        return new InboundRequest(route, budget, asked != Nanos.UNLIMITED && !request.isSafe());
     }
 }

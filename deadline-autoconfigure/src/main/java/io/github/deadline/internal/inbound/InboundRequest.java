@@ -4,14 +4,21 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.ObservedWait;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ResponseStatus;
 
 /** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
 public final class InboundRequest {
@@ -19,9 +26,14 @@ public final class InboundRequest {
     /** The request or exchange attribute that holds it. */
     public static final String ATTRIBUTE = "io.github.deadline.request";
 
+    private static final Log LOG = LogFactory.getLog(InboundRequest.class);
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
 
+    /** A cut takes a moment, so a request that ends this soon after its deadline has not outrun it. */
+    private static final long ON_TIME = 50 * Nanos.MILLISECOND;
+
     private final Route route;
+    private final boolean callerAsksEffects;
     private final Budget budget;
     private final boolean hasDeadline;
 
@@ -30,7 +42,8 @@ public final class InboundRequest {
     private volatile @Nullable Runnable onFinish;
     private volatile boolean brokenOff;
 
-    InboundRequest(Route route, Budget budget) {
+    InboundRequest(Route route, Budget budget, boolean callerAsksEffects) {
+        this.callerAsksEffects = callerAsksEffects && budget.isEnforced();
         this.route = route;
         this.budget = budget;
         this.hasDeadline = budget.isEnforced();
@@ -88,29 +101,63 @@ public final class InboundRequest {
         }
     }
 
-    /** Call it after the last filter: until then, even a protected route's request may be turned away. */
+    /** Call it after the last filter: until then, any request may be turned away. */
     public void enterHandler() {
-        if (route.isProtected()) {
-            budget.request().writes().declare();
+        budget.request().handler().begin(budget.grantedNanos() != Nanos.UNLIMITED);
+    }
+
+    /** Whether the caller sent a budget with an unsafe request, and so would like to hear that it wrote nothing. */
+    public boolean callerAsksEffects() {
+        return callerAsksEffects;
+    }
+
+    /** The {@code Deadline-Effects} of a reply that is ready and has the value {@code given}. Null for no header. */
+    public @Nullable String effectsFor(@Nullable String given) {
+        Request request = budget.request();
+        if (given == null) {
+            return callerAsksEffects && request.hasChangedNothing() ? Reply.NONE : null;
         }
+        // A handler or a gateway can pass on a callee's header, which says nothing of this request.
+        return request.mayHaveWritten() ? Reply.POSSIBLE : given;
     }
 
     /** The expiry that {@code failure} should be answered as. Without a deadline, a callee's is the app's business. */
     public @Nullable DeadlineExceededException expiryBehind(Throwable failure) {
-        return hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
+        DeadlineExceededException expiry = hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
+        return expiry == null && Expiries.isFromInfrastructure(failure) ? expiryBeforeCleanUp() : expiry;
+    }
+
+    /** As {@link #expiryBehind}, for a {@code failure} that the application has no answer of its own for. */
+    public @Nullable DeadlineExceededException expiryBehindUnhandled(Throwable failure) {
+        DeadlineExceededException expiry = expiryBehind(failure);
+        boolean answer = failure instanceof ErrorResponse
+                || AnnotatedElementUtils.hasAnnotation(failure.getClass(), ResponseStatus.class);
+        return expiry != null || answer ? expiry : expiryBeforeCleanUp();
+    }
+
+    /** An error in a {@code catch} or {@code finally} block takes the place of the expiry that led there. */
+    private @Nullable DeadlineExceededException expiryBeforeCleanUp() {
+        Request request = budget.request();
+        return request.isStopped() ? request.lastExpiry() : null;
     }
 
     /** Gives the request up and words the reply. {@code expiry} is the one behind {@code failure}. */
     public Reply giveUp(Throwable failure, DeadlineExceededException expiry) {
         Request request = budget.request();
         request.abandon();
-        boolean remote = Expiries.findLocal(failure) == null;
+        boolean hidden = Expiries.find(failure) == null;
+        if (hidden) {
+            LOG.warn(request.route() + " failed again after its budget had run out", failure);
+        }
+        boolean remote = !hidden && Expiries.findLocal(failure) == null;
         DeadlineExceededException own = remote ? adopt(expiry) : expiry;
         if (remote || request.lastExpiry() == null) {
             request.report(own);
         }
-        return Reply.to(
-                request, own, own.phase() != Phase.ARRIVAL || request.writes().arePossible());
+        if (own.phase() == Phase.ARRIVAL) {
+            request.handler().waitAtDoor();
+        }
+        return Reply.to(request, own);
     }
 
     /** A callee's reply says neither how long this request's budget was nor where its time went. */
@@ -141,6 +188,18 @@ public final class InboundRequest {
         onFinish = action;
     }
 
+    private void reportLateness(Request request) {
+        long granted = request.isToldToFinish() ? route.defaultNanos() : budget.grantedNanos();
+        if (granted == Nanos.UNLIMITED || !(hasDeadline || request.isToldToFinish())) {
+            return;
+        }
+        long late = request.runtime().clock().nanoTime() - request.arrivalNanos() - granted;
+        FinishReason reason = late > ON_TIME ? request.reasonForLateness() : null;
+        if (reason != null) {
+            request.runtime().events().outran(request, reason, late);
+        }
+    }
+
     /** Ends the request. Call it once. */
     public void finish(int status) {
 
@@ -157,6 +216,7 @@ public final class InboundRequest {
             wait.end();
         }
         Request request = budget.request();
+        reportLateness(request);
         request.finish();
         request.runtime().events().requestFinished(budget, status);
     }

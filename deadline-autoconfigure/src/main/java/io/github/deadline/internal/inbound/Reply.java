@@ -13,6 +13,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /** The RFC 9457 answer to an expiry. All its words are fixed, so it needs no JSON library and can leak nothing. */
 public record Reply(int status, Map<String, String> headers, String problem) {
 
+    static final String NONE = "none";
+    static final String POSSIBLE = "possible";
+
     private static final int LONGEST_RETRY_AFTER_SECONDS = 3;
 
     /** They describe the answer that the handler was preparing. CORS, cookies and security headers still apply. */
@@ -32,12 +35,13 @@ public record Reply(int status, Map<String, String> headers, String problem) {
             "retry-after",
             "transfer-encoding");
 
-    static Reply to(Request request, DeadlineExceededException expiry, boolean handlerRan) {
+    static Reply to(Request request, DeadlineExceededException expiry) {
+        String effects = effects(request);
+        boolean handlerRan = !request.handler().isAtDoor() || !effects.equals(NONE);
         // Some clients repeat a 503 unasked, so it is kept for requests that are safe to repeat.
         boolean unavailable = expiry.isRefusal() && (!handlerRan || request.isSafe());
         int status = unavailable ? 503 : 504;
         String phase = expiry.phase().label();
-        String effects = handlerRan ? effects(request) : "none";
 
         Map<String, String> headers = new LinkedHashMap<>();
         headers.put("Content-Type", "application/problem+json");
@@ -58,10 +62,10 @@ public record Reply(int status, Map<String, String> headers, String problem) {
     }
 
     private static String effects(Request request) {
-        if (request.writes().arePossible()) {
-            return "possible";
+        if (request.hasChangedNothing()) {
+            return NONE;
         }
-        return request.isSafe() ? "none" : "none-seen";
+        return request.mayHaveWritten() ? POSSIBLE : "none-seen";
     }
 
     /** Whether a header that was set before the expiry belongs on the reply. */

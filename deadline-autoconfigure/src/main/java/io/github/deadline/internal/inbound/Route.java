@@ -1,6 +1,7 @@
 package io.github.deadline.internal.inbound;
 
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Protection;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.InboundProperties;
@@ -20,17 +21,25 @@ record Route(
         long defaultNanos,
         long capNanos,
         StepRules arrival,
-        boolean isProtected,
+        Protection protection,
         int weight,
         boolean exempt) {
 
     private static final StepRules ARRIVAL = StepRules.of(Phase.ARRIVAL);
 
-    static final Route EXEMPT = new Route(null, null, Nanos.UNLIMITED, Nanos.UNLIMITED, ARRIVAL, false, 1, true);
+    static final Route EXEMPT =
+            new Route(null, null, Nanos.UNLIMITED, Nanos.UNLIMITED, ARRIVAL, Protection.GUESSED, 1, true);
 
     static Route of(InboundProperties server) {
         return new Route(
-                null, null, Nanos.of(server.defaultBudget()), Nanos.of(server.maxBudget()), ARRIVAL, false, 1, false);
+                null,
+                null,
+                Nanos.of(server.defaultBudget()),
+                Nanos.of(server.maxBudget()),
+                ARRIVAL,
+                Protection.GUESSED,
+                1,
+                false);
     }
 
     static Route of(RouteProperties route, InboundProperties server) {
@@ -42,7 +51,7 @@ record Route(
                 budget != null ? Nanos.of(budget) : shared.defaultNanos,
                 budget != null ? Nanos.of(budget) : shared.capNanos,
                 route.minBudget() != null ? ARRIVAL.withMin(Nanos.of(route.minBudget())) : ARRIVAL,
-                Boolean.TRUE.equals(route.protectedRoute()),
+                Protection.of(route.protectedRoute()),
                 route.weight(),
                 route.exempt());
     }

@@ -16,13 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class BoundedConnection extends Forwarding<Connection> {
 
     private final Loan.Release release;
-    private final Session session;
+
     private final AtomicBoolean released = new AtomicBoolean();
 
     BoundedConnection(Loan loan, Session session) {
-        super(loan.connection());
+        super(loan.connection(), session);
         this.release = loan.release();
-        this.session = session;
     }
 
     static @Nullable BoundedConnection behind(@Nullable Object connection) {
@@ -36,20 +35,24 @@ final class BoundedConnection extends Forwarding<Connection> {
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
         SqlCall call = () -> forward(method, args);
         return switch (method.getName()) {
-            case "createStatement" -> statement(proxy, method, args, call.run(), SqlKind.UNCLEAR);
+            case "createStatement" -> statement(proxy, method, args, call.run(), Sql.UNCLEAR);
             case "prepareStatement", "prepareCall" -> {
-                SqlKind kind = session.classify(args[0], true);
+                Sql sql = session.classify(args[0], true);
                 Object made = session.link().driver().preparesLocally() ? call.run() : session.watch(call);
-                yield statement(proxy, method, args, made, kind);
+                yield statement(proxy, method, args, made, sql);
             }
             case "commit" -> session.commit(call);
             case "rollback" ->
                 args.length == 0 ? session.rollback(call) : session.link().tidy(call);
             case "setAutoCommit" -> session.setAutoCommit((boolean) args[0], call);
             case "setSavepoint", "getTransactionIsolation", "getSchema" -> session.watch(call);
-            case "setReadOnly", "setTransactionIsolation", "setCatalog", "setSchema", "releaseSavepoint" ->
-                session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
-            case "getMetaData" -> new BoundedMetaData(target.getMetaData(), proxy).proxy(DatabaseMetaData.class);
+            case "setReadOnly", "setTransactionIsolation", "releaseSavepoint" -> set(call);
+            case "setCatalog", "setSchema" -> {
+                session.changed();
+                yield set(call);
+            }
+            case "getMetaData" ->
+                new BoundedMetaData(target.getMetaData(), proxy, session).proxy(DatabaseMetaData.class);
             case "clearWarnings" -> session.link().tidy(call);
             case "isClosed" -> isClosed();
             case "close" -> session.link().tidy(this::close);
@@ -57,9 +60,8 @@ final class BoundedConnection extends Forwarding<Connection> {
         };
     }
 
-    @Override
-    SQLException explain(SQLException failure) {
-        return session.explain(failure);
+    private @Nullable Object set(SqlCall call) throws SQLException {
+        return session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
     }
 
     /** Takes the connection out of its pool for good. */
@@ -68,7 +70,7 @@ final class BoundedConnection extends Forwarding<Connection> {
         close();
     }
 
-    private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, SqlKind prepared) {
+    private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, Sql prepared) {
         boolean updatable = Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE);
         return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, session, prepared, updatable)
                 .proxy(method.getReturnType());

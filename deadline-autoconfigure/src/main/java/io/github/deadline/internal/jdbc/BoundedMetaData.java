@@ -2,6 +2,7 @@ package io.github.deadline.internal.jdbc;
 
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,14 +11,18 @@ final class BoundedMetaData extends Forwarding<DatabaseMetaData> {
 
     private final Object connection;
 
-    BoundedMetaData(DatabaseMetaData target, Object connection) {
-        super(target);
+    BoundedMetaData(DatabaseMetaData target, Object connection, Session session) {
+        super(target, session);
         this.connection = connection;
     }
 
     @Override
     @Nullable
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
-        return method.getName().equals("getConnection") ? connection : forward(method, args);
+        if (method.getName().equals("getConnection")) {
+            return connection;
+        }
+        Object result = forward(method, args);
+        return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, null, session) : result;
     }
 }

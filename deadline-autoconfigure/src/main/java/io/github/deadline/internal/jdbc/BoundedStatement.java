@@ -10,19 +10,22 @@ import org.jspecify.annotations.Nullable;
 final class BoundedStatement extends Forwarding<Statement> {
 
     private final Object connection;
-    private final Session session;
-    private final SqlKind prepared;
+    private final Sql prepared;
 
-    /** Writes through an updatable result set cannot be seen, so its query counts as one that may write. */
+    /** Writes through an updatable result set go past the wrappers. */
     private final boolean updatable;
 
-    private SqlKind batch = SqlKind.UNCLEAR;
-    private SqlKind lastExecuted = SqlKind.UNCLEAR;
+    private @Nullable SqlKind batch;
+    private boolean queried;
 
-    BoundedStatement(Statement target, Object connection, Session session, SqlKind prepared, boolean updatable) {
-        super(target);
+    /** The latest result set, and the stand-in that is given for it each time that it is asked for. */
+    private @Nullable ResultSet rows;
+
+    private @Nullable ResultSet boundedRows;
+
+    BoundedStatement(Statement target, Object connection, Session session, Sql prepared, boolean updatable) {
+        super(target, session);
         this.connection = connection;
-        this.session = session;
         this.prepared = prepared;
         this.updatable = updatable;
     }
@@ -32,44 +35,49 @@ final class BoundedStatement extends Forwarding<Statement> {
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
         return switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" ->
-                rows(proxy, execute(kindOf(args), method, args));
+                bounded(proxy, execute(kindOf(args), method, args));
             case "executeBatch", "executeLargeBatch" -> {
-                SqlKind kind = batch.batchedWith(prepared);
-                batch = SqlKind.UNCLEAR;
-                yield execute(kind, method, args);
+                SqlKind kind = batch;
+                batch = null;
+                yield kind == null ? forward(method, args) : execute(kind, method, args);
             }
             case "addBatch" -> {
-                batch = batch.batchedWith(kindOf(args));
+                if (batch == null || args.length > 0) {
+                    SqlKind added = kindOf(args);
+                    batch = added.batchedWith(batch == null ? added : batch);
+                }
                 yield forward(method, args);
             }
-            case "getResultSet" -> rows(proxy, forward(method, args));
+            case "getResultSet", "getGeneratedKeys" -> bounded(proxy, forward(method, args));
             case "getConnection" -> connection;
             case "close" -> session.link().tidy(() -> forward(method, args));
             default -> forward(method, args);
         };
     }
 
-    @Override
-    SQLException explain(SQLException failure) {
-        return session.explain(failure);
-    }
-
-    private SqlKind kindOf(Object[] args) {
-        return args.length == 0 ? prepared : session.classify(args[0], false);
+    private SqlKind kindOf(Object[] args) throws SQLException {
+        return session.kindOf(args.length == 0 ? prepared : session.classify(args[0], false));
     }
 
     private @Nullable Object execute(SqlKind kind, Method method, Object[] args) throws SQLException {
-        lastExecuted = updatable && kind.isQuery() ? SqlKind.FUNCTION : kind;
-        return session.execute(lastExecuted, target, () -> forward(method, args));
+        queried = kind.isQuery();
+        if (updatable && queried) {
+            session.bypassed();
+        }
+        return session.execute(kind, target, () -> forward(method, args));
     }
 
-    /** With no fetch size the rows have all arrived, and a stand-in would only slow down reading them. */
-    private @Nullable Object rows(Object proxy, @Nullable Object result) throws SQLException {
-        return result instanceof ResultSet rows
-                        && lastExecuted.isQuery()
-                        && target.getFetchSize() != 0
-                        && session.isBounded()
-                ? StreamedRows.of(rows, target, (Statement) proxy, session)
-                : result;
+    @SuppressWarnings("ReferenceEquality") // Callers keep result sets in maps, by identity.
+    private @Nullable Object bounded(Object proxy, @Nullable Object result) throws SQLException {
+        if (!(result instanceof ResultSet given)) {
+            return result;
+        }
+        if (given != rows) {
+            // With no fetch size the rows have all arrived.
+            boolean streamed = queried && target.getFetchSize() != 0 && session.isBounded();
+            rows = given;
+            boundedRows = BoundedResultSet.of(given, streamed ? target : null, (Statement) proxy, session);
+        }
+        return boundedRows;
     }
 }

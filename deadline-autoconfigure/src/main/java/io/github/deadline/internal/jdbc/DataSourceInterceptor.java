@@ -6,6 +6,7 @@ import java.util.Objects;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
 
 /** Takes over the few calls on a data source that hand out or take back connections. */
 final class DataSourceInterceptor implements MethodInterceptor {
@@ -15,11 +16,13 @@ final class DataSourceInterceptor implements MethodInterceptor {
 
     private final BudgetRuntime runtime;
     private final Canceller canceller;
+    private final Catalogue catalogue;
 
     DataSourceInterceptor(@Nullable Lender lender, BudgetRuntime runtime) {
         this.lender = lender;
         this.runtime = runtime;
         this.canceller = new Canceller(runtime.clock());
+        this.catalogue = new Catalogue(runtime.clock());
     }
 
     @Override
@@ -29,8 +32,9 @@ final class DataSourceInterceptor implements MethodInterceptor {
             case "getConnection" ->
                 lender != null && args.length == 0
                         ? bound(lender.acquire())
-                        : bound((Connection) Objects.requireNonNull(call.proceed()));
+                        : bound((Connection) Objects.requireNonNull(call.proceed()), call.getThis());
             case "evictConnection" -> evict(call);
+            case "unwrap" -> unwrap(call);
             // How a source that is already covered is known, behind any decorators.
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(call.proceed());
             default -> call.proceed();
@@ -38,14 +42,23 @@ final class DataSourceInterceptor implements MethodInterceptor {
     }
 
     /** A decorator or a router of the application's own may hand on what a pool of ours has lent. */
-    private Connection bound(Connection connection) {
+    private Connection bound(Connection connection, @Nullable Object source) {
         return Forwarding.wraps(connection, BoundedConnection.class)
                 ? connection
-                : bound(new Loan(connection, (sound, sqlNanos) -> connection.close()));
+                : bound(new Loan(connection, (sound, sqlNanos) -> OtherPools.giveBack(source, connection, sound)));
     }
 
     private Connection bound(Loan loan) {
-        return new BoundedConnection(loan, new Session(loan.connection(), runtime, canceller)).proxy(Connection.class);
+        return new BoundedConnection(loan, new Session(loan.connection(), runtime, canceller, catalogue))
+                .proxy(Connection.class);
+    }
+
+    /** The source itself would hand out connections that nothing watches. */
+    @SuppressWarnings("ReferenceEquality") // Only the very source has this stand-in.
+    private static @Nullable Object unwrap(MethodInvocation call) throws Throwable {
+        Object unwrapped = call.proceed();
+        Object proxy = ((ProxyMethodInvocation) call).getProxy();
+        return unwrapped == call.getThis() && ((Class<?>) call.getArguments()[0]).isInstance(proxy) ? proxy : unwrapped;
     }
 
     /** HikariCP ignores a connection that is not its own. */

@@ -27,6 +27,7 @@ public final class DataSourceWrapper {
                     name,
                     source.getClass().getName() + " cannot be subclassed",
                     "Pass it through DeadlineDataSources.wrap");
+            runtime.unseenWork().addClient("the data source '" + name + "'");
             return source;
         }
         return wrap(name, source);

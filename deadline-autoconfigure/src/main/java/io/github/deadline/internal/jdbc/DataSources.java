@@ -13,7 +13,7 @@ import org.springframework.util.ClassUtils;
 /** Questions about a data source that decide whether and how it is wrapped. */
 final class DataSources {
 
-    private static final boolean HIKARI = isPresent("com.zaxxer.hikari.HikariDataSource");
+    static final boolean HIKARI = isPresent("com.zaxxer.hikari.HikariDataSource");
     static final boolean SPRING_JDBC = isPresent("org.springframework.jdbc.datasource.SmartDataSource");
 
     private DataSources() {}
@@ -57,7 +57,7 @@ final class DataSources {
         return null;
     }
 
-    private static boolean isPresent(String className) {
+    static boolean isPresent(String className) {
         return ClassUtils.isPresent(className, DataSources.class.getClassLoader());
     }
 }

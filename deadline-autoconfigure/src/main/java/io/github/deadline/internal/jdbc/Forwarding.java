@@ -15,9 +15,11 @@ abstract class Forwarding<T> implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
     final T target;
+    final Session session;
 
-    Forwarding(T target) {
+    Forwarding(T target, Session session) {
         this.target = target;
+        this.session = session;
     }
 
     /** Some drivers, and many a hand-written data source, leave {@code isWrapperFor} out. */
@@ -32,11 +34,6 @@ abstract class Forwarding<T> implements InvocationHandler {
     /** Serves every call but those about identity. */
     abstract @Nullable Object handle(Object proxy, Method method, Object[] args) throws SQLException;
 
-    /** What the caller is told of a {@code failure}. */
-    SQLException explain(SQLException failure) {
-        return failure;
-    }
-
     final <P> P proxy(Class<P> type) {
         return type.cast(Proxy.newProxyInstance(Forwarding.class.getClassLoader(), new Class<?>[] {type}, this));
     }
@@ -48,11 +45,16 @@ abstract class Forwarding<T> implements InvocationHandler {
             case "equals" -> proxy == args[0];
             case "hashCode" -> System.identityHashCode(proxy);
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(forward(method, args));
+            case "unwrap" -> {
+                Object unwrapped = forward(method, args);
+                session.bypassed();
+                yield unwrapped;
+            }
             default -> {
                 try {
                     yield handle(proxy, method, args);
                 } catch (SQLException failure) {
-                    throw explain(failure);
+                    throw session.explain(failure);
                 }
             }
         };

@@ -5,6 +5,7 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import com.zaxxer.hikari.pool.HikariPool;
+import com.zaxxer.hikari.pool.ProxyConnection;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.instrument.Workers;
 import java.sql.Connection;
@@ -54,6 +55,15 @@ final class HikariAdapter implements Pool {
                                 == HikariDataSource.class
                 ? new HikariAdapter(hikari)
                 : null;
+    }
+
+    /** For a subclass with no adapter. False if {@code connection} is not one that HikariCP would know as its own. */
+    static boolean evict(@Nullable Object source, Connection connection) {
+        if (source instanceof HikariDataSource hikari && connection instanceof ProxyConnection) {
+            hikari.evictConnection(connection);
+            return true;
+        }
+        return false;
     }
 
     @Override

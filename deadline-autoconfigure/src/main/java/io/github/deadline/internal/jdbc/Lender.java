@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Every acquire from one pool, and every release to it, passes through here. */
 final class Lender implements PoolState {
 
-    private static final StepRules RULES = StepRules.of(Phase.POOL);
+    private static final StepRules RULES = StepRules.of(Phase.POOL).withCut(StepRules.Cut.BEFORE_WORK);
 
     private final String name;
     private final Pool pool;
@@ -31,6 +31,9 @@ final class Lender implements PoolState {
         this.pool = pool;
         this.runtime = runtime;
         this.gate = admission == null ? null : admission.open(pool::size, pool::isClosed);
+        if (gate != null) {
+            gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
+        }
         runtime.events().poolAdded(name, this);
     }
 

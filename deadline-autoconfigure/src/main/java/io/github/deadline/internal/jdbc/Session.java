@@ -5,6 +5,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Session {
 
     private static final StepRules CUT = StepRules.of(Phase.SQL);
+    private static final StepRules READ_BEFORE_WRITE = CUT.withCut(StepRules.Cut.READ_BEFORE_WRITE);
+    private static final StepRules UNDOABLE = CUT.withCut(StepRules.Cut.UNDOABLE_WRITE);
+    private static final StepRules DOUBTFUL = CUT.withCut(StepRules.Cut.DOUBTFUL_WRITE);
     private static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
 
     private final Connection connection;
@@ -25,15 +29,20 @@ final class Session {
     private final Canceller canceller;
     private final Link link;
     private final Transaction transaction;
+    private final Catalogue catalogue;
+    private final SessionState state = new SessionState();
+    private final SqlJudge judge;
     private long sqlNanos;
     private @Nullable DeadlineExceededException lastExpiry;
 
-    Session(Connection connection, BudgetRuntime runtime, Canceller canceller) {
+    Session(Connection connection, BudgetRuntime runtime, Canceller canceller, Catalogue catalogue) {
         this.connection = connection;
         this.runtime = runtime;
         this.canceller = canceller;
         this.link = new Link(connection);
         this.transaction = new Transaction(connection);
+        this.catalogue = catalogue;
+        this.judge = new SqlJudge(catalogue, state, this, connection);
     }
 
     Link link() {
@@ -45,13 +54,14 @@ final class Session {
         return sqlNanos;
     }
 
-    /** Whatever fails on a link that an expiry severed fails because of it, also if the application swallowed that. */
+    /** What fails on a link or in a transaction that an expiry ended fails because of that, even if it was caught. */
     SQLException explain(SQLException failure) {
-        if (lastExpiry == null || !link.isSevered() || Expiries.findLocal(failure) != null) {
+        if (lastExpiry == null
+                || !(link.isSevered() || transaction.isDoomed())
+                || Expiries.findLocal(failure) != null) {
             return failure;
         }
-        SQLException explained =
-                SqlStates.timeout("The connection was closed to end an earlier statement. ", lastExpiry);
+        SQLException explained = SqlStates.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
         explained.addSuppressed(failure);
         return explained;
     }
@@ -60,18 +70,41 @@ final class Session {
         return runtime.currentBudget().isEnforced();
     }
 
-    SqlKind classify(@Nullable Object sql, boolean prepared) {
+    Sql classify(@Nullable Object sql, boolean prepared) {
         if (!(sql instanceof String text)) {
-            return SqlKind.UNCLEAR;
+            return Sql.UNCLEAR;
         }
         boolean mysql = link.driver().speaksMysql();
         return prepared ? SqlClassifier.classifyPrepared(text, mysql) : SqlClassifier.classify(text, mysql);
     }
 
+    /** What {@code sql} will do if it is run now. */
+    SqlKind kindOf(Sql sql) throws SQLException {
+        return judge.kindOf(sql, runtime.currentBudget());
+    }
+
+    /** The borrower changes a setting that not every pool puts back. */
+    void changed() {
+        state.changed(runtime.currentBudget().request());
+    }
+
+    /** The borrower gets at the driver's own objects, through which anything can be written. */
+    void bypassed() {
+        changed();
+        runtime.currentBudget().request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+    }
+
     @Nullable
     Object execute(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
         return switch (kind) {
-            case READ, FUNCTION, DML, UNCLEAR, DDL -> work(kind, statement, call);
+            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR -> work(kind, statement, call);
+            case DDL -> {
+                try {
+                    yield work(kind, statement, call);
+                } finally {
+                    catalogue.forget();
+                }
+            }
             case SESSION -> watch(call);
             case BEGIN -> begin(statement, call);
             case COMMIT -> commit(call);
@@ -89,7 +122,7 @@ final class Session {
         Runnable stop = pushed && !driver.cancelsFetches() ? cancellation::giveUp : cancellation::start;
         boolean inTransaction = transaction.isOpen();
         try {
-            return run(beginStep(budget, mustFinish(budget)), cancellation, stop, false, call);
+            return run(beginStep(budget, CUT), cancellation, stop, false, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, pushed);
         }
@@ -120,6 +153,7 @@ final class Session {
             throw doomed;
         }
         Outcome outcome = Outcome.UNKNOWN;
+        transaction.commitStarted();
         try {
             Object result = runUncut(call);
             outcome = Outcome.APPLIED;
@@ -159,6 +193,9 @@ final class Session {
     void close() {
         transaction.rollBackIfDoomed(link);
         transaction.end(Outcome.UNKNOWN);
+        if (state.mayBeLeftChanged()) {
+            link.retire();
+        }
     }
 
     private @Nullable Object begin(Statement statement, SqlCall call) throws SQLException {
@@ -174,56 +211,74 @@ final class Session {
     private @Nullable Object work(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
         transaction.failIfDoomed();
         Budget budget = runtime.currentBudget();
-        Writes writes = budget.request().writes();
-        boolean writing = !kind.isQuery()
-                || (kind == SqlKind.FUNCTION && !budget.request().isSafe());
         boolean inTransaction = transaction.isOpen();
         try {
-            if (writing && (!inTransaction || commitsImplicitly(kind))) {
-                return autoCommit(kind, statement, budget, call);
+            if (kind == SqlKind.READ || kind == SqlKind.SCRATCH) {
+                return runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), kind, statement, call);
             }
-            boolean mustFinish = mustFinish(budget);
-            if (writing) {
-                transaction.write(writes);
+            boolean committed = !inTransaction || commitsImplicitly(kind);
+            if (!committed) {
+                transaction.write(budget.request().writes());
             }
-            return runCancellable(beginStep(budget, mustFinish), kind, statement, call);
+            return committed || reasonForDoubt(kind) != null
+                    ? writeForGood(kind, committed, statement, budget, call)
+                    : runCancellable(beginStep(budget, UNDOABLE), kind, statement, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, false);
         }
     }
 
-    /** A cut in a callback would undo its writes unheard, so after any write it is left to finish, as a commit is. */
+    /** The difference matters only in a clean-up, so the driver is not asked before. */
+    private StepRules rulesForRead(Budget budget, boolean inTransaction) throws SQLException {
+        return inTransaction && budget.request().isStopped() && !connection.isReadOnly() ? READ_BEFORE_WRITE : CUT;
+    }
+
+    /** Spring would hide the rollback of a callback's writes, so after any write its SQL is left to finish. */
     private boolean mustFinish(Budget budget) {
         return transaction.isInCallback()
                 && (transaction.hasWritten() || budget.request().writes().hasLastingEffect());
     }
 
-    private static Step beginStep(Budget budget, boolean mustFinish) {
-        return mustFinish ? budget.beginAnyway(UNCUT) : budget.begin(CUT);
+    private Step beginStep(Budget budget, StepRules rules) {
+        return mustFinish(budget) ? budget.beginAnyway(UNCUT) : budget.begin(rules);
     }
 
     private boolean commitsImplicitly(SqlKind kind) throws SQLException {
         return kind == SqlKind.DDL && connection.getMetaData().dataDefinitionCausesTransactionCommit();
     }
 
-    private @Nullable Object autoCommit(SqlKind kind, Statement statement, Budget budget, SqlCall call)
-            throws SQLException {
+    /** Why a statement of this kind may outlast a rollback, or null if it does not. */
+    private static @Nullable FinishReason reasonForDoubt(SqlKind kind) {
+        return switch (kind) {
+            case ROUTINE, UNCLEAR -> FinishReason.SQL_ROUTINE;
+            case NO_ROLLBACK -> FinishReason.NO_ROLLBACK;
+            default -> null;
+        };
+    }
+
+    /** Runs a statement that is {@code committed} at once, or that a rollback may not undo. */
+    private @Nullable Object writeForGood(
+            SqlKind kind, boolean committed, Statement statement, Budget budget, SqlCall call) throws SQLException {
         Writes writes = budget.request().writes();
+        FinishReason doubt = reasonForDoubt(kind);
+        boolean cancellable = kind == SqlKind.ROUTINE || !committed;
         Outcome outcome = Outcome.DISCARDED;
         writes.started();
         try {
-            Step step = budget.begin(kind.isQuery() ? CUT : UNCUT);
+            Step step = cancellable ? beginStep(budget, DOUBTFUL) : budget.begin(UNCUT);
             outcome = Outcome.UNKNOWN;
-            Object result = kind.isQuery() ? runCancellable(step, kind, statement, call) : runUncut(step, call);
-            outcome = Outcome.APPLIED;
+            Object result = cancellable ? runCancellable(step, kind, statement, call) : runUncut(step, call);
+            outcome = doubt == null ? Outcome.APPLIED : Outcome.UNKNOWN;
             return result;
         } catch (SQLException e) {
-            if (kind == SqlKind.DML || kind == SqlKind.FUNCTION) {
+            if (kind == SqlKind.DML) {
                 outcome = SqlStates.outcomeOf(e);
             }
             throw e;
         } finally {
-            if (kind == SqlKind.DDL && outcome != Outcome.DISCARDED) {
+            if (outcome != Outcome.DISCARDED && doubt != null) {
+                writes.declare(doubt);
+            } else if (outcome != Outcome.DISCARDED && kind == SqlKind.DDL) {
                 // What was open is committed before the statement runs, even if that then fails.
                 transaction.end(Outcome.APPLIED);
             }
@@ -238,7 +293,7 @@ final class Session {
     private @Nullable Object runCancellable(Step step, SqlKind kind, Statement statement, SqlCall call)
             throws SQLException {
         Cancellation cancellation = new Cancellation(canceller, link, statement);
-        boolean keepsResult = kind != SqlKind.READ;
+        boolean keepsResult = kind != SqlKind.READ && kind != SqlKind.SCRATCH;
         try {
             return run(step, cancellation, cancellation::start, keepsResult, call);
         } catch (DeadlineExceededException e) {
@@ -297,6 +352,7 @@ final class Session {
 
     private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {
         lastExpiry = expiry;
+        state.cut();
         if (inTransaction) {
             transaction.doom(expiry);
         }

@@ -7,8 +7,11 @@ final class SqlTokens {
 
     static final String END = "";
 
-    /** A quoted name or a literal. */
+    /** A literal. */
     static final String QUOTED = "'";
+
+    static final String QUOTED_NAME = "`";
+    static final String ASSIGNMENT = ":=";
 
     /** Text whose end we cannot be sure of, so that anything may hide in it. */
     static final String UNREADABLE = "!";
@@ -19,6 +22,8 @@ final class SqlTokens {
     private final String sql;
     private final boolean mysql;
     private int at;
+    private int start;
+    private int end;
 
     SqlTokens(String sql, boolean mysql) {
         this.sql = sql;
@@ -26,7 +31,20 @@ final class SqlTokens {
     }
 
     String next() {
+        String token = read();
+        end = at;
+        return token;
+    }
+
+    /** The word or the quoted name that {@link #next()} has just returned, as it was written. */
+    String text() {
+        boolean quoted = end - start >= 2 && !Character.isLetter(sql.charAt(start)) && sql.charAt(start) != '_';
+        return quoted ? sql.substring(start + 1, end - 1) : sql.substring(start, end);
+    }
+
+    private String read() {
         while (at < sql.length()) {
+            start = at;
             char c = sql.charAt(at++);
             if (Character.isLetter(c) || c == '_') {
                 return word();
@@ -44,7 +62,7 @@ final class SqlTokens {
     }
 
     private String word() {
-        int start = at - 1;
+
         while (Character.isLetterOrDigit(peek(0)) || peek(0) == '_' || peek(0) == '$') {
             at++;
         }
@@ -55,14 +73,21 @@ final class SqlTokens {
 
     private String sign(char c) {
         return switch (c) {
-            case '\'', '"' -> quoted(c, mysql);
-            case '`' -> quoted(c, false);
+            case '\'' -> quoted(c, mysql);
+            case '"' -> name(quoted(c, mysql));
+            case '`' -> name(quoted(c, false));
+            case '@' -> "@";
+            case ':' -> peek(0) == '=' ? ASSIGNMENT : SIGN;
             case '$' -> Character.isDigit(peek(0)) ? SIGN : UNREADABLE;
             case '(' -> "(";
             case '.' -> ".";
             case ';' -> ";";
             default -> SIGN;
         };
+    }
+
+    private static String name(String quoted) {
+        return quoted.equals(QUOTED) ? QUOTED_NAME : quoted;
     }
 
     /** A doubled quote reads as two tokens in a row, which does no harm. */
@@ -91,11 +116,11 @@ final class SqlTokens {
 
     /** False for a comment that MySQL executes, one that PostgreSQL nests, and one with no end. */
     private boolean skipBlockComment() {
-        int end = sql.indexOf("*/", at + 1);
+        int close = sql.indexOf("*/", at + 1);
         int nested = sql.indexOf("/*", at + 1);
         boolean executed = peek(1) == '!' || (peek(1) == 'M' && peek(2) == '!');
-        at = end < 0 ? sql.length() : end + 2;
-        return end >= 0 && !executed && (nested < 0 || nested > end);
+        at = close < 0 ? sql.length() : close + 2;
+        return close >= 0 && !executed && (nested < 0 || nested > close);
     }
 
     private char peek(int ahead) {

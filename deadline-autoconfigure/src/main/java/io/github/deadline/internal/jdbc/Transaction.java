@@ -20,6 +20,8 @@ final class Transaction {
         AFTERWARDS
     }
 
+    private static final String DOOMED = "The transaction rolls back, because one of its statements was cut. ";
+
     private final Connection connection;
 
     private Stage stage = Stage.OUTSIDE;
@@ -29,6 +31,8 @@ final class Transaction {
 
     /** Whose write is pending. */
     private @Nullable Writes writer;
+
+    private boolean committing;
 
     private @Nullable DeadlineExceededException doom;
 
@@ -72,12 +76,12 @@ final class Transaction {
 
     void write(Writes writes) {
         if (writer == null) {
-            writes.started();
+            writes.transactionStarted();
             writer = writes;
         } else if (writer != writes) {
             // A job opened inside the transaction, which ends before the outcome is known.
-            writes.started();
-            writes.ended(Outcome.UNKNOWN);
+            writes.transactionStarted();
+            writes.transactionEnded(Outcome.UNKNOWN);
         }
     }
 
@@ -86,9 +90,21 @@ final class Transaction {
         doom = expiry;
     }
 
+    /** From now until its end, the transaction's write cannot be taken back. */
+    void commitStarted() {
+        committing = true;
+        if (writer != null) {
+            writer.started();
+        }
+    }
+
+    boolean isDoomed() {
+        return doom != null;
+    }
+
     void failIfDoomed() throws SQLException {
         if (doom != null) {
-            throw failure(doom);
+            throw SqlStates.aftermath(DOOMED, doom);
         }
     }
 
@@ -99,7 +115,7 @@ final class Transaction {
         if (expiry == null) {
             return null;
         }
-        SQLException failure = failure(expiry);
+        SQLException failure = SqlStates.timeout(DOOMED, expiry);
         try {
             rollBack();
         } catch (SQLException e) {
@@ -113,8 +129,12 @@ final class Transaction {
 
     void end(Outcome outcome) {
         if (writer != null) {
-            writer.ended(outcome);
+            writer.transactionEnded(outcome);
+            if (committing) {
+                writer.ended(outcome);
+            }
         }
+        committing = false;
         writer = null;
         doom = null;
         explicit = false;
@@ -136,9 +156,5 @@ final class Transaction {
         try (Statement statement = connection.createStatement()) {
             statement.execute("rollback");
         }
-    }
-
-    private static SQLException failure(DeadlineExceededException expiry) {
-        return SqlStates.timeout("The transaction rolls back, because one of its statements was cut. ", expiry);
     }
 }

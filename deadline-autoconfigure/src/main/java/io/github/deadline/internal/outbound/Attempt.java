@@ -35,6 +35,9 @@ public final class Attempt {
     /** Whether the limit has been lifted, for a stream or because the attempt is over. */
     private volatile boolean lifted;
 
+    private volatile boolean toldToFinish;
+    private volatile boolean resend;
+
     private Attempt(Call call, Oversight oversight) {
         this.call = call;
         this.oversight = oversight;
@@ -63,21 +66,29 @@ public final class Attempt {
 
     /** Puts the budget as of now in place of any earlier one. With none, the application's headers stay as they are. */
     public void writeHeaders(HeaderWriter headers) {
-        Forwarded budget = step.forwarded();
+        boolean finish = call.isResent() || step.tellsCalleeToFinish();
+        toldToFinish = finish;
+        Forwarded budget = finish ? null : step.forwarded();
         WireFormat format = call.dependency().format();
+        removeEarlier(headers, finish || (budget != null && format.canSay(budget)));
+        boolean propagates = call.dependency().propagates();
+        if (finish && propagates) {
+            headers.replace(DeadlineHeaders.FINISH, "true");
+        }
+        if (budget != null && propagates) {
+            format.write(budget, headers::replace);
+        }
+        oversight.writeHeaders(headers, propagates && (finish || (budget != null && !budget.advisory())));
+    }
+
+    private void removeEarlier(HeaderWriter headers, boolean replaced) {
         if (call.isProxied()) {
             call.dependency().callerHeaders().forEach(name -> headers.replace(name, null));
             headers.replace(DeadlineHeaders.ATTEMPT, null);
         }
-        if (call.isProxied() || (budget != null && format.canSay(budget))) {
-            format.headers().forEach(name -> headers.replace(name, null));
+        if (call.isProxied() || replaced) {
+            call.dependency().format().headers().forEach(name -> headers.replace(name, null));
         }
-        if (budget != null && call.dependency().propagates()) {
-            format.write(budget, headers::replace);
-        }
-        oversight.writeHeaders(
-                headers,
-                budget != null && !budget.advisory() && call.dependency().propagates());
     }
 
     /** The transport is sending the request once more by itself, within this attempt's limit. */
@@ -92,6 +103,12 @@ public final class Attempt {
             settle(inFlight ? Writes.Outcome.UNKNOWN : Replies.outcome(status, headers));
         }
         oversight.replied(status, headers, inFlight);
+        if (Replies.expiry(status, headers) != null) {
+            resend = !toldToFinish && step.mustOutliveCalleesExpiry() && call.tryResend();
+            if (!resend) {
+                call.budget().noteExpiry();
+            }
+        }
         if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
             finished();
         }
@@ -164,8 +181,11 @@ public final class Attempt {
 
     /** After a reply or a failure: how long to wait before the next attempt, or {@link #NO_RETRY}. Ask once. */
     public long backOffMillis() {
+        if (resend) {
+            return 0;
+        }
         return step.isEnforcing() && oversight.isWorthRepeating()
-                ? call.backOffMillis(oversight.retryAfterMillis())
+                ? call.backOffMillis(oversight.retryAfterMillis(), mayHaveWritten())
                 : NO_RETRY;
     }
 

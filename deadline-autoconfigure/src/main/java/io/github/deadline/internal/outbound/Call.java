@@ -2,6 +2,7 @@ package io.github.deadline.internal.outbound;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.retry.Guard;
 import io.github.deadline.internal.retry.Retries;
@@ -10,15 +11,12 @@ import io.github.deadline.internal.retry.Target;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import io.github.deadline.internal.wire.HttpMethods;
 import java.net.URI;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /** One HTTP call as the application sees it, which takes one {@link Attempt} or more. */
 public final class Call {
-
-    private static final Set<String> IDEMPOTENT_WRITES = Set.of("PUT", "DELETE");
 
     private final Budget budget;
     private final Dependency dependency;
@@ -34,6 +32,8 @@ public final class Call {
     private @Nullable Retries retries;
 
     private Guard.@Nullable BackOff backOff;
+    private volatile boolean resendable;
+    private volatile boolean resent;
 
     private Call(Budget budget, Dependency dependency, String method, boolean proxied) {
         this.budget = budget;
@@ -49,7 +49,7 @@ public final class Call {
         return new Call(budget, dependency, method, false);
     }
 
-    /** A caller's request that a gateway passes on. It gets no write grace, and keeps none of the caller's budget. */
+    /** A caller's request that a gateway passes on. It keeps none of the caller's budget. */
     public static Call proxied(Budget budget, Dependency dependency, String method) {
         return new Call(budget, dependency, method, true);
     }
@@ -66,17 +66,34 @@ public final class Call {
     }
 
     /**
-     * Offers to send the request again, and returns whether the dependency's own retry may ask for that. If so, the
-     * adapter asks {@link Attempt#backOffMillis()} after each attempt. Call it before the first.
+     * Offers to send the request again, and returns whether that may be asked for: by the dependency's own retry, or
+     * because a callee ends a read that the request turns out to need. If so, the adapter asks
+     * {@link Attempt#backOffMillis()} after each attempt. Call it before the first.
      */
     public boolean offerRepeats() {
         Guard guard = dependency.guard();
-        boolean idempotent = repeat != SentCall.Repeat.HARMFUL || IDEMPOTENT_WRITES.contains(method);
+        boolean idempotent = repeat != SentCall.Repeat.HARMFUL || HttpMethods.isIdempotentWrite(method);
         if (guard != null && dependency.isRetried() && idempotent) {
             retries = Retries.of(budget);
             backOff = guard.retry(retries);
         }
-        return backOff != null;
+        Request request = budget.request();
+        resendable = safe
+                && !proxied
+                && budget.isOfRunningRequest()
+                && (!request.isSafe() || request.handler().hasTasks());
+        return backOff != null || resendable;
+    }
+
+    /** Whether a read is sent once more, and told to finish. Only one sending can be. */
+    boolean tryResend() {
+        boolean allowed = resendable && !resent;
+        resent |= allowed;
+        return allowed;
+    }
+
+    boolean isResent() {
+        return resent;
     }
 
     /**
@@ -111,11 +128,20 @@ public final class Call {
     }
 
     StepRules rules() {
-        return dependency.rules(!safe && !proxied);
+        return dependency.rules(!safe);
     }
 
-    long backOffMillis(long askedMillis) {
-        return backOff == null ? Attempt.NO_RETRY : backOff.afterFailure(askedMillis);
+    long backOffMillis(long askedMillis, boolean mayHaveWritten) {
+        if (backOff == null) {
+            return Attempt.NO_RETRY;
+        }
+        if (mayHaveWritten && repeat == SentCall.Repeat.HARMFUL) {
+            // The application may know that its PUT or DELETE can be repeated, but the starter does not.
+            budget.request().runtime().events().retryVetoed(dependency.name(), "unkeyed-write");
+            budget.request().markRetryFutile();
+            return Attempt.NO_RETRY;
+        }
+        return backOff.afterFailure(askedMillis);
     }
 
     SentCall send(boolean enforcing) {

@@ -26,8 +26,8 @@ public final class Dependency {
     private final String name;
     private final @Nullable DependencyProperties own;
     private final @Nullable DependencyProperties shared;
-    private final StepRules cutAtDeadline;
-    private final StepRules cutAfterGrace;
+    private final StepRules readRules;
+    private final StepRules writeRules;
     private final boolean propagate;
     private final boolean readOnly;
     private final boolean streaming;
@@ -50,14 +50,14 @@ public final class Dependency {
         this.name = name;
         this.own = own;
         this.shared = shared;
-        this.cutAtDeadline = new StepRules(
+        this.readRules = new StepRules(
                 Phase.HTTP,
                 StepRules.Cut.AT_DEADLINE,
                 requireNonNullElse(setting(DependencyProperties::share), 1.0),
                 Nanos.of(setting(DependencyProperties::timeout)),
                 Nanos.of(requireNonNullElse(setting(DependencyProperties::minBudget), Duration.ZERO)),
                 name);
-        this.cutAfterGrace = cutAtDeadline.withCut(StepRules.Cut.AFTER_GRACE);
+        this.writeRules = readRules.withCut(StepRules.Cut.SENT_WRITE);
         this.propagate = requireNonNullElse(setting(DependencyProperties::propagate), true);
         this.readOnly = requireNonNullElse(setting(DependencyProperties::readOnly), false);
         this.streaming = requireNonNullElse(setting(DependencyProperties::streaming), false);
@@ -66,7 +66,7 @@ public final class Dependency {
                 name,
                 requireNonNullElse(setting(DependencyProperties::retryBudget), 0.1),
                 requireNonNullElse(setting(DependencyProperties::retriesPerRequest), 5),
-                cutAtDeadline.minNanos());
+                readRules.minNanos());
 
         RetryProperties retry = ifEnabled(DependencyProperties::retry, RetryProperties::enabled);
         Guard.Settings asked = new Guard.Settings(
@@ -79,7 +79,7 @@ public final class Dependency {
         AdaptiveTimeoutProperties adaptive =
                 ifEnabled(DependencyProperties::adaptiveTimeout, AdaptiveTimeoutProperties::enabled);
         this.adaptiveTimeout =
-                adaptive == null || !single ? null : new AdaptiveTimeout(adaptive, cutAtDeadline.timeoutNanos());
+                adaptive == null || !single ? null : new AdaptiveTimeout(adaptive, readRules.timeoutNanos());
         this.format = wireFormat();
         this.callerHeaders = callerHeaders;
     }
@@ -134,8 +134,8 @@ public final class Dependency {
         return keyed;
     }
 
-    StepRules rules(boolean graced) {
-        return graced ? cutAfterGrace : cutAtDeadline;
+    StepRules rules(boolean writes) {
+        return writes ? writeRules : readRules;
     }
 
     /** The headers in which a caller may have sent a budget, which a proxied call must not pass on. */

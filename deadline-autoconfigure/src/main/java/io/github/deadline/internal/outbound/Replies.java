@@ -39,9 +39,12 @@ public final class Replies {
 
     /** What became of an unsafe call that got this reply. */
     static Outcome outcome(int status, HeaderReader headers) {
+        String effects = headers.first(DeadlineHeaders.EFFECTS);
+        if (effects != null && effects.strip().equalsIgnoreCase("none")) {
+            return Outcome.DISCARDED;
+        }
         if (status >= 500) {
-            String effects = headers.first(DeadlineHeaders.EFFECTS);
-            return effects != null && effects.strip().equalsIgnoreCase("none") ? Outcome.DISCARDED : Outcome.UNKNOWN;
+            return Outcome.UNKNOWN;
         }
         // 307 and 308 ask for the same request elsewhere. Other redirects are how a form says that it succeeded.
         return status >= 400 || status == 307 || status == 308 ? Outcome.DISCARDED : Outcome.APPLIED;

@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Request;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,11 @@ public final class Broadcast implements Events {
     @Override
     public void requestFinished(Budget budget, int status) {
         send(events -> events.requestFinished(budget, status));
+    }
+
+    @Override
+    public void outran(Request request, FinishReason reason, long lateNanos) {
+        send(events -> events.outran(request, reason, lateNanos));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Request;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -32,6 +33,7 @@ public final class DeadlineMeters implements Events {
     private final Family<Counter> retriedRequests;
     private final Family<Counter> sparedSuccesses;
     private final Family<Counter> sparedFailures;
+    private final Family<Counter> overruns;
     private final Family<Counter> expiries;
     private final Family<Counter> refusals;
     private final Family<Counter> ignoredHeaders;
@@ -50,6 +52,7 @@ public final class DeadlineMeters implements Events {
         retriedRequests = counters("requests.retried", "Inbound requests marked as retries", "route", "outcome");
         sparedSuccesses = counters("observed.succeeded", "Good answers that enforcing would lose", "route", "phase");
         sparedFailures = counters("observed.failed", "Failures that enforcing would end sooner", "route", "phase");
+        overruns = counters("overruns", "Requests that were left to run past their deadline", "route", "reason");
         expiries = counters("expiries", "Steps that ran out of time", "route", "phase");
         refusals = counters("refusals", "Steps turned away with time left", "route", "phase");
         ignoredHeaders = counters("headers.ignored", "Deadline headers that had no effect", "header", "reason");
@@ -81,6 +84,11 @@ public final class DeadlineMeters implements Events {
                     .get(request.route(), spared.phase().label())
                     .increment();
         }
+    }
+
+    @Override
+    public void outran(Request request, FinishReason reason, long lateNanos) {
+        overruns.get(request.route(), reason.label()).increment();
     }
 
     @Override

@@ -2,13 +2,16 @@ package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.time.Clock;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** One line for each expiry, up to a few a second: in overload, logging them all would add to the load. */
+/** One line for each expiry or overrun, up to a few a second: in overload, logging all would add to the load. */
 public final class ExpiryLog implements Events {
 
     private static final Log logger = LogFactory.getLog("io.github.deadline.expiries");
@@ -26,9 +29,22 @@ public final class ExpiryLog implements Events {
 
     @Override
     public void expired(Request request, DeadlineExceededException expiry) {
+        log(request, expiry::getMessage);
+    }
+
+    @Override
+    public void outran(Request request, FinishReason reason, long lateNanos) {
+        log(
+                request,
+                () -> "Ran " + TimeUnit.NANOSECONDS.toMillis(lateNanos) + " ms past its deadline because "
+                        + reason.explanation() + " (" + request.describeTime() + "). To tighten it: "
+                        + reason.remedy());
+    }
+
+    private void log(Request request, Supplier<@Nullable String> message) {
         long unlogged = logger.isWarnEnabled() ? takeLine() : -1;
         if (unlogged >= 0) {
-            logger.warn(request.route() + ": " + expiry.getMessage()
+            logger.warn(request.route() + ": " + message.get()
                     + (unlogged > 0 ? "; " + unlogged + " more since the last line" : ""));
         }
     }

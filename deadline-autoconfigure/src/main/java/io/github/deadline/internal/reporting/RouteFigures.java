@@ -3,6 +3,7 @@ package io.github.deadline.internal.reporting;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.time.Clock;
 import java.time.Duration;
@@ -23,12 +24,17 @@ public final class RouteFigures implements Events {
      * @param outcomes they add up to {@code requests}
      * @param expiries by phase, including those that the application recovered from
      * @param wouldHaveStopped what enforcing would have done, such as {@code cut in sql, then succeeded}
+     * @param overruns by reason
      */
     public record View(
             long requests,
             Map<String, Long> outcomes,
             Map<String, Long> expiries,
-            Map<String, Long> wouldHaveStopped) {}
+            Map<String, Long> wouldHaveStopped,
+            Map<String, Overruns> overruns) {}
+
+    /** The requests that ran past their deadline for one reason, and what would stop them sooner. */
+    public record Overruns(long requests, String because, String tightenWith) {}
 
     record Recent(View total, SortedMap<String, View> byRoute) {}
 
@@ -53,6 +59,11 @@ public final class RouteFigures implements Events {
                 Millis.record(route.latency, nanos);
             }
         }
+    }
+
+    @Override
+    public void outran(Request request, FinishReason reason, long lateNanos) {
+        routes.get(request.route()).recent.update(tally -> tally.overruns.add(reason.label(), 1));
     }
 
     @Override
@@ -89,6 +100,7 @@ public final class RouteFigures implements Events {
         private final Counts outcomes = new Counts();
         private final Counts expiries = new Counts();
         private final Counts spared = new Counts();
+        private final Counts overruns = new Counts();
 
         void count(Request request, Outcome outcome) {
             outcomes.add(outcome.label(), 1);
@@ -105,6 +117,7 @@ public final class RouteFigures implements Events {
             outcomes.add(other.outcomes);
             expiries.add(other.expiries);
             spared.add(other.spared);
+            overruns.add(other.overruns);
         }
 
         View view() {
@@ -113,7 +126,15 @@ public final class RouteFigures implements Events {
                 byOutcome.put(outcome.label(), 0L);
             }
             byOutcome.putAll(outcomes.toMap());
-            return new View(outcomes.total(), byOutcome, expiries.toMap(), spared.toMap());
+            Map<String, Long> counted = overruns.toMap();
+            Map<String, Overruns> byReason = new LinkedHashMap<>();
+            for (FinishReason reason : FinishReason.values()) {
+                Long count = counted.get(reason.label());
+                if (count != null) {
+                    byReason.put(reason.label(), new Overruns(count, reason.explanation(), reason.remedy()));
+                }
+            }
+            return new View(outcomes.total(), byOutcome, expiries.toMap(), spared.toMap(), byReason);
         }
     }
 }

@@ -89,7 +89,7 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
     }
 
     private static boolean admits(Step step, long waitNanos) {
-        if (waitNanos < step.remainingNanos()) {
+        if (step.fits(waitNanos)) {
             return true;
         }
         step.refused();

@@ -1,8 +1,12 @@
 package io.github.deadline.internal.resilience4j;
 
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.retry.QueuePace;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** A thread-pool bulkhead whose tasks run under their caller's budget, and are dropped if it ends in the queue. */
 public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Bound {
 
+    private static final StepRules QUEUE = BoundedBulkhead.RULES.withCut(StepRules.Cut.QUEUED);
+
     private final ThreadPoolBulkhead bulkhead;
     private final QueuePace queue = new QueuePace();
 
@@ -32,17 +38,21 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
         if (budget == null) {
             return bulkhead.submit(task);
         }
-        Step wait = PermitWait.begin(budget, BoundedBulkhead.RULES);
+        RequestTask carried = RequestTask.submit(budget);
+        Step wait = PermitWait.begin(carried.budget(), QUEUE);
         if (wait == null) {
+            carried.end();
             throw reject(budget);
         }
         if (!queue.tryJoin(wait)) {
+            carried.end();
             wait.refused();
             throw reject(budget);
         }
         try {
-            return follow(bulkhead.submit(() -> runUnlessCut(task, wait)), wait);
+            return follow(bulkhead.submit(() -> runUnlessCut(task, wait, carried)), wait, carried);
         } catch (RuntimeException full) {
+            carried.end();
             wait.end();
             queue.leave(wait, false);
             throw full;
@@ -54,21 +64,24 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
         return ThreadScope.current() == null ? bulkhead.submit(task) : submit(Executors.callable(task, null));
     }
 
-    private <T> @Nullable T runUnlessCut(Callable<T> task, Step wait) throws Exception {
+    private <T> @Nullable T runUnlessCut(Callable<T> task, Step wait, RequestTask carried) throws Exception {
         queue.leave(wait, true);
         if (wait.end()) {
             return null;
         }
-        try (DeadlineScope scope = ThreadScope.open(wait.budget())) {
+        bookWait(wait);
+        try (DeadlineScope scope = carried.start()) {
             return task.call();
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete a future, which cannot fail.
-    private <T> CompletionStage<T> follow(CompletionStage<T> queued, Step wait) {
+    private <T> CompletionStage<T> follow(CompletionStage<T> queued, Step wait, RequestTask carried) {
         CompletableFuture<T> result = new CompletableFuture<>();
         // The application's callbacks run next, so leave the timer's thread.
         wait.onExpiry(() -> CompletableFuture.runAsync(() -> {
+            carried.end();
+            bookWait(wait);
             wait.expired(null);
             result.completeExceptionally(rejection(wait.budget()));
         }));
@@ -80,6 +93,11 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
             }
         });
         return result;
+    }
+
+    private static void bookWait(Step wait) {
+        Request request = wait.budget().request();
+        request.timeSpent().add(Phase.BULKHEAD, null, request.runtime().clock().nanoTime() - wait.startNanos());
     }
 
     private BulkheadFullException reject(Budget budget) {

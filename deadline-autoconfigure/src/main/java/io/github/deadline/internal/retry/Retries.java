@@ -1,6 +1,5 @@
 package io.github.deadline.internal.retry;
 
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.CallLog;
 import io.github.deadline.internal.budget.Request;
@@ -84,7 +83,7 @@ public final class Retries implements CallLog {
         if (veto == null) {
             olderFailure = culprit != null ? culprit : olderFailure;
             round = round.next();
-            request.timeSpent().add(Phase.RETRY, null, Nanos.saturate(backOffNanos));
+            request.backOff(Nanos.saturate(backOffNanos));
             return true;
         }
         String dependency = culprit == null ? NO_DEPENDENCY : culprit.callee().name();
@@ -116,10 +115,10 @@ public final class Retries implements CallLog {
         long useful = culprit == null
                 ? 0
                 : culprit.callee().usefulNanos() + request.runtime().reserveNanos();
-        if (budget.remainingAt(now) < Nanos.saturate(backOffNanos) + useful + Nanos.MILLISECOND) {
+        if (!budget.hasTimeFor(Nanos.saturate(backOffNanos) + useful + Nanos.MILLISECOND)) {
             return Veto.NO_TIME;
         }
-        if (culprit == null) {
+        if (culprit == null || request.reasonToFinish() != null) {
             return null;
         }
         if (culprit.isGivenUp()) {
@@ -132,7 +131,7 @@ public final class Retries implements CallLog {
 
     /** A deadline ends with its request, and the veto with it: a stream may reconnect for hours. */
     private boolean isExempt(@Nullable SentCall culprit) {
-        return request.writes().hasLastingEffect()
+        return request.hasWritten()
                 || (hadDeadline && !budget.isEnforced())
                 || (culprit != null && culprit.isObserved());
     }

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.retry;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.wire.HttpMethods;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,7 @@ public final class SentCall {
             key = (kept != null ? kept : new IdempotencyKey()).valueFor(this);
         }
         // A key that the next attempt would not send again protects nothing.
-        harmful = !observed && repeat != Repeat.HARMLESS && kept == null;
+        harmful = !observed && repeat != Repeat.HARMLESS && kept == null && !isIdempotent();
         SentCall original = requestCalls.takeOriginalOf(this);
         number = original == null ? 1 : original.number + 1;
         for (Retries retries = innermost; retries != null; retries = retries.outer()) {
@@ -140,7 +141,11 @@ public final class SentCall {
 
     /** Whether it would write twice if it were sent again with another key than the starter gave it. */
     boolean reliesOnItsKey() {
-        return key != null && !observed && !discarded;
+        return key != null && !observed && !discarded && !isIdempotent();
+    }
+
+    private boolean isIdempotent() {
+        return target != null && HttpMethods.isIdempotentWrite(target.method());
     }
 
     boolean wasHurried() {

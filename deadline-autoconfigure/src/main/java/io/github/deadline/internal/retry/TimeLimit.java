@@ -3,7 +3,6 @@ package io.github.deadline.internal.retry;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
@@ -19,9 +18,6 @@ public final class TimeLimit {
 
     private static final StepRules RULES = StepRules.of(Phase.TIME_LIMITER).withCut(StepRules.Cut.ENCLOSING);
 
-    /** How much sooner than the reserve a callee may give up, since each hop below it keeps a reserve too. */
-    private static final long DEEPER_RESERVES = 20 * Nanos.MILLISECOND;
-
     private final Step step;
     private final Budget inside;
     private final Supplier<TimeoutException> timeouts;
@@ -29,7 +25,7 @@ public final class TimeLimit {
     private TimeLimit(Step step, long timeoutNanos, Supplier<TimeoutException> timeouts) {
         this.step = step;
         this.inside =
-                timeoutNanos == Nanos.UNLIMITED ? step.budget() : step.budget().within(timeoutNanos);
+                timeoutNanos == Nanos.UNLIMITED ? step.budget() : step.budget().imposing(timeoutNanos);
         this.timeouts = timeouts;
     }
 
@@ -65,8 +61,7 @@ public final class TimeLimit {
 
     /** Whether the work's time is up, or so nearly that a callee may have given up. */
     public boolean isDue() {
-        BudgetRuntime runtime = inside.request().runtime();
-        return inside.remainingAt(runtime.clock().nanoTime()) <= runtime.reserveNanos() + DEEPER_RESERVES;
+        return inside.isNearlySpent();
     }
 
     /** What the caller is told of the work's {@code failure}: a timeout, if it is only this limit seen from inside. */

@@ -90,7 +90,7 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     @Override
     public <T> void preProcess(NativeWebRequest request, Callable<T> callable) {
         if (task != null) {
-            scope = task.start();
+            scope = task.startAsHandler();
         }
     }
 

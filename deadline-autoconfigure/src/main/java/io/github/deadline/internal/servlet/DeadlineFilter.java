@@ -90,8 +90,9 @@ public final class DeadlineFilter extends HttpFilter {
             FilterChain chain,
             boolean arriving)
             throws IOException, ServletException {
-        RetryAdvisingResponse advising = new RetryAdvisingResponse(response, inbound);
+        AdvisingResponse advising = new AdvisingResponse(response, inbound);
         Budget budget = inbound.budget();
+        budget.request().handler().threadArrives();
         try (DeadlineScope scope = ThreadScope.open(secured ? budget.detached() : budget);
                 AsyncResults results = AsyncResults.watch(request, inbound)) {
             if (arriving) {
@@ -101,8 +102,13 @@ public final class DeadlineFilter extends HttpFilter {
                 chain.doFilter(request, advising);
             }
             advising.advise(response.getStatus());
+            if (request.isAsyncStarted()) {
+                budget.request().handler().threadLeaves();
+            } else {
+                AdvisingResponse.adviseEffects(inbound, response);
+            }
         } catch (IOException | ServletException | RuntimeException failure) {
-            DeadlineExceededException expiry = inbound.expiryBehind(failure);
+            DeadlineExceededException expiry = inbound.expiryBehindUnhandled(failure);
             if (expiry == null) {
                 advising.advise(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
                 throw failure;
@@ -112,7 +118,7 @@ public final class DeadlineFilter extends HttpFilter {
                 inbound.breakOff();
                 throw failure;
             }
-            ServletReplies.send(inbound.giveUp(failure, expiry), advising);
+            ServletReplies.giveUp(inbound, failure, expiry, advising);
         }
     }
 

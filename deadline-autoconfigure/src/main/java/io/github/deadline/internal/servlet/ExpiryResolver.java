@@ -45,7 +45,7 @@ final class ExpiryResolver implements HandlerExceptionResolver {
             return answer;
         }
         try {
-            ServletReplies.send(inbound.giveUp(failure, expiry), response);
+            ServletReplies.giveUp(inbound, failure, expiry, response);
         } catch (IOException callerLeft) {
             LOG.debug("The caller left before the reply to its expired request", callerLeft);
         }

@@ -11,6 +11,11 @@ public interface Clock {
     /** Nanoseconds since an arbitrary origin. The value may overflow, so only differences mean anything. */
     long nanoTime();
 
+    /** The processor time that {@code thread} has used, or 0 where that is not known, as for a virtual thread. */
+    default long processorNanos(Thread thread) {
+        return 0;
+    }
+
     /** Runs {@code task} no earlier than {@code atNanos}. It shares a thread with all alarms and must not block. */
     Alarm arm(long atNanos, Runnable task);
 

@@ -1,6 +1,8 @@
 package io.github.deadline.internal.time;
 
 import java.lang.System.Logger.Level;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,6 +45,11 @@ final class TimingWheel implements Clock {
     @Override
     public long nanoTime() {
         return System.nanoTime();
+    }
+
+    @Override
+    public long processorNanos(Thread thread) {
+        return Threads.TIMED ? Math.max(0, Threads.BEAN.getThreadCpuTime(thread.getId())) : 0;
     }
 
     @Override
@@ -110,6 +117,12 @@ final class TimingWheel implements Clock {
                 return;
             }
         }
+    }
+
+    /** A class of its own, so that the management classes load at their first use. */
+    private static final class Threads {
+        static final ThreadMXBean BEAN = ManagementFactory.getThreadMXBean();
+        static final boolean TIMED = BEAN.isThreadCpuTimeSupported();
     }
 
     private static void fire(Runnable task) {

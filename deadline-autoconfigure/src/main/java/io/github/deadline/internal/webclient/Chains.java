@@ -34,7 +34,7 @@ final class Chains {
         Object end = endOf(subscriber);
         // The subscriber behind block() is a latch. Any other may be a pipeline that serves many requests.
         if (!(end instanceof CountDownLatch) && !end.getClass().getName().equals(MVC)) {
-            return own;
+            return own == null ? null : own.unawaited();
         }
         if (own != null) {
             BUDGETS.putIfAbsent(end, own);

@@ -34,7 +34,7 @@ public final class ExchangeReplies {
     }
 
     Mono<Void> answer(ServerWebExchange exchange, InboundRequest inbound, Throwable failure) {
-        DeadlineExceededException expiry = inbound.expiryBehind(failure);
+        DeadlineExceededException expiry = inbound.expiryBehindUnhandled(failure);
         if (expiry == null) {
             return Mono.error(failure);
         }

@@ -8,6 +8,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.wire.DeadlineHeaders;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,6 +16,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
@@ -121,9 +123,23 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     private Mono<Void> admit(WebFilter next, WebFilterChain rest) {
         try {
             inbound.admit();
+            if (inbound.callerAsksEffects()) {
+                call.exchange().getResponse().beforeCommit(() -> Mono.fromRunnable(this::adviseEffects));
+            }
             return next.filter(call.exchange(), rest);
         } catch (RuntimeException refusal) {
             return Mono.error(refusal);
+        }
+    }
+
+    /** A body of unknown length may still be in the making, by code that goes on to write. */
+    private void adviseEffects() {
+        HttpHeaders headers = call.exchange().getResponse().getHeaders();
+        String given = headers.getFirst(DeadlineHeaders.EFFECTS);
+        boolean whole = headers.getContentLength() >= 0 || chain.get() == ENDED;
+        String effects = whole || given != null ? inbound.effectsFor(given) : null;
+        if (effects != null) {
+            headers.set(DeadlineHeaders.EFFECTS, effects);
         }
     }
 
@@ -157,11 +173,12 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     /** A caller hangs up when its own deadline passes. Cancelling the chain then could fall between two writes. */
     private void cancelled() {
         Request request = inbound.budget().request();
-        if (inbound.hasDeadline() && !call.hasResponseBegun()) {
+        if ((inbound.hasDeadline() || request.isToldToFinish()) && !call.hasResponseBegun()) {
             callerLeft = true;
             request.abandon();
         }
-        if (callerLeft && request.writes().arePossible()) {
+        boolean mayWrite = request.handler().isUnsafeAndBegun() || request.isToldToFinish() || request.mayHaveWritten();
+        if (callerLeft && mayWrite) {
             Clock clock = request.runtime().clock();
             Clock.Alarm limit =
                     clock.arm(clock.nanoTime() + LONGEST_ALONE_NANOS, () -> ReactiveBudgets.offTheTimer(this::stop));

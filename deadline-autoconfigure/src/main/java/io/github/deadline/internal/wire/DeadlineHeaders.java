@@ -9,6 +9,9 @@ public final class DeadlineHeaders {
     /** Request: {@code false} makes the budget advisory. */
     public static final String ENFORCE = "Deadline-Enforce";
 
+    /** Request: {@code true} in place of a budget, for work that must be neither cut nor shed. */
+    public static final String FINISH = "Deadline-Finish";
+
     /** Request: 2 or more when this request, or one above it, is a retry. */
     public static final String ATTEMPT = "Deadline-Attempt";
 
@@ -21,7 +24,7 @@ public final class DeadlineHeaders {
     /** Reply: the phase in which the budget ran out. */
     public static final String EXCEEDED = "Deadline-Exceeded";
 
-    /** Reply: the problem's {@code effects}, for callers that do not read the body. */
+    /** Reply: the problem's {@code effects}, for callers that do not read the body. On a success, only none. */
     public static final String EFFECTS = "Deadline-Effects";
 
     /** Reply: {@code no} when a retry above would only repeat the failure. */

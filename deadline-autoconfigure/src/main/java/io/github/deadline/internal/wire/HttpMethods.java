@@ -9,6 +9,11 @@ public final class HttpMethods {
 
     private HttpMethods() {}
 
+    /** Whether an unsafe request with this method promises that a repeat changes nothing more. */
+    public static boolean isIdempotentWrite(String method) {
+        return method.equals("PUT") || method.equals("DELETE");
+    }
+
     /** Whether a request with this method changes nothing. */
     public static boolean isSafe(String method) {
         return SAFE.contains(method);

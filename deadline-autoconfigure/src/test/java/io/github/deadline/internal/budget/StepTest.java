@@ -103,7 +103,7 @@ class StepTest {
 
     @Test
     void anUnsafeCallForwardsTheRemainderButIsAwaitedForTheGrace() {
-        Step step = armed(post, CALL.withCut(Cut.AFTER_GRACE));
+        Step step = armed(post, CALL.withCut(Cut.SENT_WRITE));
 
         assertThat(step.forwarded()).isEqualTo(new Forwarded(95 * MILLISECOND, false));
         assertCutAfter(step, 2_100);
@@ -112,7 +112,7 @@ class StepTest {
     @Test
     void aTimeoutGetsNoGraceAndNamesItself() {
         post.request().writes().declare();
-        Step step = armed(post, CALL.withCut(Cut.AFTER_GRACE).withTimeout(40 * MILLISECOND));
+        Step step = armed(post, CALL.withCut(Cut.SENT_WRITE).withTimeout(40 * MILLISECOND));
 
         assertCutAfter(step, 40);
         assertThat(step.expired(null).budget()).hasMillis(40);

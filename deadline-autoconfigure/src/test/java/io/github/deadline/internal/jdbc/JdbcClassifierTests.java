@@ -21,10 +21,10 @@ class JdbcClassifierTests {
             READ     | select * from t for no key update skip locked
             READ     | select nextval('ids') where a = $1
             READ     | explain select 1
-            FUNCTION | select reserve(?)
-            FUNCTION | select * from shop.count (1)
-            FUNCTION | select "Reserve"(1)
-            FUNCTION | select set_config('a', 'b', false), reserve(1)
+            READ     | select reserve(?)
+            READ     | select * from shop.count (1)
+            READ     | select "Reserve"(1)
+            READ     | select set_config('a', 'b', false), reserve(1)
             DML      | Insert into t values (';') returning id
             DML      | update t set n = 1;
             UNCLEAR  | with gone as (delete from t returning *) select * from gone
@@ -51,28 +51,29 @@ class JdbcClassifierTests {
             ROLLBACK | rollback;
             """)
     void tellsTheKindFromTheText(SqlKind kind, String sql) {
-        assertThat(SqlClassifier.classify(sql, false)).isEqualTo(kind);
+        assertThat(SqlClassifier.classify(sql, false).kind()).isEqualTo(kind);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             READ     | select 'a\\' insert', `update` from t # delete
-            FUNCTION | select 1--reserve(1)
+            READ     | select 1--reserve(1)
             UNCLEAR  | select 1 /*!50000 into outfile 'x' */
             UNCLEAR  | set statement max_statement_time = 1 for delete from t
             """)
     void followsMysqlsCommentsAndEscapes(SqlKind kind, String sql) {
-        assertThat(SqlClassifier.classify(sql, true)).isEqualTo(kind);
+        assertThat(SqlClassifier.classify(sql, true).kind()).isEqualTo(kind);
     }
 
     @Property(seed = "1")
     void noTextMakesAWriteAQuery(
             @ForAll @Chars({'\'', '"', '\\', '/', '*', '-', '#', '$', '(', ';', '.', 'e', ' ', '\n'}) String text,
             @ForAll boolean mysql) {
-        assertThat(SqlClassifier.classify("with x as (delete from t) select " + text, mysql))
+        assertThat(SqlClassifier.classify("with x as (delete from t) select " + text, mysql)
+                        .kind())
                 .isEqualTo(SqlKind.UNCLEAR);
-        assertThat(SqlClassifier.classify("delete " + text, mysql)).isIn(SqlKind.DML, SqlKind.UNCLEAR);
-        assertThat(SqlClassifier.classify("select " + text, mysql))
-                .isIn(SqlKind.READ, SqlKind.FUNCTION, SqlKind.UNCLEAR);
+        assertThat(SqlClassifier.classify("delete " + text, mysql).kind()).isIn(SqlKind.DML, SqlKind.UNCLEAR);
+        assertThat(SqlClassifier.classify("select " + text, mysql).kind())
+                .isIn(SqlKind.READ, SqlKind.SESSION, SqlKind.UNCLEAR);
     }
 }

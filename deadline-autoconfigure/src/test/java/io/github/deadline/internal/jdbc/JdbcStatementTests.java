@@ -103,7 +103,7 @@ class JdbcStatementTests {
                 var request = rig.get(60_000)) {
             rig.jdbc.setFetchSize(2);
             List<Integer> read = rig.tx.execute(status -> rig.jdbc.query("select generate_series(1, 5)", (rows, n) -> {
-                assertThat(rows).isInstanceOf(StreamedRows.class);
+                assertThat(rows).isInstanceOf(BoundedResultSet.class);
                 assertThat(rows.getStatement().isWrapperFor(BoundedStatement.class))
                         .isTrue();
                 assertThat(rows.isWrapperFor(PgResultSet.class)).isTrue();
@@ -194,7 +194,8 @@ class JdbcStatementTests {
                 Connection connection = rig.database.connect();
                 Statement statement = connection.createStatement();
                 var request = rig.get(BUDGET)) {
-            Session session = new Session(connection, rig.runtime, new Canceller(rig.runtime.clock()));
+            Session session = new Session(
+                    connection, rig.runtime, new Canceller(rig.runtime.clock()), new Catalogue(rig.runtime.clock()));
             assertExpires(
                     Phase.SQL,
                     () -> session.execute(SqlKind.READ, statement, () -> {

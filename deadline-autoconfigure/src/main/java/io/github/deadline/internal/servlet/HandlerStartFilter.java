@@ -8,8 +8,8 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 
-/** Comes last, so that a protected route's request can be turned away for as long as its handler has not begun. */
-public final class ProtectedRouteFilter implements Filter {
+/** Comes last, so that any request can be turned away for as long as its handler has not begun. */
+public final class HandlerStartFilter implements Filter {
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)

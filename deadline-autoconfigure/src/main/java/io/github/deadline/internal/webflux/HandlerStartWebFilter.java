@@ -7,8 +7,8 @@ import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
-/** Comes last, so that a protected route's request can be turned away for as long as its handler has not begun. */
-public final class ProtectedRouteWebFilter implements WebFilter, Ordered {
+/** Comes last, so that any request can be turned away for as long as its handler has not begun. */
+public final class HandlerStartWebFilter implements WebFilter, Ordered {
 
     @Override
     public int getOrder() {

@@ -1,0 +1,67 @@
+package io.github.deadline.internal.budget;
+
+import java.lang.management.ClassLoadingMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Reads from a thread's stack what nothing else tells: on whose behalf it works. Each look costs tens of µs. */
+public final class CallStacks {
+
+    /** The starts of the frames under which work is done once for everyone. */
+    private static final List<String> SHARED = List.of(
+            "org.springframework.beans.factory.support.DefaultSingletonBeanRegistry",
+            "org.springframework.cloud.context.scope.GenericScope$BeanLifecycleWrapper",
+            "org.springframework.jdbc.datasource.init.",
+            "org.springframework.util.function.SingletonSupplier",
+            "org.flywaydb.",
+            "liquibase.",
+            "kotlin.SynchronizedLazyImpl",
+            "com.github.benmanes.caffeine.cache.",
+            "com.google.common.cache.");
+
+    private static final List<String> SCHEDULERS =
+            List.of("org.springframework.scheduling.support.ScheduledMethodRunnable", "org.quartz.", "java.util.Timer");
+
+    private static final AtomicLong BEANS = new AtomicLong();
+
+    private CallStacks() {}
+
+    /** Notes that a bean is about to be made, so that running requests look at their stacks again. */
+    public static void beanIsBeingMade() {
+        BEANS.incrementAndGet();
+    }
+
+    /** A number that changes when a class is loaded or a bean is made. While it stands still, a look can be saved. */
+    static long firstUses() {
+        return BEANS.get() + Classes.LOADING.getTotalLoadedClassCount();
+    }
+
+    /** Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. */
+    static boolean isInSharedWork(Thread thread) {
+        return hasFrame(thread, "<clinit>", SHARED);
+    }
+
+    /** Whether {@code thread} runs a task that a timer repeats. */
+    static boolean isScheduled(Thread thread) {
+        return hasFrame(thread, "runAndReset", SCHEDULERS);
+    }
+
+    private static boolean hasFrame(Thread thread, String method, List<String> classes) {
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            if (frame.getMethodName().equals(method)) {
+                return true;
+            }
+            for (String start : classes) {
+                if (frame.getClassName().startsWith(start)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static final class Classes {
+        static final ClassLoadingMXBean LOADING = ManagementFactory.getClassLoadingMXBean();
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.deadline.internal.budget;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a request has done past its deadline, and whether it has been stopped there. */
+final class Lateness {
+
+    /** How long a step may take, whatever the deadline, before it counts as stuck. */
+    static final long ALLOWANCE = 250 * MILLISECOND;
+
+    /** The sum of the allowances for reads, before a stop and again in the clean-up after it. */
+    private static final long ALL_ALLOWANCES = 2_000 * MILLISECOND;
+
+    /** Code that is refused this often, and for longer than all allowances, is a loop that will never give up. */
+    private static final int MOST_REFUSALS = 20;
+
+    private volatile boolean stopped;
+    private volatile boolean insisted;
+    private volatile long used;
+    private volatile @Nullable FinishReason reason;
+    private long stoppedAt;
+    private int refusals;
+
+    /** The deadline has ended a step, here or in a callee. What follows is clean-up. */
+    synchronized void stop(long now) {
+        if (!stopped) {
+            stoppedAt = now;
+            used = 0;
+            stopped = true;
+        } else if (++refusals >= MOST_REFUSALS && now - stoppedAt >= ALL_ALLOWANCES) {
+            insisted = true;
+        }
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    boolean hasInsisted() {
+        return insisted;
+    }
+
+    /** The allowance of the next read, which runs out so that endless reading ends. */
+    long readAllowance() {
+        return used < ALL_ALLOWANCES ? ALLOWANCE : 0;
+    }
+
+    /** A step ran {@code nanos} past the deadline. The reason for the first is kept. */
+    synchronized void outran(long nanos, FinishReason why) {
+        used += nanos;
+        if (reason == null) {
+            reason = why;
+        }
+    }
+
+    @Nullable
+    FinishReason reason() {
+        return reason;
+    }
+}

@@ -1,0 +1,64 @@
+package io.github.deadline.internal.budget;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The threads that work for one request: its handler's, and those of the tasks that it has handed over. */
+final class RequestThreads {
+
+    private final AtomicInteger tasks = new AtomicInteger();
+
+    /** Null on WebFlux, and while a servlet request waits for an asynchronous result. */
+    private volatile @Nullable Thread handler;
+
+    synchronized void handlerArrives() {
+        handler = Thread.currentThread();
+    }
+
+    /** False if another thread has taken the handler over already. */
+    synchronized boolean handlerLeaves() {
+        boolean here = Thread.currentThread().equals(handler);
+        if (here) {
+            handler = null;
+        }
+        return here;
+    }
+
+    @Nullable
+    Thread handler() {
+        return handler;
+    }
+
+    void taskSubmitted() {
+        tasks.incrementAndGet();
+    }
+
+    void taskEnded() {
+        tasks.decrementAndGet();
+    }
+
+    /** Whether any task is queued or running. */
+    boolean hasTasks() {
+        return tasks.get() > 0;
+    }
+
+    /** Whether nothing else of the request could go on to write if {@code thread} were stopped now. */
+    boolean isAlone(Thread thread) {
+        Thread main = handler;
+        if (thread.equals(main)) {
+            return !hasTasks();
+        }
+        return tasks.get() <= 1 && (main == null || awaitedBy(main) != null);
+    }
+
+    /** The future or latch that {@code thread} is waiting for, if any. */
+    static @Nullable Object awaitedBy(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        boolean result = blocker instanceof Future
+                || (blocker != null && blocker.getClass().getNestHost() == CountDownLatch.class);
+        return result ? blocker : null;
+    }
+}
