@@ -112,6 +112,11 @@ public final class FakeCalls implements Events {
             }
 
             @Override
+            public boolean isSafe() {
+                return true;
+            }
+
+            @Override
             public int attempt() {
                 return number;
             }

@@ -14,9 +14,15 @@ public final class TestBudgets {
 
     private TestBudgets() {}
 
-    /** The default settings: a reserve of 5 ms and a write grace of 2 s. */
+    /** The default settings: a reserve of 5 ms and no write grace. */
     public static BudgetRuntime runtime(Clock clock) {
         return BudgetRuntime.withDefaults(clock, new Events() {});
+    }
+
+    /** With {@code write-grace: 2s}. */
+    public static BudgetRuntime withGrace(Clock clock, Events events) {
+        BudgetRuntime defaults = runtime(clock);
+        return new BudgetRuntime(clock, events, defaults.modes(), defaults.reserveNanos(), 2_000 * Nanos.MILLISECOND);
     }
 
     public static BudgetRuntime observing(Clock clock) {

@@ -200,12 +200,12 @@ public abstract sealed class StepLimit permits Step {
     }
 
     boolean isTooShort(long allowance) {
-        return allowance < rules.minNanos() && (isSheddable() || (budget.isProtected() && isBoundByScope()));
+        return allowance < rules.minNanos() && (isBoundByScope() || (!cleanUp && isStoppable()));
     }
 
     /** Whether enforcing every deadline would have turned the step away for having less than its minimum. */
     boolean wouldBeTooShort(long allowance) {
-        return allowance < rules.minNanos() && !isExempt() && !request.handler().isUnsafeAndBegun();
+        return allowance < rules.minNanos() && !isExempt();
     }
 
     /** Whether some limit on the step is only measured. */

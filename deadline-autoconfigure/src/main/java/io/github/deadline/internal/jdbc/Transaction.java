@@ -32,6 +32,9 @@ final class Transaction {
     /** Whose write is pending. */
     private @Nullable Writes writer;
 
+    /** The latest job that was opened inside the transaction and wrote in it. */
+    private @Nullable Writes laterWriter;
+
     private boolean committing;
 
     private @Nullable DeadlineExceededException doom;
@@ -78,10 +81,12 @@ final class Transaction {
         if (writer == null) {
             writes.transactionStarted();
             writer = writes;
-        } else if (writer != writes) {
-            // A job opened inside the transaction, which ends before the outcome is known.
+        } else if (writer != writes && laterWriter != writes) {
+            if (laterWriter != null) {
+                laterWriter.transactionEnded(Outcome.UNKNOWN);
+            }
             writes.transactionStarted();
-            writes.transactionEnded(Outcome.UNKNOWN);
+            laterWriter = writes;
         }
     }
 
@@ -134,6 +139,10 @@ final class Transaction {
                 writer.ended(outcome);
             }
         }
+        if (laterWriter != null) {
+            laterWriter.transactionEnded(outcome);
+        }
+        laterWriter = null;
         committing = false;
         writer = null;
         doom = null;

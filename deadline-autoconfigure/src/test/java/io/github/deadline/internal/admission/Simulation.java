@@ -3,6 +3,7 @@ package io.github.deadline.internal.admission;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import static io.github.deadline.internal.time.Nanos.UNLIMITED;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
@@ -40,6 +41,7 @@ final class Simulation {
     private final long origin = clock.nanoTime();
     private final BudgetRuntime runtime = TestBudgets.runtime(clock);
     private final Random random;
+    private final Admission admission;
     private final Gate gate;
     private final int size;
     private final int threads;
@@ -50,12 +52,14 @@ final class Simulation {
     private int busyConnections;
     private int mostThreads;
     private int mostWaiters;
+    private int shedInHandler;
 
     Simulation(long seed, int size, int threads) {
         this.random = new Random(seed);
         this.size = size;
         this.threads = threads;
-        this.gate = Admission.withThreads(clock, threads).open(() -> size, () -> false);
+        this.admission = Admission.withThreads(clock, threads);
+        this.gate = admission.open(() -> size, () -> false);
     }
 
     /** Adds Poisson arrivals. */
@@ -116,6 +120,10 @@ final class Simulation {
         return mostThreads;
     }
 
+    int shedInHandler() {
+        return shedInHandler;
+    }
+
     int mostWaiters() {
         return mostWaiters;
     }
@@ -170,7 +178,7 @@ final class Simulation {
         }
 
         private void borrow() {
-            if (deadline - now() < 2) {
+            if (deadline - now() < 2 || (borrowed == 0 && isRefusedAtDoor())) {
                 end(false);
                 return;
             }
@@ -183,8 +191,18 @@ final class Simulation {
             }
         }
 
+        private boolean isRefusedAtDoor() {
+            try {
+                admission.checkAtDoor(budget);
+                return false;
+            } catch (DeadlineExceededException refused) {
+                return true;
+            }
+        }
+
         private void enterPool(Ticket ticket) {
             if (ticket != null && ticket.state == Ticket.State.REFUSED) {
+                shedInHandler++;
                 end(false);
                 return;
             }

@@ -19,6 +19,7 @@ final class Traffic implements Origin {
 
     private final String route;
     private int weight = 1;
+    private boolean safe = true;
 
     Traffic(String route, ToDoubleFunction<Random> queryMillis, long budgetMillis) {
         this.route = route;
@@ -43,6 +44,11 @@ final class Traffic implements Origin {
         return this;
     }
 
+    Traffic posting() {
+        safe = false;
+        return this;
+    }
+
     Traffic trying(int attempts) {
         this.attempts = attempts;
         return this;
@@ -51,6 +57,11 @@ final class Traffic implements Origin {
     Traffic weighing(int weight) {
         this.weight = weight;
         return this;
+    }
+
+    @Override
+    public boolean isSafe() {
+        return safe;
     }
 
     @Override

@@ -15,13 +15,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
+/** With a write grace set. {@link StopRulesTest} has what holds without one. */
 class StepTest {
 
     private static final StepRules READ = StepRules.of(Phase.SQL);
     private static final StepRules CALL = new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 1, UNLIMITED, 0, "stock");
 
     private final FakeClock clock = new FakeClock();
-    private final BudgetRuntime runtime = TestBudgets.runtime(clock);
+    private final BudgetRuntime runtime = TestBudgets.withGrace(clock, new Events() {});
     private final Budget get = TestBudgets.get(runtime, 100);
     private final Budget post = TestBudgets.post(runtime, 100);
     private final AtomicInteger aborts = new AtomicInteger();
@@ -103,10 +104,10 @@ class StepTest {
 
     @Test
     void anUnsafeCallForwardsTheRemainderButIsAwaitedForTheGrace() {
-        Step step = armed(post, CALL.withCut(Cut.SENT_WRITE));
+        Step step = armed(TestBudgets.post(runtime, 500), CALL.withCut(Cut.SENT_WRITE));
 
-        assertThat(step.forwarded()).isEqualTo(new Forwarded(95 * MILLISECOND, false));
-        assertCutAfter(step, 2_100);
+        assertThat(step.forwarded()).isEqualTo(new Forwarded(495 * MILLISECOND, false));
+        assertCutAfter(step, 2_500);
     }
 
     @Test
@@ -140,12 +141,12 @@ class StepTest {
     }
 
     @Test
-    void aWriteOfUnknownOutcomeIsReportedButEarnsNoGrace() {
+    void aWriteOfUnknownOutcomeEarnsTheGraceToo() {
         post.request().writes().started();
         post.request().writes().ended(Writes.Outcome.UNKNOWN);
 
         assertThat(post.request().writes().arePossible()).isTrue();
-        assertCutAfter(armed(post, READ), 100);
+        assertCutAfter(armed(post, READ), 2_100);
     }
 
     @Test
@@ -233,7 +234,7 @@ class StepTest {
 
     @Test
     void anAdvisoryBudgetIsForwardedAsSuchAndCutsNothing() {
-        Request request = new Request(runtime, Origin.BACKGROUND, clock.nanoTime());
+        Request request = TestBudgets.get(runtime, 100).request();
         Budget advisory = Budget.ofRequest(request, UNLIMITED, 100 * MILLISECOND);
         clock.advanceMillis(500);
 

@@ -91,13 +91,14 @@ class AsyncMethodsTests {
     }
 
     @Test
-    void aCallAfterTheDeadlineGivesAFailedFuture() {
+    void aCallAfterTheDeadlineStillRunsSinceItMayBeAWrite() {
         app.run(context -> {
             Worker worker = context.getBean(Worker.class);
 
-            assertDropped(under(request(context, 0), worker::awaited));
-            assertThat(worker.runs()).isZero();
-            assertThat(hops.expiries).hasSize(1);
+            under(request(context, 0), worker::awaited).get();
+
+            assertThat(worker.runs()).isOne();
+            assertThat(hops.expiries).isEmpty();
         });
     }
 

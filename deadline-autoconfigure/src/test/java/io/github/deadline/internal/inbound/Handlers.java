@@ -86,6 +86,23 @@ final class Handlers {
             return budget().flatMap(budget -> Mono.error(cutQuery(budget)));
         }
 
+        @PostMapping("/write")
+        Mono<String> write() {
+            return budget().doOnNext(budget -> budget.request().writes().declare())
+                    .thenReturn("written");
+        }
+
+        @PostMapping("/write-and-relay")
+        Mono<ResponseEntity<String>> relay() {
+            return write().map(body ->
+                    ResponseEntity.ok().header("Deadline-Effects", "none").body(body));
+        }
+
+        @GetMapping("/failed-clean-up")
+        Mono<String> failedCleanUp() {
+            return cut().onErrorMap(expiry -> new IllegalStateException(new SQLException("unlock failed")));
+        }
+
         @GetMapping("/thrown")
         String thrown(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
             throw cutQuery(inbound.budget());
@@ -123,6 +140,12 @@ final class Handlers {
 
     @RestController
     static class Unhandled {
+
+        @GetMapping("/unhandled-clean-up")
+        Mono<String> failedCleanUp() {
+            return budget().flatMap(budget -> Mono.<String>error(cutQuery(budget)))
+                    .onErrorMap(expiry -> new NullPointerException());
+        }
 
         @PostMapping("/lost-commit")
         void lostCommit() {

@@ -242,12 +242,13 @@ class InboundPolicyTest {
         "GET,  false, false, 504, none",
         "GET,  true,  false, 503, none",
         "GET,  false, true,  504, possible",
-        "POST, false, false, 504, none-seen",
-        "POST, true,  false, 504, none-seen",
+        "POST, false, false, 504, none",
+        "POST, true,  false, 504, none",
         "POST, false, true,  504, possible"
     })
     void theReplySaysWhatMayHaveHappened(String method, boolean refusal, boolean writing, int status, String effects) {
         InboundRequest inbound = open(method + " /", "Deadline-Remaining-Ms: 100");
+        inbound.enterHandler();
         if (writing) {
             inbound.budget().request().writes().started();
         }

@@ -132,13 +132,13 @@ abstract class WebStackContract {
     @ParameterizedTest
     @CsvSource({
         "GET /cut, 504, sql, none",
-        "POST /cut, 504, sql, none-seen",
+        "POST /cut, 504, sql, none",
         "GET /thrown, 504, sql, none",
         "GET /own-catch-all, 504, sql, none",
         "GET /thrown-by-callee, 504, http, none",
         "GET /refused, 503, pool, none",
-        "POST /refused, 504, pool, none-seen",
-        "POST /callee, 504, http, none-seen"
+        "POST /refused, 504, pool, none",
+        "POST /callee, 504, http, none"
     })
     void anExpiryIsAnsweredAheadOfCatchAllHandlers(String line, int status, String phase, String effects)
             throws Exception {
@@ -163,6 +163,7 @@ abstract class WebStackContract {
     void withNoDeadlineOnlyTheServicesOwnExpiryIsMapped() throws Exception {
         assertThat(app.send("GET /callee").body()).isEqualTo("caught");
         assertExpired(app.send("GET /cut"), 504, "sql", "none");
+        assertExpired(app.send("POST /cut"), 504, "sql", "none-seen");
     }
 
     @Test
@@ -189,18 +190,44 @@ abstract class WebStackContract {
     }
 
     @Test
-    void anUnsafeRequestIsAwaitedForTheGraceAndNoLonger() throws Exception {
+    void anUnsafeRequestIsAwaitedHoweverLongItTakes() throws Exception {
         CompletableFuture<HttpResponse<String>> late = app.start("POST /wait", BUDGET, "250");
-        Pending request = armed();
-        app.clock().advanceMillis(2249);
+        Pending request = pending();
+        app.clock().advance(Duration.ofMinutes(10));
         request.answer().tryEmitNext("late");
-        assertThat(late.get().body()).isEqualTo("late");
-        noAlarmOutlivesItsRequest();
 
-        CompletableFuture<HttpResponse<String>> tooLate = app.start("POST /wait", BUDGET, "250");
-        armed();
-        app.clock().advanceMillis(2250);
-        assertExpired(tooLate.get(), 504, "handler", "none-seen");
+        assertThat(late.get().body()).isEqualTo("late");
+        assertThat(late.get().headers().allValues("Deadline-Effects")).isEmpty();
+    }
+
+    @Test
+    void aCallerThatSentABudgetHearsThatAnUnsafeRequestWroteNothing() throws Exception {
+        assertThat(effects(app.send("POST /remaining", BUDGET, "250"))).containsExactly("none");
+        assertThat(effects(app.send("POST /remaining"))).isEmpty();
+        assertThat(effects(app.send("GET /remaining", BUDGET, "250"))).isEmpty();
+        assertThat(effects(app.send("POST /write", BUDGET, "250"))).isEmpty();
+        assertThat(effects(app.send("POST /write-and-relay", BUDGET, "250"))).containsExactly("possible");
+    }
+
+    @Test
+    void aRequestThatIsToldToFinishHasNoDeadline() throws Exception {
+        assertThat(app.send("POST /reports", "Deadline-Finish", " True", BUDGET, "0")
+                        .body())
+                .isEqualTo("none");
+        assertThat(app.send("POST /reports", "Deadline-Finish", "false").body()).isEqualTo("30000");
+        assertThat(app.send("POST /reports", "Deadline-Finish", "true", "X-Forwarded-For", "203.0.113.7")
+                        .body())
+                .isEqualTo("30000");
+    }
+
+    @Test
+    void anErrorDuringCleanUpDoesNotHideTheExpiry() throws Exception {
+        assertExpired(app.send("GET /failed-clean-up", BUDGET, "10"), 504, "sql", "none");
+        assertExpired(app.send("GET /unhandled-clean-up", BUDGET, "10"), 504, "sql", "none");
+    }
+
+    private static List<String> effects(HttpResponse<String> reply) {
+        return reply.headers().allValues("Deadline-Effects");
     }
 
     @Test

@@ -50,10 +50,13 @@ class JdbcAcquireTests {
     }
 
     @Test
-    void expiredRequestGetsNoIdleConnection() {
+    void lateRequestGetsAConnectionOnlyToWrite() {
         try (Rig rig = Rig.on(Engine.H2);
                 var request = rig.get(0)) {
-            assertExpires(Phase.POOL, rig.pool::getConnection);
+            assertExpires(Phase.SQL, () -> rig.jdbc.queryForList("select * from items"));
+            rig.insert(1);
+
+            assertThat(rig.inserted()).containsExactly(1);
         }
     }
 

@@ -10,6 +10,9 @@ import static org.awaitility.Awaitility.await;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.testing.TestBudgets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -95,7 +98,8 @@ class JdbcWriteTests {
 
     private static void writeThenBeRefused(Rig rig, Statement statement) throws SQLException {
         statement.execute("insert into items values (1, 0)");
-        try (var request = rig.post(0)) {
+        try (var request = rig.post(60_000);
+                var scope = Deadlines.within(Duration.ZERO)) {
             assertExpires(Phase.SQL, () -> statement.execute("insert into items values (2, 0)"));
         }
     }
@@ -187,21 +191,22 @@ class JdbcWriteTests {
     }
 
     @Test
-    void firstWriteIsRefusedAfterTheDeadline() throws SQLException {
+    void firstWriteIsNotRefusedAfterTheDeadline() throws SQLException {
         try (Rig rig = Rig.on(Engine.H2);
                 Connection connection = rig.pool.getConnection();
                 Statement statement = connection.createStatement();
                 var request = rig.post(0)) {
-            assertExpires(Phase.SQL, () -> statement.execute("insert into items values (1, 0)"));
-            assertThat(rig.writes().arePossible()).isFalse();
-            assertThat(rig.inserted()).isEmpty();
+            statement.execute("insert into items values (1, 0)");
+
+            assertThat(rig.inserted()).containsExactly(1);
         }
     }
 
     @Test
-    void stepLongerThanTheGraceIsCut() {
+    void stepLongerThanAConfiguredGraceIsCut() {
         try (Rig rig = Rig.on(Engine.POSTGRESQL);
-                var request = rig.post(BUDGET)) {
+                var request =
+                        rig.open(TestBudgets.post(TestBudgets.withGrace(Clock.system(), new Events() {}), BUDGET))) {
             rig.insert(1);
             rig.outliveBudget();
             assertThat(rig.jdbc.queryForObject(rig.sleep(0.2), Integer.class)).isEqualTo(7);
@@ -225,9 +230,10 @@ class JdbcWriteTests {
     }
 
     @Test
-    void protectedScopeWritesAfterTheRequestHasExpired() {
+    void protectedScopeWritesAfterAScopeHasExpired() {
         try (Rig rig = Rig.on(Engine.H2);
-                var request = rig.post(0)) {
+                var request = rig.post(60_000);
+                var spent = Deadlines.within(Duration.ZERO)) {
             assertExpires(Phase.POOL, () -> rig.insert(1));
             try (var scope = Deadlines.protect(Duration.ofSeconds(60))) {
                 rig.insert(2);
@@ -266,27 +272,6 @@ class JdbcWriteTests {
                         connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
             statement.executeQuery("select * from items");
             assertThat(rig.writes().hasLastingEffect()).isTrue();
-        }
-    }
-
-    @Test
-    void unknownFunctionCountsAsAWriteOnlyInAnUnsafeRequestAndMayBeCancelled() {
-        try (Rig rig = Rig.on(Engine.POSTGRESQL)) {
-            rig.database.execute("create function touch(s float) returns void language sql"
-                    + " as 'insert into items select max(id) + 1, 0 from items; select pg_sleep(s)'");
-            try (var request = rig.post(BUDGET)) {
-                assertExpires(Phase.SQL, () -> rig.jdbc.queryForList("select touch(100)"));
-                assertThat(rig.writes().hasLastingEffect()).isFalse();
-            }
-            assertThat(rig.inserted()).isEmpty();
-            try (var request = rig.get(60_000)) {
-                rig.jdbc.queryForList("select touch(0)");
-                assertThat(rig.writes().arePossible()).isFalse();
-            }
-            try (var request = rig.post(60_000)) {
-                rig.jdbc.queryForList("select touch(0)");
-                assertThat(rig.writes().hasLastingEffect()).isTrue();
-            }
         }
     }
 

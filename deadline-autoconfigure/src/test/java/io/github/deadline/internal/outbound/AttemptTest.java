@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.wire.DeadlineHeaders;
 import io.github.deadline.testing.FakeClock;
@@ -16,6 +17,7 @@ import java.net.ConnectException;
 import java.net.SocketException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +39,6 @@ class AttemptTest {
         "GET, timeout=300ms, 295, 300",
         "GET, timeout=9s, 995, 1000",
         "GET, propagate=false, , 1000",
-        "POST, share=1, 995, 3000",
         "POST, read-only=true, 995, 1000",
         "POST, timeout=300ms, 295, 300"
     })
@@ -49,8 +50,14 @@ class AttemptTest {
     }
 
     @Test
-    void aProxiedWriteGetsNoGrace() {
-        assertCutAfter(1000, Call.proxied(budget, dependency(), "POST").attempt());
+    void aWriteForwardsTheRemainderAndIsAwaitedOnceSent() {
+        Attempt own = write();
+        Attempt proxied = Call.proxied(TestBudgets.post(runtime, 1000), dependency(), "POST")
+                .attempt();
+
+        assertThat(List.of(own, proxied))
+                .noneMatch(Attempt::isBounded)
+                .allMatch(each -> "995".equals(sentBudget(each)));
     }
 
     @Test
@@ -78,10 +85,11 @@ class AttemptTest {
         "303, , true, true",
         "307, , false, false",
         "409, , false, false",
-        "500, , false, true",
+        "200, none, false, false",
+        "500, , true, true",
         "504, none, false, false",
-        "504, none-seen, false, true",
-        "504, possible, false, true"
+        "504, none-seen, true, true",
+        "504, possible, true, true"
     })
     void aWritesReplySaysWhatBecameOfIt(int status, String effects, boolean lasting, boolean possible) {
         Attempt attempt = write();
@@ -105,7 +113,7 @@ class AttemptTest {
 
     @Test
     void aCutWriteSaysThatItsOutcomeIsUnknown() {
-        Attempt attempt = write();
+        Attempt attempt = Call.of(budget, dependency("timeout=3s"), "POST").attempt();
         assertCutAfter(3000, attempt);
 
         DeadlineExceededException expiry = attempt.failed(new IOException("Interrupted"));
@@ -114,18 +122,34 @@ class AttemptTest {
                 .hasMessageContaining("outcome is unknown")
                 .cause()
                 .isSameAs(expiry);
-        assertThat(writes.arePossible()).isTrue();
-        assertThat(writes.hasLastingEffect()).isFalse();
+        assertThat(budget.request().reasonToFinish()).isEqualTo(FinishReason.UNKNOWN_OUTCOME);
     }
 
     @Test
-    void afterAWriteALateCallIsStillSentWithTheGrace() {
+    void afterAWriteALateCallIsStillSentAndToldToFinish() {
         write().replied(201, NO_HEADERS);
         clock.advanceMillis(5000);
 
-        assertThat(sentBudget(
-                        Call.of(budget, dependency("min-budget=9s"), "GET").attempt()))
-                .isEqualTo("1995");
+        assertThat(sent(Call.of(budget, dependency("min-budget=9s"), "GET").attempt()))
+                .isEqualTo(Map.of(DeadlineHeaders.FINISH, "true"));
+    }
+
+    @Test
+    void aReadThatACalleeEndedIsSentOnceMoreIfTheRequestHasWrittenMeanwhile() {
+        HeaderReader expired = Map.of(DeadlineHeaders.EXCEEDED, "sql")::get;
+        Call read = Call.of(budget, dependency(), "GET");
+        assertThat(read.offerRepeats()).isTrue();
+        Attempt first = read.attempt();
+        assertThat(sentBudget(first)).isEqualTo("995");
+        write().replied(201, NO_HEADERS);
+
+        first.replied(504, expired);
+        assertThat(first.backOffMillis()).isZero();
+
+        Attempt second = read.attempt();
+        assertThat(sent(second)).containsEntry(DeadlineHeaders.FINISH, "true");
+        second.replied(504, expired);
+        assertThat(second.backOffMillis()).isEqualTo(Attempt.NO_RETRY);
     }
 
     @ParameterizedTest
@@ -166,9 +190,13 @@ class AttemptTest {
     }
 
     private static String sentBudget(Attempt attempt) {
+        return sent(attempt).get(DeadlineHeaders.REMAINING);
+    }
+
+    private static Map<String, String> sent(Attempt attempt) {
         Map<String, String> headers = new HashMap<>();
-        attempt.writeHeaders(headers::put);
-        return headers.get(DeadlineHeaders.REMAINING);
+        attempt.writeHeaders((name, value) -> headers.compute(name, (key, earlier) -> value));
+        return headers;
     }
 
     private static Dependency dependency(String... settings) {

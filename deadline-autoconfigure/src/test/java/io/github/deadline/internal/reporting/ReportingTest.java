@@ -186,9 +186,26 @@ class ReportingTest {
         @Test
         void anObservedRouteCountsAnAsynchronousAnswerThatWouldHaveBeenCut() throws Exception {
             assertThat(answerAfter("GET", 99)).isEmpty();
-            assertThat(answerAfter("POST", 2_099)).as("within the write grace").isEmpty();
+            assertThat(answerAfter("POST", 2_100))
+                    .as("it would be left to finish")
+                    .isEmpty();
             assertThat(answerAfter("GET", 100)).isEqualTo("{\"cut in handler, then succeeded\":1}");
-            assertThat(answerAfter("POST", 2_100)).isEqualTo("{\"cut in handler, then succeeded\":1}");
+        }
+
+        @Test
+        void aRequestThatOutrunsItsBudgetIsCountedWithItsReasonAndRemedy() throws Exception {
+            emptyTheWindow();
+            var reply = app.start("POST /later", BUDGET, "100");
+            CompletableFuture<String> answer = app.bean(Shop.class).pending.take();
+            app.clock().advanceMillis(5_000);
+            answer.complete("ok");
+
+            assertThat(reply.get().statusCode()).isEqualTo(200);
+            JsonNode overruns = await().until(
+                            () -> read("deadline").at("/routes/POST ~1later/overruns/unseen-time"),
+                            node -> !node.isMissingNode());
+            assertThat(overruns.get("requests").asInt()).isOne();
+            assertThat(overruns.get("tightenWith").asText()).contains("protected: false");
         }
 
         /** What enforcing a budget of 100 ms would have done, if anything. */
@@ -234,7 +251,7 @@ class ReportingTest {
         void settingsAreShownAsTheyAreTyped() throws Exception {
             JsonNode settings = read("deadline").get("settings");
 
-            assertThat(settings.get("write-grace").asText()).isEqualTo("2000ms");
+            assertThat(settings.get("reserve").asText()).isEqualTo("5ms");
             assertThat(settings.at("/server/routes/0/protected").isBoolean()).isTrue();
             assertThat(settings.at("/idempotency/max-request-size").asText()).matches("\\d+B");
             assertThat(settings.at("/dependencies/billing/min-budget").asText()).isEqualTo("PT0.0005S");
@@ -260,7 +277,7 @@ class ReportingTest {
 
             assertThat(yaml.get("deadline").get("server").get("routes"))
                     .containsExactly(
-                            Map.of("pattern", "/trial/**", "mode", "observe"),
+                            Map.of("pattern", "/trial/**", "mode", "observe", "protected", false),
                             Map.of("pattern", "/orders/*", "min-budget", "20ms"),
                             Map.of("pattern", "/shows/today", "methods", List.of("GET"), "budget", "250ms"),
                             Map.of("pattern", "/shows/{id}", "methods", List.of("GET"), "budget", "850ms"));
@@ -311,7 +328,7 @@ class ReportingTest {
             return "ok";
         }
 
-        @RequestMapping("/trial/later")
+        @RequestMapping({"/trial/later", "/later"})
         CompletableFuture<String> later() {
             CompletableFuture<String> answer = new CompletableFuture<>();
             pending.add(answer);

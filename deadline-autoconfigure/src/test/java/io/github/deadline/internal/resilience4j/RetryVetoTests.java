@@ -209,7 +209,7 @@ class RetryVetoTests {
     @Test
     void anAttemptWithNoHttpCallObeysOnlyTheTimeRule() {
         Budget budget = calls.request(1_000, 2);
-        catchThrowable(() -> under(budget, () -> calls.send("POST stock", 500)));
+        catchThrowable(() -> under(budget, () -> calls.send("GET stock", 500)));
 
         failure(budget, retry(50, 0), () -> {
             calls.clock.advanceMillis(50);

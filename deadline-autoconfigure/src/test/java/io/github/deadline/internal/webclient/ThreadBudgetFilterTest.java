@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
 import io.github.deadline.testing.FakeClock;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpStatus;
 import org.springframework.test.web.servlet.MockMvc;
@@ -118,7 +120,7 @@ class ThreadBudgetFilterTest {
 
         send(token.doOnSubscribe(waiting -> gate.tryEmitEmpty()).flatMap(value -> call()));
 
-        assertThat(seen).containsExactly(Optional.of(request), Optional.empty());
+        assertThat(seenRequests()).containsExactly(Optional.of(request.request()), Optional.empty());
     }
 
     @Test
@@ -132,7 +134,11 @@ class ThreadBudgetFilterTest {
         work.tryEmitComplete();
 
         assertThat(done.join()).isEqualTo(2);
-        assertThat(seen).containsExactlyInAnyOrder(Optional.of(request), Optional.empty());
+        assertThat(seenRequests()).containsExactlyInAnyOrder(Optional.of(request.request()), Optional.empty());
+    }
+
+    private Stream<Optional<Request>> seenRequests() {
+        return seen.stream().map(budget -> budget.map(Budget::request));
     }
 
     @RestController
