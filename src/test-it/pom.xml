@@ -30,6 +30,10 @@
     <module>cloud-webflux/boot4</module>
     <module>clients/boot3</module>
     <module>clients/boot4</module>
+    <module>harm/boot3</module>
+    <module>harm/boot4</module>
+    <module>harm-webflux/boot3</module>
+    <module>harm-webflux/boot4</module>
     <module>plain/boot3</module>
     <module>plain/boot4</module>
     <module>testing/boot3</module>
