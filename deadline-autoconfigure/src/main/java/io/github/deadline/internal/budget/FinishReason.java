@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** Why a request may go on past its deadline, and what would let the starter stop it sooner. */
 public enum FinishReason {
-    WROTE("it had written", "deadline.write-grace"),
+    WROTE("it had written, or was writing", "deadline.write-grace"),
     UNKNOWN_OUTCOME("a write's outcome was unknown", "deadline.write-grace, or read-only on the dependency"),
     UNWRAPPED_JDBC("it used JDBC past the starter's wrappers", "deadline.write-grace"),
     SQL_ROUTINE("it ran SQL that may write", "deadline.write-grace, or declare the routine read-only"),
@@ -17,7 +17,8 @@ public enum FinishReason {
     SHARED_WORK("it did work that serves every request", "@WithDeadline on that work"),
     CLEAN_UP("it cleaned up after an expiry", "Deadlines.protect around the clean-up"),
     INSISTED("it went on repeating a refused step", "a limit on that loop"),
-    LATE_NOT_STUCK("it was late, but no step was stuck", "Deadlines.check() where it is safe to stop");
+    LATE_NOT_STUCK(
+            "an unsafe request or a write is not stopped for being late", "Deadlines.check() where it is safe to stop");
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String explanation;

@@ -22,6 +22,8 @@ final class Lateness {
     private volatile @Nullable FinishReason reason;
     private long stoppedAt;
     private int refusals;
+    private long explainedUntil;
+    private long longestExplained;
 
     /** The deadline has ended a step, here or in a callee. What follows is clean-up. */
     synchronized void stop(long now) {
@@ -47,14 +49,21 @@ final class Lateness {
         return used < ALL_ALLOWANCES ? ALLOWANCE : 0;
     }
 
-    /** A step ran {@code nanos} past the deadline. The reason for the first is kept. */
-    synchronized void outran(long nanos, FinishReason why) {
+    /** A step ran for {@code nanos} past the deadline. */
+    synchronized void use(long nanos) {
         used += nanos;
-        if (reason == null) {
-            reason = why;
-        }
     }
 
+    /** Gives the reason why the request has gone on until {@code lateNanos} past its deadline. */
+    synchronized void explain(long lateNanos, FinishReason why) {
+        if (lateNanos - explainedUntil > longestExplained) {
+            longestExplained = lateNanos - explainedUntil;
+            reason = why;
+        }
+        explainedUntil = Math.max(explainedUntil, lateNanos);
+    }
+
+    /** The reason behind the longest stretch past the deadline. */
     @Nullable
     FinishReason reason() {
         return reason;

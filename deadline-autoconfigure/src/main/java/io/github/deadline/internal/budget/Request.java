@@ -135,16 +135,20 @@ public final class Request {
         return known != null ? known : handler.lookAtThreads();
     }
 
-    /** Why a request that has ended late was not stopped, or null if no rule kept it going. */
-    public @Nullable FinishReason reasonForLateness() {
-        FinishReason reason = mayHaveWritten() ? lookForReasonToFinish() : reasonToFinish();
-        return reason != null ? reason : lateness.reason();
+    /** Why a request that ends {@code lateNanos} past its deadline was not stopped, or null if no rule kept it going. */
+    public @Nullable FinishReason reasonForLateness(long lateNanos) {
+        FinishReason last = mayHaveWritten() ? lookForReasonToFinish() : reasonToFinish();
+        if (last != null) {
+            lateness.explain(lateNanos, last);
+        }
+        return lateness.reason();
     }
 
     /** Notes the end of work for everyone, which may have kept the request past its deadline. */
     public void endedSharedWork() {
-        if (runtime.clock().nanoTime() - arrivalNanos > enforcedNanos) {
-            lateness.outran(0, FinishReason.SHARED_WORK);
+        long elapsed = runtime.clock().nanoTime() - arrivalNanos;
+        if (elapsed > enforcedNanos) {
+            lateness.explain(elapsed - enforcedNanos, FinishReason.SHARED_WORK);
         }
     }
 

@@ -251,10 +251,18 @@ public abstract sealed class StepLimit permits Step {
     void bookLateness(long nanos) {
         long left = budget.hasImposedDeadline() && enforcing ? budget.imposedRemainingAt(startNanos) : UNLIMITED;
         if (nanos > left) {
-            boolean stopped = request.lateness().isStopped();
-            FinishReason why = stopped ? FinishReason.CLEAN_UP : FinishReason.LATE_NOT_STUCK;
-            request.lateness().outran(nanos - Math.max(left, 0), shared ? FinishReason.SHARED_WORK : why);
+            request.lateness().use(nanos - Math.max(left, 0));
+            request.lateness().explain(nanos - left, reasonForOutrunning(nanos));
         }
+    }
+
+    private FinishReason reasonForOutrunning(long nanos) {
+        FinishReason known = shared ? FinishReason.SHARED_WORK : request.reasonToFinish();
+        if (known != null || cleanUp) {
+            return known != null ? known : FinishReason.CLEAN_UP;
+        }
+        boolean awaited = (rules.sendsWrite() || besideWrite) && nanos > Lateness.ALLOWANCE;
+        return awaited ? FinishReason.WROTE : FinishReason.LATE_NOT_STUCK;
     }
 
     private long limit(long own, long imposed) {

@@ -93,9 +93,8 @@ public final class Writes {
         }
     }
 
-    /** A write that is certain explains more than any doubt. */
     private void keep(FinishReason reason) {
-        if (lasting == null || reason == FinishReason.WROTE) {
+        if (lasting == null) {
             lasting = reason;
         }
     }

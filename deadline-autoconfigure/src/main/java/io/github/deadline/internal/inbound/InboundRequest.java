@@ -194,7 +194,7 @@ public final class InboundRequest {
             return;
         }
         long late = request.runtime().clock().nanoTime() - request.arrivalNanos() - granted;
-        FinishReason reason = late > ON_TIME ? request.reasonForLateness() : null;
+        FinishReason reason = late > ON_TIME ? request.reasonForLateness(late) : null;
         if (reason != null) {
             request.runtime().events().outran(request, reason, late);
         }

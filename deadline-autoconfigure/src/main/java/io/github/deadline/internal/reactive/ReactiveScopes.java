@@ -23,7 +23,7 @@ public final class ReactiveScopes {
         return open(source, job, derive, derive);
     }
 
-    /** Cuts at the scope's own limit alone: the request's deadline, with its grace, is the inbound filter's to cut. */
+    /** Cuts at the scope's own limit alone: the request's deadline is the inbound filter's to cut. */
     public static <T> Publisher<T> within(Publisher<T> source, Supplier<Budget> job, long nanos) {
         return open(source, job, outer -> outer.within(nanos), outer -> outer.protect(nanos));
     }

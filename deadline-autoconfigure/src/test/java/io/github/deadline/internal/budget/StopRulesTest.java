@@ -129,6 +129,16 @@ class StopRulesTest {
     }
 
     @Test
+    void theReasonThatIsReportedIsTheOneThatCostMost() {
+        Budget post = post(100);
+        clock.advanceMillis(4_000);
+        post.begin(WRITE).end();
+        post.request().writes().declare();
+        assertThat(post.request().reasonForLateness(3_901 * MILLISECOND)).isEqualTo(FinishReason.UNSEEN_TIME);
+        assertThat(post.request().reasonForLateness(9_000 * MILLISECOND)).isEqualTo(FinishReason.WROTE);
+    }
+
+    @Test
     void aRetrysBackOffIsNoUnseenTime() {
         Budget post = post(100);
         post.request().backOff(200 * MILLISECOND);

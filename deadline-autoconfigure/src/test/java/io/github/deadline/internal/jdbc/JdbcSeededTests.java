@@ -45,8 +45,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * Sends random plans of writes over HTTP, with budgets that end anywhere in them, and compares each reply with the
- * rows. {@code -Dseeded.requests}, {@code -Dseeded.seed} and {@code -Dseeded.engine} choose a larger or another run,
- * and {@code -Dseeded.grace} another write grace.
+ * rows. {@code -Dseeded.requests}, {@code -Dseeded.seed} and {@code -Dseeded.engine} choose a larger or another run.
  */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class JdbcSeededTests {
@@ -144,9 +143,6 @@ class JdbcSeededTests {
                         database.user(),
                         "spring.datasource.hikari.maximum-pool-size",
                         POOL_SIZE,
-                        // A step longer than the grace may split a request, and a loaded machine makes such steps.
-                        "deadline.write-grace",
-                        System.getProperty("seeded.grace", "30s"),
                         "logging.level.io.github.deadline",
                         "error",
                         "logging.level.io.github.deadline.internal.servlet",
@@ -196,7 +192,8 @@ class JdbcSeededTests {
         String parts = plan.parts().stream().map(Part::name).collect(Collectors.joining(","));
         HttpRequest request = HttpRequest.newBuilder(URI.create(address + "/plan?id=" + plan.id() + "&parts=" + parts))
                 .header("Deadline-Remaining-Ms", Integer.toString(plan.budgetMillis()))
-                .POST(HttpRequest.BodyPublishers.noBody())
+                // No step here is long enough to count as stuck, so it takes a safe method to have them cut.
+                .method(plan.id() % 4 == 0 ? "POST" : "GET", HttpRequest.BodyPublishers.noBody())
                 .build();
         HttpResponse<String> reply = http.send(request, HttpResponse.BodyHandlers.ofString());
         String phase = reply.headers().firstValue("Deadline-Exceeded").orElse("");

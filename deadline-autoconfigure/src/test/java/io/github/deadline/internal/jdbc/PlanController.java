@@ -13,7 +13,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
-import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -60,7 +60,7 @@ final class PlanController {
         };
     }
 
-    @PostMapping("/plan")
+    @RequestMapping("/plan")
     void carryOut(@RequestParam int id, @RequestParam List<Part> parts) {
         parts.forEach(part -> carryOut(part, id));
     }

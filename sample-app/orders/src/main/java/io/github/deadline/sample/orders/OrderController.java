@@ -40,7 +40,7 @@ class OrderController {
         return new Quote(inventory.price(id).cents(), BOOKING_FEE_CENTS);
     }
 
-    /** Two writes in two services. Once the seats are taken, the write grace lets the order be saved even late. */
+    /** Two writes in two services. Once the seats are taken, the order is saved even late. */
     @PostMapping("/orders")
     @ResponseStatus(HttpStatus.CREATED)
     Order place(@PathVariable long id, @RequestBody Basket basket) {
