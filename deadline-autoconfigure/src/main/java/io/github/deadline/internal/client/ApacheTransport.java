@@ -1,5 +1,6 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Attempt;
 import java.io.IOException;
@@ -17,6 +18,8 @@ final class ApacheTransport implements Transport {
 
     private static final PrivateField REQUEST = new PrivateField("httpRequest");
     private static final PrivateField CONTEXT = new PrivateField("httpContext");
+
+    private static final Aborts ABORTS = new Aborts("apache-abort");
 
     private final HttpUriRequestBase request;
     private final @Nullable HttpClientContext context;

@@ -10,6 +10,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URL;
 import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,11 @@ interface FeignTransport {
                     : (HttpURLConnection) url.openConnection();
             connection.setConnectTimeout(options.connectTimeoutMillis());
             connection.setReadTimeout(options.readTimeoutMillis());
-            Client twin = new Client.Default(sockets, verifier, unbuffered) {
+            // Set here and not by the twin, which would replace the factory that the transport puts around it.
+            if (sockets != null && connection instanceof HttpsURLConnection secure) {
+                secure.setSSLSocketFactory(sockets);
+            }
+            Client twin = new Client.Default(null, verifier, unbuffered) {
                 @Override
                 public HttpURLConnection getConnection(URL same) {
                     return connection;

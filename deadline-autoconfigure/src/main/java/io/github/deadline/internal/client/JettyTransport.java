@@ -1,5 +1,6 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Attempt;
 import java.io.InputStream;
@@ -13,6 +14,9 @@ import org.springframework.http.client.ClientHttpRequest;
 final class JettyTransport implements Transport {
 
     private static final PrivateField REQUEST = new PrivateField("request");
+
+    /** An abort calls the request's listeners, which may be the application's. */
+    private static final Aborts ABORTS = new Aborts("jetty-abort");
 
     private final Request request;
 
@@ -38,12 +42,16 @@ final class JettyTransport implements Transport {
 
     @Override
     public void abortRequest() {
+        ABORTS.execute(this::abort);
+    }
+
+    private void abort() {
         var unused = request.abort(new CancellationException("The budget ran out"));
     }
 
     @Override
     public void discard(InputStream body) {
-        abortRequest();
+        abort();
         Transport.closeQuietly(body);
     }
 }

@@ -1,13 +1,12 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.instrument.SpringHeaders;
-import io.github.deadline.internal.instrument.Workers;
 import io.github.deadline.internal.outbound.Attempt;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -23,8 +22,8 @@ import org.springframework.http.client.SimpleClientHttpRequestFactory;
 /** How one HTTP library is made to give up one request and close its socket. Each needs something different. */
 interface Transport {
 
-    /** For aborts that may block, as closing a TLS socket can. It queues at most one task for each call in flight. */
-    Executor ABORTS = Workers.create("http-abort", 8, new LinkedBlockingQueue<>());
+    /** Closing a body runs the library's code and any hooks that the application gave it. */
+    Executor CLOSES = new Aborts("http-close");
 
     /** A request of the starter's own making, which knows what carries it. */
     interface Source {
@@ -72,7 +71,7 @@ interface Transport {
 
     /** Ends a read of {@code body} on another thread. It runs on the timer's thread, and must not block. */
     default void abortRead(InputStream body) {
-        discard(body);
+        CLOSES.execute(() -> discard(body));
     }
 
     /** Closes the connection without reading the rest of {@code body}. Safe to repeat. */

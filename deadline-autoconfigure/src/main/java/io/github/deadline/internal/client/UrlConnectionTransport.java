@@ -1,6 +1,7 @@
 package io.github.deadline.internal.client;
 
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Attempt;
 import io.github.deadline.internal.time.Clock;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.client.ClientHttpRequest;
@@ -23,9 +25,12 @@ final class UrlConnectionTransport implements Transport {
     private static final PrivateField CONNECTION = new PrivateField("connection");
     private static final long DISCONNECT_INTERVAL = 20 * Nanos.MILLISECOND;
 
+    private static final Aborts ABORTS = new Aborts("url-abort");
+
     private final HttpURLConnection connection;
     private final int ownReadTimeout;
     private @Nullable Attempt attempt;
+    private volatile @Nullable TlsSockets tls;
     private volatile boolean ended;
 
     UrlConnectionTransport(HttpURLConnection connection) {
@@ -43,6 +48,9 @@ final class UrlConnectionTransport implements Transport {
         Transport.super.prepare(attempt, headers);
         if (attempt.isBounded()) {
             this.attempt = attempt;
+            if (connection instanceof HttpsURLConnection secure) {
+                tls = TlsSockets.installOn(secure);
+            }
             Step step = attempt.step();
             connection.setConnectTimeout(tighter(connection.getConnectTimeout(), step.remainingNanos()));
             // It also ends the wait for headers, which must go on if the request is answered meanwhile.
@@ -63,10 +71,19 @@ final class UrlConnectionTransport implements Transport {
     public void abortRequest() {
         ABORTS.execute(() -> {
             if (!ended) {
-                connection.disconnect();
+                disconnect();
                 Clock.system().arm(Clock.system().nanoTime() + DISCONNECT_INTERVAL, this::abortRequest);
             }
         });
+    }
+
+    private void disconnect() {
+        TlsSockets sockets = tls;
+        if (sockets == null) {
+            connection.disconnect();
+        } else {
+            sockets.withoutLingering(connection::disconnect);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.instrument.Workers;
 import io.github.deadline.internal.time.Clock;
 import java.util.concurrent.Executor;
@@ -22,10 +23,7 @@ final class Canceller {
     private final Executor severs;
 
     Canceller(Clock clock) {
-        this(
-                clock,
-                Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)),
-                Workers.create("sever", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)));
+        this(clock, Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)), new Aborts("sever"));
     }
 
     Canceller(Clock clock, Executor cancels, Executor severs) {

@@ -3,6 +3,7 @@ package io.github.deadline.internal.resilience4j;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.retry.TimeLimit;
 import io.github.deadline.internal.time.Clock;
 import io.github.resilience4j.timelimiter.TimeLimiter;
@@ -14,6 +15,9 @@ import java.util.concurrent.TimeoutException;
 
 /** The future that a time limiter waits for. It fails at the deadline, if that comes before the limiter's timeout. */
 record LimitedFuture<T>(Future<T> work, TimeLimit limit, TimeLimiter limiter) implements Future<T> {
+
+    /** A cancel runs the callbacks that the application has put on the future. */
+    private static final Aborts CANCELS = new Aborts("future-cancel");
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
@@ -34,7 +38,7 @@ record LimitedFuture<T>(Future<T> work, TimeLimit limit, TimeLimiter limiter) im
         } while (step.remainingNanos() > 0);
         if (limiter.getTimeLimiterConfig().shouldCancelRunningFuture()) {
             // A caller's deadline interrupts no application code: that happens when the application asked for it.
-            clock.arm(timesOutAt, () -> work.cancel(true));
+            clock.arm(timesOutAt, () -> CANCELS.execute(() -> work.cancel(true)));
         }
         throw new ExecutionException(limit.expired());
     }
