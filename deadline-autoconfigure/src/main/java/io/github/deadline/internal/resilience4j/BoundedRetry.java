@@ -52,7 +52,8 @@ public final class BoundedRetry implements Retry, Bound {
         if (budget == null || call == null) {
             return retry.context();
         }
-        return new BlockingAttempts<>(forCall(call).asyncContext(), budget, call.budget());
+        AsyncContext<T> stock = DiscardedResults.around(this, retry.asyncContext());
+        return new BlockingAttempts<>(new VetoedAttempts<>(this, stock, failure -> call), budget, call.budget());
     }
 
     @Override
