@@ -1,6 +1,7 @@
 package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.instrument.ClientAdapter;
+import io.github.deadline.internal.instrument.Mocks;
 import io.github.deadline.internal.outbound.Outbound;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,7 @@ public final class ClientPostProcessor<A extends ClientAdapter>
 
     @SuppressWarnings("ReferenceEquality")
     private Object instrument(Object client, @Nullable String beanName) {
-        if (!adapter.supports(client)) {
+        if (!adapter.supports(client) || Mocks.isMock(client)) {
             return client;
         }
         Object instrumented = adapter.instrument(client);

@@ -20,11 +20,11 @@ public final class StandIns {
         return factory.getProxy();
     }
 
-    /** Whether a stand-in can be injected wherever {@code bean} can. */
+    /** Whether a stand-in can be injected wherever {@code bean} can. None can take the place of a test's mock. */
     public static boolean canReplace(Object bean) {
         Class<?> type = bean.getClass();
         boolean injectedByClass = Modifier.isPublic(type.getModifiers()) && !Proxy.isProxyClass(type);
-        return !injectedByClass || isSubclassable(bean);
+        return (!injectedByClass || isSubclassable(bean)) && !Mocks.isMock(bean);
     }
 
     /** A final method would run on the stand-in's empty fields. */

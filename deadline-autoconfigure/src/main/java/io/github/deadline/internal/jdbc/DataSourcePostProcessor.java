@@ -1,6 +1,7 @@
 package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.internal.budget.Installed;
+import io.github.deadline.internal.instrument.Mocks;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -38,7 +39,7 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         // A scoped proxy's target comes here itself, each time that it is made.
-        if (!(bean instanceof DataSource source) || bean instanceof ScopedObject) {
+        if (!(bean instanceof DataSource source) || bean instanceof ScopedObject || Mocks.isMock(bean)) {
             return bean;
         }
         String shown = ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.resilience4j;
 
+import io.github.deadline.internal.instrument.Mocks;
 import io.github.resilience4j.core.Registry;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -84,7 +85,7 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor, Be
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         Class<?> kind = registryType.isInstance(bean) ? registryType : type;
-        if (bean instanceof Bound || !kind.isInstance(bean)) {
+        if (bean instanceof Bound || !kind.isInstance(bean) || Mocks.isMock(bean)) {
             return bean;
         }
         if (beans != null && isDeclaredAsSubtype(beans, name, kind)) {
