@@ -4,6 +4,7 @@ import io.github.deadline.autoconfigure.ClientPostProcessor;
 import io.github.deadline.autoconfigure.DeadlineClientAutoConfiguration;
 import io.github.deadline.internal.client.RestClientAdapter;
 import io.github.deadline.internal.client.RestTemplateAdapter;
+import io.github.deadline.internal.instrument.Mocks;
 import io.github.deadline.internal.webclient.WebClientAdapter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -51,7 +52,7 @@ public final class Boot4ClientAutoConfiguration {
             return new BeanPostProcessor() {
                 @Override
                 public Object postProcessAfterInitialization(Object bean, String beanName) {
-                    return bean.getClass() == RestTemplateBuilder.class
+                    return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
                             ? ((RestTemplateBuilder) bean)
                                     .additionalCustomizers(templates.getObject()::instrumentInPlace)
                             : bean;

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.cloud;
 
+import io.github.deadline.internal.instrument.Mocks;
 import java.util.function.Function;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
@@ -8,6 +9,6 @@ public record Replacing<T>(Class<T> type, Function<T, Object> replacement) imple
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        return type.isInstance(bean) ? replacement.apply(type.cast(bean)) : bean;
+        return type.isInstance(bean) && !Mocks.isMock(bean) ? replacement.apply(type.cast(bean)) : bean;
     }
 }

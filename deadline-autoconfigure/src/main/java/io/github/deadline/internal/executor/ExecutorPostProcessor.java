@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Mocks;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -61,6 +62,9 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if ((bean instanceof Executor || bean instanceof TaskScheduler) && Mocks.isMock(bean)) {
+            return bean;
+        }
         if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
             keepBudgetsOut(bean);
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {

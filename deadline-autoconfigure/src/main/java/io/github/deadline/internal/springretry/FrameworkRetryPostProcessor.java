@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.Mocks;
 import io.github.deadline.internal.instrument.StandIns;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
@@ -53,7 +54,9 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        return binds(bean.getClass()) ? StandIns.of(bean, (MethodInterceptor) call -> run(bean, call)) : bean;
+        return binds(bean.getClass()) && !Mocks.isMock(bean)
+                ? StandIns.of(bean, (MethodInterceptor) call -> run(bean, call))
+                : bean;
     }
 
     private static @Nullable Object run(Object template, MethodInvocation call) throws Throwable {
