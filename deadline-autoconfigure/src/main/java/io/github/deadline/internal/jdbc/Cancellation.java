@@ -101,7 +101,7 @@ final class Cancellation {
         }
         try {
             link.cancel(running);
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             giveUp();
         }

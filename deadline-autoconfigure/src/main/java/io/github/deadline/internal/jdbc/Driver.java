@@ -23,7 +23,12 @@ enum Driver {
     },
 
     MARIADB("org.mariadb.jdbc.Connection") {
-        /** Its {@code abort()} first asks the server to kill the session, so it hangs just when it is needed. */
+        @Override
+        MysqlSession mysqlSession(Connection connection) throws SQLException {
+            return MariaDbSession.of(connection);
+        }
+
+        /** Its {@code abort()} first sends a {@code KILL}, which can hang, or hit another session. */
         @Override
         void sever(Connection connection) throws SQLException {
             try {
@@ -33,7 +38,7 @@ enum Driver {
                 }
             } catch (BeansException | IOException e) {
                 // A connection with failover has no single socket.
-                super.sever(connection);
+                MariaDbSession.close(connection);
             }
         }
 
@@ -44,6 +49,11 @@ enum Driver {
     },
 
     CONNECTOR_J("com.mysql.cj.jdbc.JdbcConnection") {
+        @Override
+        MysqlSession mysqlSession(Connection connection) throws SQLException {
+            return ConnectorJSession.of(connection);
+        }
+
         @Override
         boolean pushesRows(int fetchSize) {
             return fetchSize == Integer.MIN_VALUE;
@@ -87,6 +97,12 @@ enum Driver {
     /** Asks the server to stop what {@code statement} is running, and returns once the server has been told. */
     void cancel(Connection connection, Statement statement) throws SQLException {
         statement.cancel();
+    }
+
+    /** Null unless the driver's own cancel could reach another session, so that a {@link KillTarget} must send it. */
+    @Nullable
+    MysqlSession mysqlSession(Connection connection) throws SQLException {
+        return null;
     }
 
     /** Closes the socket, under a thread that may be waiting on it. */

@@ -17,6 +17,7 @@ final class Link {
     private final Connection connection;
     private final Lock severing = new ReentrantLock();
     private volatile @Nullable Driver driver;
+    private volatile @Nullable KillTarget target;
     private volatile boolean severed;
     private volatile boolean retired;
 
@@ -33,8 +34,42 @@ final class Link {
         return known;
     }
 
+    /**
+     * Notes which session the next statement will run in, which failover can change. Call it before each statement.
+     * It returns null, or for a new session a call that must run first, and that waits for the server.
+     */
+    @Nullable
+    SqlCall aim() {
+        try {
+            MysqlSession session = driver().mysqlSession(connection);
+            target = session == null ? null : KillTarget.known(session);
+            return session == null || target != null ? null : () -> identify(session);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            // The connection is closed, which the statement will report, or the driver is of a version that differs.
+            target = null;
+            return null;
+        }
+    }
+
+    private @Nullable Object identify(MysqlSession session) {
+        try {
+            target = KillTarget.ask(session);
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("Could not identify a session, so it will be closed in place of a cancel", e);
+        }
+        return null;
+    }
+
+    /** Throws where no cancel is sure to reach this session and no other. */
     void cancel(Statement statement) throws SQLException {
-        driver().cancel(connection, statement);
+        KillTarget aimed = target;
+        if (aimed != null) {
+            aimed.cancel(statement);
+        } else if (driver().speaksMysql()) {
+            throw new SQLException("The session is not known well enough to cancel its statement");
+        } else {
+            driver().cancel(connection, statement);
+        }
     }
 
     /** Closes the socket, so that the server rolls back whatever is open. A second caller waits for the first. */
