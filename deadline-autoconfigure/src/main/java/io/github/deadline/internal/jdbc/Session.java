@@ -96,6 +96,10 @@ final class Session {
 
     @Nullable
     Object execute(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
+        SqlCall introduction = link.aim();
+        if (introduction != null) {
+            watch(introduction);
+        }
         return switch (kind) {
             case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR -> work(kind, statement, call);
             case DDL -> {
