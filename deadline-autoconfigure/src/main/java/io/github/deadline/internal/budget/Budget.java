@@ -235,6 +235,12 @@ public final class Budget {
         return remainingAt(request.arrivalNanos()) != UNLIMITED;
     }
 
+    /** Whether the tightest limit is a deadline that a caller's header chose, or a share of that. */
+    public boolean isSetByCaller() {
+        return request.isBudgetFromCaller()
+                && Math.min(limits.request, limits.share) < Math.min(limits.limiter, limits.scope);
+    }
+
     /** Whether the tightest deadline that came with the request is only measured. */
     public boolean isObserved() {
         return inboundDeadline() < (request.isEnforcing() ? limits.request : UNLIMITED);

@@ -5,7 +5,9 @@ import io.github.deadline.Phase;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,10 @@ public final class Expiries {
     private static final Set<Remote> REMOTES = new CopyOnWriteArraySet<>();
 
     private static final Set<Remote> LOCALS = new CopyOnWriteArraySet<>();
+
+    /** An expiry is often judged on a thread that does not have its budget. Each entry goes with its exception. */
+    private static final Set<DeadlineExceededException> SET_BY_CALLERS =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private Expiries() {}
 
@@ -62,6 +68,15 @@ public final class Expiries {
     /** The expiry, in this process or in a callee, that caused {@code failure}. */
     public static @Nullable DeadlineExceededException find(@Nullable Throwable failure) {
         return find(failure, REMOTES);
+    }
+
+    /** Whether the limit behind {@code expiry} was one that a caller's header chose. */
+    public static boolean isSetByCaller(@Nullable DeadlineExceededException expiry) {
+        return expiry != null && SET_BY_CALLERS.contains(expiry);
+    }
+
+    static void noteSetByCaller(DeadlineExceededException expiry) {
+        SET_BY_CALLERS.add(expiry);
     }
 
     /** Whether a database or the network caused {@code failure}, so that it is no answer of the application's. */

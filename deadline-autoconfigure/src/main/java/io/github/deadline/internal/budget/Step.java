@@ -100,7 +100,11 @@ public final class Step extends StepLimit {
         String time = chargeAndDescribe();
         Phase phase = request.nesting().phaseAtExpiryOf(this);
         budget.noteExpiry();
-        return request.report(Expiries.expired(phase, length, time, cause));
+        DeadlineExceededException expiry = Expiries.expired(phase, length, time, cause);
+        if (budget.isSetByCaller() && !isLimitedByTimeout()) {
+            Expiries.noteSetByCaller(expiry);
+        }
+        return request.report(expiry);
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */

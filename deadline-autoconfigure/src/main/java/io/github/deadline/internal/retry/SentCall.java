@@ -34,6 +34,7 @@ public final class SentCall {
     private @Nullable String key;
     private boolean harmful;
     private volatile boolean hurried;
+    private volatile long failedAt;
     private volatile boolean discarded;
     private volatile boolean givenUp;
 
@@ -108,6 +109,7 @@ public final class SentCall {
      * @param calleeGaveUp whether the reply said {@code Deadline-Retry: no}
      */
     public void failed(boolean hurried, boolean calleeGaveUp) {
+        this.failedAt = budget.request().runtime().clock().nanoTime();
         this.hurried = hurried;
         if (calleeGaveUp) {
             giveUp();
@@ -146,6 +148,10 @@ public final class SentCall {
 
     private boolean isIdempotent() {
         return target != null && HttpMethods.isIdempotentWrite(target.method());
+    }
+
+    long failedAt() {
+        return failedAt;
     }
 
     boolean wasHurried() {
