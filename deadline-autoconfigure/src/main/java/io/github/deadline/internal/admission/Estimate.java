@@ -18,6 +18,15 @@ final class Estimate {
         return nanos;
     }
 
+    /** Takes a request that needed at least {@code least}, if that is above the mean, and says whether it was. */
+    boolean addAtLeast(long least) {
+        boolean above = least > nanos;
+        if (above) {
+            add(least, true);
+        }
+        return above;
+    }
+
     void add(long sample, boolean firstPart) {
         long part = requests == 0 ? sample : Math.min(sample, OUTLIER * nanos + MILLISECOND);
         if (firstPart || requests == 0) {

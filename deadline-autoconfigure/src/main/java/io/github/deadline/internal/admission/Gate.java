@@ -329,12 +329,22 @@ public final class Gate {
         Visit visit = ticket.visit;
         long held = now - ticket.heldSince;
         queue.charge(ticket, held - ticket.cost);
+        long span = now - visit.measuredUntil;
+        visit.measuredUntil = now;
+        // A request that ran into its deadline shows only the least that it needed.
+        boolean ranOut = ticket.step.remainingNanos() <= 0;
+        if (ranOut && ticket.first && ticket.step.budget().isSetByCaller()) {
+            // A caller chose that time, so it may not lower an estimate, nor raise one beyond what was really used.
+            usualCost.addAtLeast(held);
+            visit.lane.cost.addAtLeast(held);
+            if (visit.lane.span.addAtLeast(span)) {
+                visit.lane.sampledAt = now;
+            }
+            return;
+        }
         usualCost.add(held, ticket.first);
         visit.lane.cost.add(held, ticket.first);
-        // A request that ran into its deadline shows only the least that it needed.
-        long span = now - visit.measuredUntil;
-        visit.lane.span.add(ticket.step.remainingNanos() > 0 ? span : 2 * span, ticket.first);
+        visit.lane.span.add(ranOut && !ticket.step.budget().isSetByCaller() ? 2 * span : span, ticket.first);
         visit.lane.sampledAt = now;
-        visit.measuredUntil = now;
     }
 }

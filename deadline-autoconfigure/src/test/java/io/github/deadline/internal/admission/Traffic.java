@@ -69,6 +69,12 @@ final class Traffic implements Origin {
         return route;
     }
 
+    /** Under load, budgets mostly come in a header. */
+    @Override
+    public boolean isBudgetFromCaller() {
+        return true;
+    }
+
     @Override
     public int weight() {
         return weight;
