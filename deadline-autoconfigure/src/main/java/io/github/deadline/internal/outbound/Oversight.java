@@ -1,5 +1,7 @@
 package io.github.deadline.internal.outbound;
 
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.retry.AdaptiveTimeout;
@@ -17,11 +19,20 @@ final class Oversight {
     /** A reply that nobody reads or closes, as when a cancel crosses it, frees its permit this long past its time. */
     private static final long ABANDONED_AFTER = 1_000 * Nanos.MILLISECOND;
 
+    /** A callee or a proxy that fails after this much of the budget that it was sent has probably run out of it. */
+    private static final double NEARLY_ALL = 0.8;
+
     private final Clock clock;
     private final @Nullable AdaptiveTimeout adaptive;
     private final AdaptiveTimeout.@Nullable Grant grant;
     private final Step step;
     private final SentCall sent;
+
+    /** The time that a caller's header leaves the attempt, where that is its tightest limit. Otherwise unlimited. */
+    private final long callersNanos;
+
+    /** The time that the attempt had as it began. */
+    private final long givenNanos;
 
     private Guard.@Nullable Pass pass;
     private Clock.@Nullable Alarm abandonment;
@@ -37,16 +48,23 @@ final class Oversight {
         this.clock = call.budget().request().runtime().clock();
         // Cutting a write short on a guess would leave its outcome unknown.
         this.adaptive = call.isSafe() ? call.dependency().adaptiveTimeout() : null;
-        this.grant = adaptive == null ? null : adaptive.grant(clock.nanoTime());
+        Budget budget = call.budget();
+        long now = clock.nanoTime();
+        long remaining = budget.remainingAt(now);
+        this.grant =
+                adaptive == null ? null : adaptive.grant(now, budget.isSetByCaller() ? remaining : Nanos.UNLIMITED);
         StepRules rules = grant == null ? call.rules() : call.rules().withTimeout(grant.nanos());
         Guard guard = call.dependency().guard();
         try {
-            this.step = call.budget().begin(rules);
+            this.step = budget.begin(rules);
             this.pass = guard != null && step.isRefusable() ? guard.enter(step) : null;
         } catch (RuntimeException notSent) {
             teachTimeout(false);
             throw notSent;
         }
+        Forwarded forwarded = budget.isSetByCaller() && step.forwardsDeadline() ? step.forwarded() : null;
+        this.callersNanos = forwarded == null ? Nanos.UNLIMITED : forwarded.nanos();
+        this.givenNanos = Math.min(remaining, step.remainingNanos());
         this.sent = call.send(step.isEnforcing());
     }
 
@@ -64,7 +82,7 @@ final class Oversight {
         this.inFlight = inFlight;
         long left = step.remainingNanos();
         if (pass != null && left != Nanos.UNLIMITED) {
-            abandonment = clock.arm(clock.nanoTime() + left + ABANDONED_AFTER, () -> leave(Verdict.OUT_OF_TIME, 0));
+            abandonment = clock.arm(clock.nanoTime() + left + ABANDONED_AFTER, () -> leave(Verdict.ABANDONED, 0));
         }
         if (inFlight || Replies.isFailure(status)) {
             retryAfter = headers.first("Retry-After");
@@ -72,7 +90,7 @@ final class Oversight {
         if (Replies.isFailure(status)) {
             String retry = headers.first(DeadlineHeaders.RETRY);
             boolean expired = Replies.expiry(status, headers) != null;
-            boolean hurried = expired && step.forwardsDeadline();
+            boolean hurried = (expired && step.forwardsDeadline()) || hasUsedCallersTime();
             fail(
                     hurried,
                     expired && !hurried && step.isLimitedByTimeout(),
@@ -87,9 +105,7 @@ final class Oversight {
         }
         ended = true;
         if (broken || cut || status == 0) {
-            // With no reply and no error, the application stopped waiting.
-            boolean ownTimeout = !broken && step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
-            fail(!broken && !ownTimeout, ownTimeout, false);
+            failUnfinished(broken, cut);
         }
         long nanos = clock.nanoTime() - step.startNanos();
         boolean succeeded = failure == null && status < 400;
@@ -98,6 +114,20 @@ final class Oversight {
         }
         teachTimeout(succeeded);
         leave(Verdict.HEALTHY, nanos);
+    }
+
+    private void failUnfinished(boolean broken, boolean cut) {
+        if (broken) {
+            fail(hasUsedCallersTime(), false, false);
+            return;
+        }
+        boolean ownTimeout = step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
+        // With no reply, no error and no cut, the application stopped waiting.
+        boolean dropped = failure == null && !cut && !ownTimeout && isMostTimeLeft();
+        fail(!ownTimeout, ownTimeout, false);
+        if (dropped) {
+            failure = Verdict.ABANDONED;
+        }
     }
 
     private synchronized void leave(Verdict unlessFailed, long nanos) {
@@ -135,18 +165,31 @@ final class Oversight {
     private void fail(boolean hurried, boolean ownTimeout, boolean calleeGaveUp) {
         if (failure == null) {
             timedOut = ownTimeout;
-            failure = hurried ? Verdict.OUT_OF_TIME : Verdict.FAILING;
+            failure = hurried ? Verdict.OUT_OF_TIME : ownTimeout ? Verdict.TIMED_OUT : Verdict.FAILING;
             sent.failed(hurried, calleeGaveUp);
         }
+    }
+
+    /** Other stacks end a call at its deadline with a plain error or a reset, and do not say why. */
+    private boolean hasUsedCallersTime() {
+        return callersNanos != Nanos.UNLIMITED && clock.nanoTime() - step.startNanos() >= callersNanos * NEARLY_ALL;
+    }
+
+    private boolean isMostTimeLeft() {
+        return givenNanos != Nanos.UNLIMITED && clock.nanoTime() - step.startNanos() < givenNanos / 2;
     }
 
     private void teachTimeout(boolean succeeded) {
         if (adaptive == null || grant == null) {
             return;
         }
+        boolean byCaller = callersNanos != Nanos.UNLIMITED;
         if (succeeded) {
-            adaptive.succeeded(grant, clock.nanoTime());
+            adaptive.succeeded(grant, clock.nanoTime(), byCaller);
         } else {
+            if (byCaller && failure == Verdict.OUT_OF_TIME) {
+                adaptive.endedByCaller();
+            }
             adaptive.failed(grant, clock.nanoTime(), timedOut);
         }
     }

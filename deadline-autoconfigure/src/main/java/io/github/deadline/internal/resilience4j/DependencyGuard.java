@@ -90,10 +90,10 @@ public final class DependencyGuard implements Guard {
             }
             throw attempt.refused(Phase.BULKHEAD, "'" + name + "' has its 'max-concurrent' calls in flight");
         }
-        return this::leave;
+        return (verdict, nanos) -> leave(attempt, verdict, nanos);
     }
 
-    private void leave(Verdict verdict, long nanos) {
+    private void leave(Step attempt, Verdict verdict, long nanos) {
         if (limit != null) {
             limit.onComplete();
         }
@@ -103,11 +103,20 @@ public final class DependencyGuard implements Guard {
         if (verdict == Verdict.HEALTHY) {
             blame.succeeded(nanos);
             breaker.onSuccess(nanos, NANOSECONDS);
-        } else if (verdict == Verdict.OUT_OF_TIME && blame.isTooShort(nanos)) {
+        } else if (isExcused(attempt, verdict, nanos)) {
             breaker.releasePermission();
         } else {
             breaker.onError(nanos, NANOSECONDS, FAILURE);
         }
+    }
+
+    private boolean isExcused(Step attempt, Verdict verdict, long nanos) {
+        return switch (verdict) {
+            case OUT_OF_TIME -> blame.excusesLateness(attempt.budget(), attempt.startNanos(), nanos);
+            case FAILING -> blame.excusesError(attempt.budget());
+            case ABANDONED -> true;
+            case HEALTHY, TIMED_OUT -> false;
+        };
     }
 
     @Override

@@ -77,7 +77,14 @@ public final class FairCircuitBreaker implements CircuitBreaker, Bound {
 
     @Override
     public void onResult(long duration, TimeUnit unit, Object result) {
-        blame.succeeded(unit.toNanos(duration));
+        long nanos = unit.toNanos(duration);
+        if (result == null
+                || !getCircuitBreakerConfig().getRecordResultPredicate().test(result)) {
+            blame.succeeded(nanos);
+        } else if (blame.excusesResult(nanos, budget())) {
+            breaker.releasePermission();
+            return;
+        }
         breaker.onResult(duration, unit, result);
     }
 

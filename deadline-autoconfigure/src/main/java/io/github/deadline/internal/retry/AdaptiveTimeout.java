@@ -36,6 +36,9 @@ public final class AdaptiveTimeout {
     private long proven;
 
     private long provenUntil;
+    /** How many further successes under a caller's shorter budget are not taken as samples. */
+    private int distrusted;
+
     private boolean timedOut;
     private long lastProbeAt;
     private long probePause;
@@ -50,8 +53,11 @@ public final class AdaptiveTimeout {
         this.floor = Math.min(Nanos.of(settings.floor()), ceiling);
     }
 
-    public synchronized Grant grant(long now) {
-        if (timedOut && (probePause == 0 || now - lastProbeAt >= probePause)) {
+    /** An attempt that a caller's header leaves only {@code callersNanos} is no probe, unless that could prove much. */
+    public synchronized Grant grant(long now, long callersNanos) {
+        if (timedOut
+                && callersNanos >= Math.min(ceiling, 2 * current())
+                && (probePause == 0 || now - lastProbeAt >= probePause)) {
             timedOut = false;
             lastProbeAt = now;
             probePause = (1 + PAUSE_AFTER_PROBE) * ceiling;
@@ -60,7 +66,8 @@ public final class AdaptiveTimeout {
         return new Grant(current(), now, false);
     }
 
-    public synchronized void succeeded(Grant grant, long now) {
+    /** The attempt was limited {@code byCaller} if a caller's header left it less than its timeout. */
+    public synchronized void succeeded(Grant grant, long now, boolean byCaller) {
         // An attempt can outlast its timeout only when this process stood still.
         long nanos = Math.min(now - grant.startNanos(), grant.nanos());
         if (grant.probe()) {
@@ -69,7 +76,16 @@ public final class AdaptiveTimeout {
             proven = Math.max(proven, (long) (nanos * LEAST_HEADROOM));
             provenUntil = latencies.count() + Latencies.WINDOW;
         }
-        sample(nanos);
+        if (byCaller && distrusted > 0) {
+            distrusted--;
+        } else {
+            sample(nanos);
+        }
+    }
+
+    /** A caller's budget ended an attempt. Only the quicker calls succeed under such budgets, so they mislead. */
+    public synchronized void endedByCaller() {
+        distrusted = Latencies.WINDOW;
     }
 
     /** The attempt told nothing of the latency, except that it was longer if it {@code ranOutOfTime}. */

@@ -31,8 +31,12 @@ public interface Guard {
     enum Verdict {
         HEALTHY,
         FAILING,
-        /** The caller stopped waiting, which counts against the dependency only if it had its usual time. */
-        OUT_OF_TIME
+        /** It outlasted the dependency's own timeout, which no caller chose. */
+        TIMED_OUT,
+        /** It outlasted the budget, which counts against the dependency only as {@link Blame} says. */
+        OUT_OF_TIME,
+        /** It was dropped with most of its time left, as when the request's caller hangs up. */
+        ABANDONED
     }
 
     /** The waits between the attempts of one call. */
