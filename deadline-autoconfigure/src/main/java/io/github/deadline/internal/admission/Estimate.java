@@ -18,13 +18,11 @@ final class Estimate {
         return nanos;
     }
 
-    /** Takes a request that needed at least {@code least}, if that is above the mean, and says whether it was. */
-    boolean addAtLeast(long least) {
-        boolean above = least > nanos;
-        if (above) {
+    /** Takes a request that needed at least {@code least}, which says nothing unless that is above the mean. */
+    void addAtLeast(long least) {
+        if (least > nanos) {
             add(least, true);
         }
-        return above;
     }
 
     void add(long sample, boolean firstPart) {

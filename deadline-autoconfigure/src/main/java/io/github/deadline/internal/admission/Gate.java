@@ -147,7 +147,7 @@ public final class Gate {
     private void enqueue(Ticket ticket, long maxWaitNanos) {
         long now = now();
         long remaining = ticket.sheddable ? ticket.step.remainingNanos() : ticket.step.turnRemainingNanos();
-        long need = ticket.sheddable ? ticket.visit.lane.need(now) : 0;
+        long need = ticket.sheddable ? ticket.visit.lane.need(now, ticket.step.budget()) : 0;
 
         ticket.need = trusted(need, remaining);
         if (queue.size() < FEWEST_WAITERS) {
@@ -196,7 +196,7 @@ public final class Gate {
             boolean surplus = pressure.isStanding()
                     ? threadsAreTaken || wait > SHORT_QUEUE
                     : threadsAreTaken && !(admission.yieldsToBursts() && burst.lendsTo(request.arrivalNanos(), now));
-            if (!surplus && wait <= remaining - trusted(lane.need(now), remaining)) {
+            if (!surplus && wait <= remaining - trusted(lane.need(now, budget), remaining)) {
                 return;
             }
             pressure.arrived(lane.cost.nanos() / size(), now);
@@ -329,22 +329,17 @@ public final class Gate {
         Visit visit = ticket.visit;
         long held = now - ticket.heldSince;
         queue.charge(ticket, held - ticket.cost);
-        long span = now - visit.measuredUntil;
-        visit.measuredUntil = now;
-        // A request that ran into its deadline shows only the least that it needed.
+        Budget budget = ticket.step.budget();
         boolean ranOut = ticket.step.remainingNanos() <= 0;
-        if (ranOut && ticket.first && ticket.step.budget().isSetByCaller()) {
-            // A caller chose that time, so it may not lower an estimate, nor raise one beyond what was really used.
+        if (ranOut && ticket.first && budget.isSetByCaller()) {
+            // A caller chose that time, so it says only that the cost is no lower.
             usualCost.addAtLeast(held);
             visit.lane.cost.addAtLeast(held);
-            if (visit.lane.span.addAtLeast(span)) {
-                visit.lane.sampledAt = now;
-            }
-            return;
+        } else {
+            usualCost.add(held, ticket.first);
+            visit.lane.cost.add(held, ticket.first);
         }
-        usualCost.add(held, ticket.first);
-        visit.lane.cost.add(held, ticket.first);
-        visit.lane.span.add(ranOut && !ticket.step.budget().isSetByCaller() ? 2 * span : span, ticket.first);
-        visit.lane.sampledAt = now;
+        visit.lane.addSpan(now - visit.measuredUntil, ticket.first, ranOut, budget, now);
+        visit.measuredUntil = now;
     }
 }

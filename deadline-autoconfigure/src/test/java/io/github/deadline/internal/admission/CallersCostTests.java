@@ -11,6 +11,7 @@ import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.HeaderBudgets;
 import io.github.deadline.testing.TestBudgets;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,9 +33,13 @@ class CallersCostTests {
         for (int request = 0; request < 50; request++) {
             hold(HeaderBudgets.fromCaller(runtime, callersMillis), callersMillis);
         }
+        // An estimate fades while it has no sample.
+        hold(TestBudgets.get(runtime, 3_000), 400);
 
         assertThat(lane.cost.nanos() / MILLISECOND).isBetween(395L, 405L);
-        assertThat(lane.span.nanos() / MILLISECOND).isBetween(395L, 405L);
+        for (Budget other : List.of(TestBudgets.get(runtime, 500), HeaderBudgets.fromCaller(runtime, 500))) {
+            assertThat(lane.need(clock.nanoTime(), other) / MILLISECOND).isBetween(395L, 405L);
+        }
     }
 
     private Lane hold(Budget budget, long millis) {
