@@ -28,6 +28,9 @@ final class Oversight {
     private final Step step;
     private final SentCall sent;
 
+    /** Noted at the start, because a write's own reply can lift the deadline that it was sent with. */
+    private final boolean sentDeadline;
+
     /** The time that a caller's header leaves the attempt, where that is its tightest limit. Otherwise unlimited. */
     private final long callersNanos;
 
@@ -62,7 +65,8 @@ final class Oversight {
             teachTimeout(false);
             throw notSent;
         }
-        Forwarded forwarded = budget.isSetByCaller() && step.forwardsDeadline() ? step.forwarded() : null;
+        this.sentDeadline = step.forwardsDeadline() && !call.isResent();
+        Forwarded forwarded = budget.isSetByCaller() && sentDeadline ? step.forwarded() : null;
         this.callersNanos = forwarded == null ? Nanos.UNLIMITED : forwarded.nanos();
         this.givenNanos = Math.min(remaining, step.remainingNanos());
         this.sent = call.send(step.isEnforcing());
@@ -90,7 +94,7 @@ final class Oversight {
         if (Replies.isFailure(status)) {
             String retry = headers.first(DeadlineHeaders.RETRY);
             boolean expired = Replies.expiry(status, headers) != null;
-            boolean hurried = (expired && step.forwardsDeadline()) || hasUsedCallersTime();
+            boolean hurried = (expired && sentDeadline) || hasUsedCallersTime();
             fail(
                     hurried,
                     expired && !hurried && step.isLimitedByTimeout(),
