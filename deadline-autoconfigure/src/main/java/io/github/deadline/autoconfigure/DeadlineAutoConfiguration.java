@@ -42,8 +42,8 @@ public final class DeadlineAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ConfigurationPropertiesBindHandlerAdvisor deadlineEmptyValues() {
-        return EmptyValues::new;
+    static ConfigurationPropertiesBindHandlerAdvisor deadlineValueChecks() {
+        return parent -> new MisreadValues(new EmptyValues(parent));
     }
 
     /** Once all settings are bound, since another class's may hold a variable's placeholder. */

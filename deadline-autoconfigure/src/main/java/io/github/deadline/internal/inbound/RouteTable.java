@@ -29,14 +29,21 @@ public final class RouteTable<T> {
     }
 
     public void add(String pattern, Set<String> methods, T settings) {
+        String mistake = PatternMistakes.find(pattern);
+        if (mistake != null) {
+            throw invalid(pattern, mistake);
+        }
         PathPatternParser parser = PathPatternParser.defaultInstance;
         try {
             String full = parser.initFullPathPattern(pattern);
             entries.add(new Entry<>(parser.parse(full), full.split("/?[*?{]", 2)[0], methods, settings));
         } catch (PatternParseException invalid) {
-            throw new IllegalArgumentException(
-                    "'" + property + "' has the invalid pattern " + pattern + ": " + invalid.getMessage());
+            throw invalid(pattern, invalid.getMessage());
         }
+    }
+
+    private IllegalArgumentException invalid(String pattern, @Nullable String reason) {
+        return new IllegalArgumentException("'" + property + "' has the invalid pattern " + pattern + ": " + reason);
     }
 
     /** {@code path} is within the application, and not yet decoded. */
