@@ -7,6 +7,7 @@ import io.github.deadline.internal.idempotency.IdempotencyStore;
 import io.github.deadline.internal.idempotency.KeyedFailureFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import jakarta.servlet.DispatcherType;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
@@ -17,6 +18,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -28,8 +30,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.util.unit.DataSize;
 import org.springframework.web.servlet.DispatcherServlet;
 
 /** Idempotency keys, once a route asks for them. */
@@ -55,8 +59,23 @@ public final class DeadlineIdempotencyAutoConfiguration {
         /** A plain bean: Boot would put a registration ahead of the application's own unordered filter beans. */
         @Bean
         IdempotencyFilter deadlineIdempotencyFilter(
-                IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties) {
-            return new IdempotencyFilter(store, runtime, properties.idempotency());
+                IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties, Environment environment) {
+            return new IdempotencyFilter(store, runtime, properties, formLimit(Binder.get(environment)));
+        }
+
+        /** The container's setting, of which a negative one means no limit. Tomcat's default is 2 MB. */
+        private static int formLimit(Binder binder) {
+            long bytes = Stream.of(
+                            "server.tomcat.max-http-form-post-size",
+                            "server.jetty.max-http-form-post-size",
+                            "server.undertow.max-http-post-size")
+                    .map(key -> binder.bind(key, DataSize.class))
+                    .filter(BindResult::isBound)
+                    .map(BindResult::get)
+                    .findFirst()
+                    .orElse(DataSize.ofMegabytes(2))
+                    .toBytes();
+            return bytes < 0 || bytes > Integer.MAX_VALUE ? Integer.MAX_VALUE : (int) bytes;
         }
 
         @Bean

@@ -3,6 +3,7 @@ package io.github.deadline.properties;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -13,10 +14,11 @@ import org.springframework.util.unit.DataSize;
  *
  * @param routes Write routes that honour the Idempotency-Key header. The first match wins. None switches keys off.
  * @param callerHeaders Request headers that tell callers apart besides the principal, such as a tenant or an API key.
+ * @param ignoredHeaders Headers and cookies that say nothing about the caller, and may change between attempts.
  * @param retention How long a key and its answer are kept.
  * @param lease How long a request counts as in flight. After that its key answers that the outcome is unknown.
  * @param freeKeyWhen Which failed requests may be run again under the same key.
- * @param maxRequestSize Largest body of a keyed request, which is held in memory. Multipart has the container's limit.
+ * @param maxRequestSize Largest body of a keyed request. Forms and multipart have the container's limits.
  * @param maxResponseSize Largest answer that is kept for replay. A larger one is sent, but only once.
  * @param dataSource Name of the DataSource bean that holds the table. The primary one if unset.
  * @param createTable Whether to create the table at start-up if it is missing.
@@ -25,27 +27,40 @@ import org.springframework.util.unit.DataSize;
 public record IdempotencyProperties(
         @DefaultValue List<Route> routes,
         @DefaultValue List<String> callerHeaders,
+        @DefaultValue List<String> ignoredHeaders,
         @DefaultValue("24h") Duration retention,
         @DefaultValue("1m") Duration lease,
         @DefaultValue("handler-never-ran") FreeKeyWhen freeKeyWhen,
-        @DefaultValue("1MB") DataSize maxRequestSize,
+        @DefaultValue("100MB") DataSize maxRequestSize,
         @DefaultValue("256KB") DataSize maxResponseSize,
         @Nullable String dataSource,
         @DefaultValue("true") boolean createTable,
         @Nullable URI documentation) {
 
-    private static final DataSize LARGEST = DataSize.ofMegabytes(64);
-
     public IdempotencyProperties {
-        callerHeaders = callerHeaders.stream().map(String::strip).toList();
+        callerHeaders = headerNames("caller-headers", callerHeaders);
+        ignoredHeaders = headerNames("ignored-headers", ignoredHeaders);
+        Require.that(
+                ignoredHeaders.stream().noneMatch("Authorization"::equalsIgnoreCase),
+                "ignored-headers",
+                "must not hold Authorization, which only a principal can stand in for",
+                ignoredHeaders);
         Require.positive("lease", lease);
         Require.that(retention.compareTo(lease) > 0, "retention", "must be longer than the 'lease'", retention);
-        requireSize("max-request-size", maxRequestSize);
-        requireSize("max-response-size", maxResponseSize);
+        requireSize("max-request-size", maxRequestSize, 1024);
+        requireSize("max-response-size", maxResponseSize, 64);
     }
 
-    private static void requireSize(String key, DataSize size) {
-        Require.that(size.toBytes() > 0 && size.compareTo(LARGEST) <= 0, key, "must be from 1B to 64MB", size);
+    /** A blank entry stays, because each entry of 'caller-headers' is part of the ids of stored keys. */
+    private static List<String> headerNames(String key, List<String> names) {
+        return names.stream()
+                .map(name -> Objects.requireNonNullElse(Require.headerName(key, name), ""))
+                .toList();
+    }
+
+    private static void requireSize(String key, DataSize size, int megabytes) {
+        boolean valid = size.toBytes() > 0 && size.compareTo(DataSize.ofMegabytes(megabytes)) <= 0;
+        Require.that(valid, key, "must be from 1B to " + megabytes + "MB", size);
     }
 
     /**
@@ -75,7 +90,7 @@ public record IdempotencyProperties(
 
     /** Which failed requests free their key. Any other failure is kept and replayed, like a success. */
     public enum FreeKeyWhen {
-        /** Only those turned away before their handler. */
+        /** Those turned away before their handler, and those stopped when they had surely changed nothing. */
         HANDLER_NEVER_RAN,
         /** Also a 5xx from a handler that left no write which the starter can see. */
         NO_EFFECTS_SEEN

@@ -186,6 +186,57 @@ class TypedSettingsTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        server.routes: [{pattern: '${UNSET}'}]          | server.routes[0].pattern      | placeholder ${UNSET}
+        idempotency.routes: [{pattern: '/a/${UNSET}'}]  | idempotency.routes[0].pattern | placeholder ${UNSET}
+        idempotency.caller-headers: X-A, ${UNSET}       | idempotency.caller-headers    | placeholder ${UNSET}
+        idempotency.caller-headers: [X-A, '${UNSET}']   | idempotency.caller-headers[1] | placeholder ${UNSET}
+        idempotency.caller-headers: [$UNSET]            | idempotency.caller-headers[0] | placeholder $UNSET
+        idempotency.caller-headers: ['X-A, X-B']        | caller-headers                | must be a header name
+        idempotency.ignored-headers: authorization      | ignored-headers               | only a principal
+        idempotency.data-source: ${UNSET}               | idempotency.data-source       | placeholder ${UNSET}
+        server.headers.absolute: '%UNSET%'              | server.headers.absolute       | placeholder %UNSET%
+        server.default-budget: ${UNSET}                 | server.default-budget         | placeholder ${UNSET}
+        dependencies.a.hosts: ['${UNSET}:80']           | dependencies.a.hosts[0]       | placeholder ${UNSET}
+        idempotency.retention: 86400                    | idempotency.retention         | Write 86400s
+        idempotency.retention: ${UNSET:2592000}         | idempotency.retention         | needs a unit
+        idempotency.lease: 60                           | idempotency.lease             | needs a unit
+        idempotency.max-request-size: 10                | idempotency.max-request-size  | Write 10MB
+        server.default-budget: 3                        | server.default-budget         | Write 3s
+        server.routes: [{pattern: /a, budget: 30}]      | server.routes[0].budget       | needs a unit
+        dependencies.a.timeout: 60                      | dependencies.a.timeout        | needs a unit
+        dependencies.a.breaker.open-for: 300            | a.breaker.open-for            | needs a unit
+        """)
+    void aValueThatWouldBeMisreadNamesItsKeyAndCause(String text, String key, String cause) {
+        assertFails(yaml("deadline." + text), key, cause);
+    }
+
+    @Test
+    void millisecondsNeedNoUnitWhereTheyAreLikelyMeant() {
+        assertThat(bound(yaml("""
+            deadline:
+              reserve: 10
+              write-grace: 0
+              server: {default-budget: 250, max-wait: 20}
+              idempotency: {retention: 3600000, lease: 30000, max-request-size: 1048576}
+            """))).isEqualTo(bound(yaml("""
+            deadline:
+              reserve: 10ms
+              write-grace: 0s
+              server: {default-budget: 250ms, max-wait: 20ms}
+              idempotency: {retention: 1h, lease: 30s, max-request-size: 1MB}
+            """)));
+    }
+
+    @Test
+    void aVariableIsCheckedAsAFileIsAndHidesTheFilesMistake() {
+        assertFails(variables(runner, "DEADLINE_IDEMPOTENCY_RETENTION=86400"), "retention", "needs a unit");
+        var settings =
+                bound(variables(yaml("deadline.idempotency.retention: ${UNSET}"), "DEADLINE_IDEMPOTENCY_RETENTION=2h"));
+        assertThat(settings.idempotency().retention()).hasHours(2);
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "DEADLINE_SERVER_DEFAULTBUGDET",

@@ -12,17 +12,15 @@ import java.nio.ByteBuffer;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.security.Principal;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
 /**
- * The two hashes in a row, so that the table holds no key, credential or request in the clear. What goes into them is
- * part of the stored format: a change makes every stored key unknown, and its request run again.
+ * The hashes in a row, so that the table holds no key, credential or request in the clear. What goes into them is
+ * part of the stored format: a change to an id makes every stored key unknown, and its request run again.
  */
 final class Digests {
 
@@ -37,30 +35,24 @@ final class Digests {
     }
 
     /** Names a key within its caller and its resource. */
-    static String id(HttpServletRequest request, String path, String key, List<String> callerHeaders) {
-        Digests id = new Digests().add(request.getMethod()).add(path).add(key).add(caller(request));
+    static String id(HttpServletRequest request, String path, String key, String scope, List<String> callerHeaders) {
+        Digests id = new Digests().add(request.getMethod()).add(path).add(key).add(scope);
         for (String name : callerHeaders) {
             id.add(Collections.list(request.getHeaders(name)));
         }
         return id.hex();
     }
 
-    /** Without a principal the application may check credentials itself, later. They still keep callers apart. */
-    private static String caller(HttpServletRequest request) {
-        Principal principal = request.getUserPrincipal();
-        if (principal != null && StringUtils.hasText(principal.getName())) {
-            return "principal " + principal.getName();
-        }
-        String credentials = request.getHeader("Authorization");
-        if (credentials != null) {
-            return "credentials " + credentials;
-        }
-        String session = request.getRequestedSessionId();
-        return session != null ? "session " + session : "anonymous";
+    /** The id goes in as a salt, so that rows cannot be linked to one caller, nor a weak credential be guessed. */
+    static String ofClues(String id, List<String> clues) {
+        return new Digests().add(id).add(clues).hex();
     }
 
-    static String ofBody(HttpServletRequest request, byte[] body) {
-        return parameters(request).add(body).hex();
+    static String ofBody(HttpServletRequest request, SpooledBody body) throws IOException {
+        Digests digest = parameters(request);
+        digest.addLength(body.size());
+        body.open().transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest.sha256));
+        return digest.hex();
     }
 
     /** By parts, because a client picks a new boundary for each attempt. */

@@ -10,6 +10,7 @@ import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.idempotency.KeyTable.Claim;
 import io.github.deadline.internal.idempotency.KeyTable.Earlier;
 import io.github.deadline.internal.inbound.RouteTable;
+import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.IdempotencyProperties;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -20,9 +21,12 @@ import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.util.UrlPathHelper;
 
@@ -40,10 +44,23 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
     private final RouteTable<IdempotencyProperties.Route> routes = new RouteTable<>("deadline.idempotency.routes");
     private final SecureRandom fences = new SecureRandom();
 
-    public IdempotencyFilter(IdempotencyStore store, BudgetRuntime runtime, IdempotencyProperties settings) {
+    /** The headers and cookies that are no clues to the caller: those ignored, and those that a row's id holds. */
+    private final Set<String> noClues;
+
+    private final int formLimit;
+
+    /** {@code formLimit} is the container's limit on the size of a form, in bytes. */
+    public IdempotencyFilter(
+            IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties, int formLimit) {
         this.store = store;
         this.runtime = runtime;
-        this.settings = settings;
+        this.settings = properties.idempotency();
+        this.formLimit = formLimit;
+        this.noClues = Stream.concat(
+                        Stream.concat(settings.callerHeaders().stream(), settings.ignoredHeaders().stream()),
+                        Stream.ofNullable(properties.server().headers().absolute()))
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
         settings.routes().forEach(route -> routes.add(route.pattern(), route.methods(), route));
     }
 
@@ -67,36 +84,47 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
             return;
         }
         try {
-            String id = Digests.id(request, path, key(request), settings.callerHeaders());
-            runOnce(id, request, response, chain);
+            runOnce(path, key(request), request, response, chain);
         } catch (NotRun notRun) {
-            notRun.problem.send(response, settings.documentation());
+            notRun.problem().send(response, settings.documentation());
         }
     }
 
-    private void runOnce(String id, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+    private void runOnce(
+            String path, String key, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws NotRun, ServletException, IOException {
-        // Any subtype, as for Spring MVC, which would find no parts in a body that has been read.
-        boolean multipart = StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/");
-        byte[] body = multipart ? new byte[0] : body(request);
-        Claim claim = new Claim(id, multipart ? parts(request) : Digests.ofBody(request, body), fences.nextLong());
-        Budget budget = runtime.currentBudget();
-        Optional<Earlier> earlier = claim(claim, budget);
-        if (earlier.isPresent()) {
-            answer(earlier.get(), claim).replay(response);
-            return;
-        }
+        Caller caller = new Caller(request, noClues);
+        String id = Digests.id(request, path, key, caller.scope(), settings.callerHeaders());
+        String guardId = caller.hasRenewableScope()
+                ? Digests.id(request, path, key, Caller.ANONYMOUS, settings.callerHeaders())
+                : null;
+        Payload payload = Payload.read(request, (int) settings.maxRequestSize().toBytes(), formLimit);
+        KeyedRun run = null;
         try {
-            budget.check(Phase.ARRIVAL);
-        } catch (DeadlineExceededException expiry) {
-            store.settle(table -> table.free(claim));
-            throw expiry;
+            String clues = Digests.ofClues(id, caller.clues());
+            Claim claim = new Claim(id, guardId, clues, payload.fingerprint(), fences.nextLong());
+            Budget budget = runtime.currentBudget();
+            Optional<Earlier> earlier = claim(claim, budget);
+            if (earlier.isPresent()) {
+                answer(earlier.get(), claim, caller).replay(response);
+                return;
+            }
+            try {
+                budget.check(Phase.ARRIVAL);
+            } catch (DeadlineExceededException expiry) {
+                store.settle(claim, 0, table -> table.free(claim));
+                throw expiry;
+            }
+            var recording = new RecordingResponse(
+                    request, response, (int) settings.maxResponseSize().toBytes());
+            run = new KeyedRun(store, claim, budget.request(), payload, recording, settings.freeKeyWhen());
+            run.attachTo(request);
+            run.dispatch(payload.unread(recording), recording, chain);
+        } finally {
+            if (run == null || !run.isAsync()) {
+                payload.close();
+            }
         }
-        var recording = new RecordingResponse(
-                request, response, (int) settings.maxResponseSize().toBytes());
-        KeyedRun run = new KeyedRun(store, claim, budget.request(), recording, settings.freeKeyWhen());
-        run.attachTo(request);
-        run.dispatch(new ReadRequest(request, body, recording), recording, chain);
     }
 
     private static String key(HttpServletRequest request) throws NotRun {
@@ -109,24 +137,6 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
             throw new NotRun(keys.isEmpty() ? Problem.KEY_MISSING : Problem.KEY_INVALID);
         }
         return key;
-    }
-
-    private byte[] body(HttpServletRequest request) throws IOException, NotRun {
-        int limit = (int) settings.maxRequestSize().toBytes();
-        byte[] body = request.getInputStream().readNBytes(limit + 1);
-        if (body.length > limit) {
-            throw new NotRun(Problem.PAYLOAD_TOO_LARGE);
-        }
-        return body;
-    }
-
-    private String parts(HttpServletRequest request) throws NotRun {
-        try {
-            return Digests.ofParts(request);
-        } catch (IOException | ServletException | IllegalStateException unreadable) {
-            logger.debug("Could not read the parts of a keyed request", unreadable);
-            throw new NotRun(Problem.PAYLOAD_UNREADABLE);
-        }
     }
 
     private Optional<Earlier> claim(Claim claim, Budget budget) throws NotRun {
@@ -146,8 +156,13 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         }
     }
 
-    private static Answer answer(Earlier earlier, Claim claim) throws NotRun {
+    private static Answer answer(Earlier earlier, Claim claim, Caller caller) throws NotRun {
         Answer answer = earlier.answer();
+        if (earlier.clues() == null
+                ? !caller.isKnownByScopeAlone()
+                : !earlier.clues().equals(claim.clues())) {
+            throw new NotRun(Problem.CALLER_DIFFERS);
+        }
         if (!earlier.fingerprint().equals(claim.fingerprint())) {
             throw new NotRun(Problem.PAYLOAD_DIFFERS);
         }
@@ -158,17 +173,5 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
             throw new NotRun(Problem.ANSWER_NOT_KEPT);
         }
         return answer;
-    }
-
-    private static final class NotRun extends Exception {
-
-        private static final long serialVersionUID = 1L;
-
-        private final Problem problem;
-
-        NotRun(Problem problem) {
-            super(problem.name(), null, false, false);
-            this.problem = problem;
-        }
     }
 }

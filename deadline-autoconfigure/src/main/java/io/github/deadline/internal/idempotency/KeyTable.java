@@ -11,6 +11,7 @@ import java.sql.SQLTransientException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,15 @@ final class KeyTable {
     private static final String RUNNING = "RUNNING";
     private static final int MOST_TRIES = 10;
     private static final int PURGE_BATCH = 500;
+
+    /**
+     * Begins the first line of the headers column, which holds the digest of the caller's clues. A release that knows
+     * no clues sets this very header after the stored ones, so it can share the table and never sends the digest.
+     */
+    private static final String CLUES = "Idempotent-Replayed: caller ";
+
+    /** The clues of a guard row, which match no caller's. */
+    private static final String GUARD = "elsewhere";
 
     /** Another request was quicker: a duplicate key, a deadlock or serialisation failure, H2's concurrent update. */
     private static final Set<String> LOST_RACE = Set.of("23505", "40001", "90131");
@@ -33,13 +43,22 @@ final class KeyTable {
     /**
      * One request's hold on a key.
      *
+     * @param guardId a second row, which holds the key against the same caller with renewed credentials
+     * @param clues the digest of the caller's {@link Caller#clues()}
      * @param fence tells this hold from any later one, once the key has been freed or has expired
      */
-    record Claim(String id, String fingerprint, long fence) {}
+    record Claim(String id, @Nullable String guardId, String clues, String fingerprint, long fence) {}
 
-    /** What an earlier request left under a key. It has no answer until it has finished. */
+    /**
+     * What an earlier request left under a key. It has no answer until it has finished.
+     *
+     * @param clues null if the row was written by a release that kept none
+     */
     record Earlier(
-            String fingerprint, boolean leased, @Nullable Answer answer) {}
+            @Nullable String clues,
+            String fingerprint,
+            boolean leased,
+            @Nullable Answer answer) {}
 
     KeyTable(Connection connection, IdempotencyProperties settings) throws SQLException {
         this.connection = connection;
@@ -50,6 +69,19 @@ final class KeyTable {
 
     /** Takes the key, or returns what holds it. */
     Optional<Earlier> claim(Claim claim) throws SQLException {
+        Optional<Earlier> earlier = claimRow(claim);
+        if (earlier.isPresent() || claim.guardId() == null) {
+            return earlier;
+        }
+        if (claimRow(new Claim(claim.guardId(), null, GUARD, claim.fingerprint(), claim.fence()))
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        free(claim);
+        return Optional.of(new Earlier(GUARD, claim.fingerprint(), false, null));
+    }
+
+    private Optional<Earlier> claimRow(Claim claim) throws SQLException {
         for (int tries = 0; tries < MOST_TRIES; tries++) {
             if (insert(claim)) {
                 return Optional.empty();
@@ -71,7 +103,7 @@ final class KeyTable {
                         + " + ? WHERE id = ? AND fence = ?",
                 answer.kind().name(),
                 answer.status(),
-                answer.headers().getBytes(UTF_8),
+                headers(claim, answer.headers()),
                 answer.body(),
                 settings.retention().toMillis(),
                 claim.id(),
@@ -84,7 +116,11 @@ final class KeyTable {
     }
 
     void free(Claim claim) throws SQLException {
-        update("DELETE FROM deadline_idempotency WHERE id = ? AND fence = ?", claim.id(), claim.fence());
+        update(
+                "DELETE FROM deadline_idempotency WHERE id IN (?, ?) AND fence = ?",
+                claim.id(),
+                Objects.requireNonNullElse(claim.guardId(), claim.id()),
+                claim.fence());
     }
 
     /** Deletes some rows that are past their retention, by primary key so as to lock no gaps. Says if more are due. */
@@ -106,12 +142,13 @@ final class KeyTable {
     private boolean insert(Claim claim) throws SQLException {
         return race(
                 dialect.insertIfAbsent(
-                        "INTO deadline_idempotency (id, fingerprint, fence, state, lease_until, expires_at)"
-                                + " VALUES (?, ?, ?, ?, " + now + " + ?, " + now + " + ?)"),
+                        "INTO deadline_idempotency (id, fingerprint, fence, state, headers, lease_until, expires_at)"
+                                + " VALUES (?, ?, ?, ?, ?, " + now + " + ?, " + now + " + ?)"),
                 claim.id(),
                 claim.fingerprint(),
                 claim.fence(),
                 RUNNING,
+                headers(claim, ""),
                 settings.lease().toMillis(),
                 settings.retention().toMillis());
     }
@@ -122,20 +159,29 @@ final class KeyTable {
         try (PreparedStatement select = connection.prepareStatement(sql)) {
             select.setString(1, id);
             try (ResultSet row = select.executeQuery()) {
-                return row.next()
-                        ? new Earlier(row.getString("fingerprint"), row.getBoolean("leased"), answer(row))
-                        : null;
+                return row.next() ? earlier(row) : null;
             }
         }
     }
 
-    private static @Nullable Answer answer(ResultSet row) throws SQLException {
-        String state = row.getString("state");
-        if (state.equals(RUNNING)) {
-            return null;
+    private static byte[] headers(Claim claim, String ofAnswer) {
+        return (CLUES + claim.clues() + "\n" + ofAnswer).getBytes(UTF_8);
+    }
+
+    private static Earlier earlier(ResultSet row) throws SQLException {
+        byte[] stored = row.getBytes("headers");
+        String headers = stored == null ? "" : new String(stored, UTF_8);
+        String clues = null;
+        if (headers.startsWith(CLUES)) {
+            int end = headers.indexOf('\n');
+            clues = headers.substring(CLUES.length(), end);
+            headers = headers.substring(end + 1);
         }
-        String headers = new String(row.getBytes("headers"), UTF_8);
-        return new Answer(Answer.Kind.valueOf(state), row.getInt("status"), headers, row.getBytes("body"));
+        String state = row.getString("state");
+        Answer answer = state.equals(RUNNING)
+                ? null
+                : new Answer(Answer.Kind.valueOf(state), row.getInt("status"), headers, row.getBytes("body"));
+        return new Earlier(clues, row.getString("fingerprint"), row.getBoolean("leased"), answer);
     }
 
     private void deleteExpired(List<String> ids) throws SQLException {

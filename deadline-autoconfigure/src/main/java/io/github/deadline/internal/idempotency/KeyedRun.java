@@ -1,5 +1,6 @@
 package io.github.deadline.internal.idempotency;
 
+import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.idempotency.KeyTable.Claim;
 import io.github.deadline.properties.IdempotencyProperties.FreeKeyWhen;
@@ -22,6 +23,7 @@ final class KeyedRun implements AsyncListener {
     private final IdempotencyStore store;
     private final Claim claim;
     private final Request request;
+    private final Payload payload;
     private final RecordingResponse response;
     private final FreeKeyWhen freeKeyWhen;
     private final AtomicBoolean settled = new AtomicBoolean();
@@ -33,11 +35,20 @@ final class KeyedRun implements AsyncListener {
     private volatile boolean async;
     private volatile boolean thrown;
 
+    /** Whether the request had changed nothing at the moment when it was stopped. Null until then. */
+    private volatile @Nullable Boolean stoppedUnchanged;
+
     KeyedRun(
-            IdempotencyStore store, Claim claim, Request request, RecordingResponse response, FreeKeyWhen freeKeyWhen) {
+            IdempotencyStore store,
+            Claim claim,
+            Request request,
+            Payload payload,
+            RecordingResponse response,
+            FreeKeyWhen freeKeyWhen) {
         this.store = store;
         this.claim = claim;
         this.request = request;
+        this.payload = payload;
         this.response = response;
         this.freeKeyWhen = freeKeyWhen;
     }
@@ -48,6 +59,13 @@ final class KeyedRun implements AsyncListener {
 
     void attachTo(ServletRequest servletRequest) {
         servletRequest.setAttribute(ATTRIBUTE, this);
+        response.onServerError(() -> {
+            noteIfAbandoned();
+            if (servletRequest.isAsyncStarted()) {
+                // No dispatch may follow in which to say so.
+                adviseOnRetry();
+            }
+        });
     }
 
     /** Only the first call counts: a forward or a later dispatch follows a handler. */
@@ -68,19 +86,42 @@ final class KeyedRun implements AsyncListener {
         thrown = true;
         try {
             chain.doFilter(servletRequest, servletResponse);
-        } finally {
-            if (!freesKey(HttpServletResponse.SC_INTERNAL_SERVER_ERROR)) {
-                // A retry would only get the same failure replayed.
-                request.markRetryFutile();
+        } catch (IOException | ServletException | RuntimeException failure) {
+            if (stoppedUnchanged == null && Expiries.find(failure) != null) {
+                // A filter further out is about to give the request up, and to answer before the key is settled.
+                stoppedUnchanged = request.hasChangedNothing();
             }
+            adviseOnRetry();
+            throw failure;
         }
         thrown = false;
         if (!servletRequest.isAsyncStarted()) {
+            noteIfAbandoned();
+            adviseOnRetry();
             settle(response.answer());
         } else if (!async) {
             async = true;
             servletRequest.getAsyncContext().addListener(this);
         }
+    }
+
+    /** Asked only once, because the time that it takes to write the reply would later look like unseen work. */
+    private void noteIfAbandoned() {
+        if (stoppedUnchanged == null && request.isAbandoned()) {
+            stoppedUnchanged = request.hasChangedNothing();
+        }
+    }
+
+    private void adviseOnRetry() {
+        if (!Boolean.TRUE.equals(stoppedUnchanged) && !freesKey(HttpServletResponse.SC_INTERNAL_SERVER_ERROR)) {
+            // A retry would only get the same failure replayed.
+            request.markRetryFutile();
+        }
+    }
+
+    /** Whether the request outlives its first dispatch. It then closes its payload itself. */
+    boolean isAsync() {
+        return async;
     }
 
     boolean hasThrown() {
@@ -93,13 +134,14 @@ final class KeyedRun implements AsyncListener {
             settle(Answer.bare(Answer.Kind.ERROR_PAGE, status));
         } else {
             // A redirect to a login page, say, which is no answer to repeat.
-            settle(table -> table.endLease(claim));
+            settle(0, table -> table.endLease(claim));
         }
     }
 
     /** For a handler that completes without another dispatch. */
     @Override
     public void onComplete(AsyncEvent event) {
+        payload.close();
         if (!settled.get()) {
             settle(response.answer());
         }
@@ -108,7 +150,7 @@ final class KeyedRun implements AsyncListener {
     /** The container is ending the request while its handler runs on, so what has been written is no answer. */
     @Override
     public void onError(AsyncEvent event) {
-        settle(table -> table.endLease(claim));
+        settle(0, table -> table.endLease(claim));
     }
 
     @Override
@@ -120,13 +162,21 @@ final class KeyedRun implements AsyncListener {
     public void onTimeout(AsyncEvent event) {}
 
     private void settle(Answer answer) {
-        settle(freesKey(answer.status()) ? table -> table.free(claim) : table -> table.complete(claim, answer));
+        if (freesKey(answer.status())) {
+            settle(0, table -> table.free(claim));
+        } else {
+            settle(answer.body().length + answer.headers().length(), table -> table.complete(claim, answer));
+        }
     }
 
     private boolean freesKey(int status) {
         if (!handlerMayHaveRun) {
             // An interceptor that answers with a success has stood in for the handler.
             return status >= 300;
+        }
+        // The application may answer an expiry with a success, such as a 202, which is an answer to repeat.
+        if (status >= 400 && request.isAbandoned() && Boolean.TRUE.equals(stoppedUnchanged)) {
+            return true;
         }
         // An asynchronous handler that timed out may yet write.
         return freeKeyWhen == FreeKeyWhen.NO_EFFECTS_SEEN
@@ -135,9 +185,9 @@ final class KeyedRun implements AsyncListener {
                 && !request.writes().arePossible();
     }
 
-    private void settle(IdempotencyStore.Change change) {
+    private void settle(int bytes, IdempotencyStore.Change change) {
         if (!settled.getAndSet(true)) {
-            store.settle(change);
+            store.settle(claim, bytes, change);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.github.deadline.internal.idempotency;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.deadline.internal.wire.DeadlineHeaders;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,11 @@ enum Problem {
     IN_FLIGHT(409, "Conflict", "A request with this Idempotency-Key is still running. Ask again shortly."),
     OUTCOME_UNKNOWN(409, "Conflict", "A request with this Idempotency-Key left no answer, and may have taken effect."),
     ANSWER_NOT_KEPT(409, "Conflict", "A request with this Idempotency-Key finished, with an answer too large to keep."),
+    CALLER_DIFFERS(
+            409,
+            "Conflict",
+            "This Idempotency-Key is taken by a request that may have had other credentials, so nothing was run. If"
+                    + " that request was yours, it may have taken effect."),
     PAYLOAD_TOO_LARGE(413, "Content Too Large", "The body is too large for a request with an Idempotency-Key."),
     PAYLOAD_DIFFERS(422, "Unprocessable Content", "This Idempotency-Key was used with another payload."),
     STORE_UNAVAILABLE(503, "Service Unavailable", "The Idempotency-Key could not be checked, so nothing was run.");
@@ -36,6 +42,9 @@ enum Problem {
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         if (this == IN_FLIGHT || this == STORE_UNAVAILABLE) {
             response.setHeader("Retry-After", "1");
+        } else if (status == HttpServletResponse.SC_CONFLICT) {
+            // The draft's 409 invites a retry, which would not help here.
+            response.setHeader(DeadlineHeaders.RETRY, "no");
         }
         String type = documentation == null ? "about:blank" : documentation.toASCIIString();
         if (documentation != null) {

@@ -2,16 +2,15 @@ package io.github.deadline.internal.idempotency;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.nio.charset.Charset;
 import java.util.Collections;
@@ -26,44 +25,44 @@ import org.springframework.util.MultiValueMap;
 import org.springframework.util.StringUtils;
 
 /** A request whose body was read for its fingerprint, and which the handler can still read as bytes or as a form. */
-final class ReadRequest extends HttpServletRequestWrapper {
+final class ReadRequest extends RecordedRequest {
 
-    private final byte[] body;
+    private final SpooledBody body;
+    private final boolean rereadable;
     private final Body stream;
-    private final ServletResponse response;
     private @Nullable BufferedReader reader;
     private @Nullable Map<String, String[]> parameters;
 
-    ReadRequest(HttpServletRequest request, byte[] body, ServletResponse response) {
-        super(request);
+    /** If a filter has made the body {@code rereadable}, each stream and reader starts from its first byte. */
+    ReadRequest(HttpServletRequest request, SpooledBody body, boolean rereadable, ServletResponse response) {
+        super(request, response);
         this.body = body;
-        this.stream = new Body(new ByteArrayInputStream(body));
-        this.response = response;
+        this.rereadable = rereadable;
+        this.stream = new Body(body);
     }
 
-    /** The container's own form of this call would hand the handler a response that is not recorded. */
-    @Override
-    public AsyncContext startAsync() {
-        return startAsync(this, response);
+    static boolean isForm(HttpServletRequest request) {
+        return request.getMethod().equals("POST")
+                && StringUtils.startsWithIgnoreCase(
+                        request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
     }
 
     @Override
     public ServletInputStream getInputStream() {
-        return stream;
+        return rereadable ? new Body(body) : stream;
     }
 
     @Override
     public BufferedReader getReader() {
-        if (reader == null) {
-            reader = new BufferedReader(new InputStreamReader(stream, charset()));
+        if (reader == null || rereadable) {
+            reader = new BufferedReader(new InputStreamReader(getInputStream(), charset()));
         }
         return reader;
     }
 
     @Override
     public Map<String, String[]> getParameterMap() {
-        if (!getMethod().equals("POST")
-                || !StringUtils.startsWithIgnoreCase(getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
+        if (!isForm(this)) {
             return super.getParameterMap();
         }
         if (parameters == null) {
@@ -92,7 +91,7 @@ final class ReadRequest extends HttpServletRequestWrapper {
         MultiValueMap<String, String> all = new LinkedMultiValueMap<>();
         super.getParameterMap().forEach((name, values) -> all.addAll(name, List.of(values)));
         Charset charset = charset();
-        for (String pair : StringUtils.tokenizeToStringArray(new String(body, charset), "&", false, true)) {
+        for (String pair : StringUtils.tokenizeToStringArray(text(charset), "&", false, true)) {
             String[] parts = pair.split("=", 2);
             try {
                 all.add(
@@ -107,6 +106,14 @@ final class ReadRequest extends HttpServletRequestWrapper {
         return Collections.unmodifiableMap(arrays);
     }
 
+    private String text(Charset charset) {
+        try {
+            return new String(body.open().readAllBytes(), charset);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+
     private Charset charset() {
         String encoding = getCharacterEncoding();
         return encoding == null ? ISO_8859_1 : Charset.forName(encoding);
@@ -114,25 +121,36 @@ final class ReadRequest extends HttpServletRequestWrapper {
 
     private static final class Body extends ServletInputStream {
 
-        private final ByteArrayInputStream bytes;
+        private final InputStream bytes;
+        private int remaining;
 
-        Body(ByteArrayInputStream bytes) {
-            this.bytes = bytes;
+        Body(SpooledBody body) {
+            this.bytes = body.open();
+            this.remaining = body.size();
         }
 
         @Override
-        public int read() {
-            return bytes.read();
+        public int read() throws IOException {
+            int value = bytes.read();
+            remaining -= value < 0 ? 0 : 1;
+            return value;
         }
 
         @Override
-        public int read(byte[] target, int offset, int length) {
-            return bytes.read(target, offset, length);
+        public int read(byte[] target, int offset, int length) throws IOException {
+            int count = bytes.read(target, offset, length);
+            remaining -= Math.max(0, count);
+            return count;
+        }
+
+        @Override
+        public int available() {
+            return remaining;
         }
 
         @Override
         public boolean isFinished() {
-            return bytes.available() == 0;
+            return remaining == 0;
         }
 
         @Override

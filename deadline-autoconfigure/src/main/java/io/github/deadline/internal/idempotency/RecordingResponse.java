@@ -38,6 +38,7 @@ final class RecordingResponse extends HttpServletResponseWrapper {
     private @Nullable PrintWriter writer;
     private @Nullable String errorMessage;
     private @Nullable IOException callerLeft;
+    private Runnable onServerError = () -> {};
 
     RecordingResponse(HttpServletRequest request, HttpServletResponse response, int limit) {
         super(response);
@@ -45,6 +46,23 @@ final class RecordingResponse extends HttpServletResponseWrapper {
         this.limit = limit;
         this.copy = new BodyCopy(limit);
         headerNames.addAll(List.of("Location", "Content-Language"));
+    }
+
+    /** Runs {@code action} just before a 5xx status is set. */
+    void onServerError(Runnable action) {
+        onServerError = action;
+    }
+
+    @Override
+    public void setStatus(int status) {
+        note(status);
+        super.setStatus(status);
+    }
+
+    private void note(int status) {
+        if (status >= SC_INTERNAL_SERVER_ERROR) {
+            onServerError.run();
+        }
     }
 
     Answer answer() {
@@ -127,12 +145,14 @@ final class RecordingResponse extends HttpServletResponseWrapper {
 
     @Override
     public void sendError(int status) throws IOException {
+        note(status);
         super.sendError(status);
         errorMessage = "";
     }
 
     @Override
     public void sendError(int status, @Nullable String message) throws IOException {
+        note(status);
         super.sendError(status, message);
         errorMessage = message == null ? "" : message;
     }

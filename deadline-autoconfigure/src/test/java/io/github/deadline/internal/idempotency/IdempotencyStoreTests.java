@@ -49,7 +49,8 @@ class IdempotencyStoreTests {
                 Connection linked = DriverManager.getConnection(database.url(link), database.user(), "")) {
             source.set(new SingleConnectionDataSource(linked, false));
             link.delayReplies(Duration.ofMinutes(1));
-            var claim = new FutureTask<>(() -> store.claim(new Claim("id", "payload", 1), Nanos.UNLIMITED));
+            var claim =
+                    new FutureTask<>(() -> store.claim(new Claim("id", null, "ann", "payload", 1), Nanos.UNLIMITED));
             new Thread(claim).start();
             await().until(() -> rows(database) == 1);
             source.set(direct(database));

@@ -29,8 +29,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class KeyTableTests {
 
-    private static final Claim FIRST = new Claim("id", "payload", 1);
-    private static final Claim SECOND = new Claim("id", "payload", 2);
+    private static final Claim FIRST = new Claim("id", null, "ann", "payload", 1);
+    private static final Claim SECOND = new Claim("id", null, "ann", "payload", 2);
     private static final Answer CREATED = new Answer(Answer.Kind.ANSWERED, 201, "A: é\n", new byte[] {0, -1, '\''});
 
     private TestDatabase database;
@@ -65,7 +65,7 @@ class KeyTableTests {
         table.complete(FIRST, CREATED);
         table.endLease(FIRST);
         table.free(FIRST);
-        assertThat(table.claim(FIRST)).hasValue(new Earlier("payload", true, null));
+        assertThat(table.claim(FIRST)).hasValue(new Earlier("ann", "payload", true, null));
     }
 
     @ParameterizedTest
@@ -107,6 +107,7 @@ class KeyTableTests {
         database = TestDatabase.create(engine);
         CyclicBarrier together = new CyclicBarrier(4);
         AtomicInteger owners = new AtomicInteger();
+        AtomicInteger tokens = new AtomicInteger();
         AtomicLong fences = new AtomicLong();
         Callable<Void> instance = () -> {
             try (Connection own = database.connect()) {
@@ -114,8 +115,10 @@ class KeyTableTests {
                 together.await();
                 KeySchema.require(own, true);
                 KeyTable table = new KeyTable(own, settings());
+                // Two instances see each of two tokens.
+                String token = "token" + tokens.incrementAndGet() % 2 + "-";
                 for (int round = 0; round < 50; round++) {
-                    Claim claim = new Claim("id" + round, "payload", fences.incrementAndGet());
+                    Claim claim = new Claim(token + round, "id" + round, "ann", "payload", fences.incrementAndGet());
                     if (table.claim(claim).isEmpty()) {
                         owners.incrementAndGet();
                     }

@@ -22,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -176,9 +177,9 @@ class KeyedRequestTests {
         send(as("ann", post("/required", "a")));
         send(as("ann", post("/orders", "a")).header("X-Tenant", "other"));
         send(post("/orders", "a"));
-        send(post("/orders", "a").header("Authorization", "Key 1"));
-        send(post("/orders", "a").header("Cookie", "JSESSIONID=1"));
-        assertThat(orders.runs).hasValue(7);
+        assertProblem(send(post("/orders", "a").header("Authorization", "Key 1")), 409, "caller-differs");
+        assertProblem(send(post("/orders", "a").header("Cookie", "JSESSIONID=1")), 409, "caller-differs");
+        assertThat(orders.runs).hasValue(5);
         assertThat(send(as("bob", post("/orders", "a"))).body()).isEqualTo("a 2");
     }
 
@@ -189,7 +190,7 @@ class KeyedRequestTests {
                     MockHttpServletRequest request = new MockHttpServletRequest("POST", "/orders");
                     request.setUserPrincipal(() -> null);
                     request.addHeader("Authorization", token);
-                    return Digests.id(request, "/orders", key, List.of());
+                    return new Caller(request, Set.of()).scope();
                 }))
                 .doesNotHaveDuplicates();
     }
@@ -261,14 +262,6 @@ class KeyedRequestTests {
     }
 
     @Test
-    void theClaimIsNoEffectOfTheRequestAndAnExpiryIsKeptAfterTheDeadline() {
-        var first = send(post("/fail/late", "").header("Deadline-Remaining-Ms", "1000"));
-        assertThat(first.body()).contains("\"phase\":\"handler\"", "\"effects\":\"none-seen\"");
-        assertThat(first.headers().firstValue("Deadline-Retry")).hasValue("no");
-        assertReplay(first, send(post("/fail/late", "")), 504);
-    }
-
-    @Test
     void aRequestThatExpiresWaitingForTheTableLeavesItsKeyFreeAndIsReportedOnce() throws Exception {
         AtomicInteger expiries = app.getBean(Guards.class).expiries;
         expiries.set(0);
@@ -281,13 +274,12 @@ class KeyedRequestTests {
     }
 
     @Test
-    void aLateAnswerWaitsForABusyPoolAndIsKept() throws Exception {
-        var first = start(post("/held", "").header("Deadline-Remaining-Ms", "1000"));
+    void anAnswerDoesNotWaitForAFullPoolAndIsKept() throws Exception {
+        var first = start(post("/held", ""));
         var answer = orders.held.take();
         try (Connection onlyOne = app.getBean(DataSource.class).getConnection()) {
-            answer.complete("late");
-            Thread.sleep(1100);
-            assertThat(first).isNotDone();
+            answer.complete("prompt");
+            assertThat(first.get(3, SECONDS).body()).isEqualTo("prompt");
         }
         assertReplay(first.join(), send(post("/held", "")), 200);
     }
