@@ -53,6 +53,7 @@ public final class DeadlineAutoConfiguration {
             ConfigurableApplicationContext context, DeadlineProperties properties, BoundConfigurationProperties bound) {
         return () -> {
             UnreadVariables.check(context.getEnvironment(), bound.getAll().values());
+            MisreadValues.checkKeys(context.getEnvironment());
             FixedByAot.check(properties, context);
         };
     }

@@ -12,6 +12,9 @@ import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -36,12 +39,26 @@ final class MisreadValues extends AbstractBindHandler {
     public <T> @Nullable Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
         String text = PREFIX.isAncestorOf(name) ? text(name, context) : null;
         if (text != null) {
-            requireFilledIn(name, name + " " + text);
+            requireFilledIn(name, text);
             if (BARE_NUMBER.matcher(text).matches()) {
                 requireUnit(name, target.getType().toClass(), Long.parseLong(text));
             }
         }
         return super.onStart(name, target, context);
+    }
+
+    /** Boot fills in no placeholder in a key, such as a dependency's name, and drops its signs before binding. */
+    static void checkKeys(ConfigurableEnvironment environment) {
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof EnumerablePropertySource<?> listed) {
+                for (String key : listed.getPropertyNames()) {
+                    if (key.startsWith(PREFIX + ".") && key.contains("${")) {
+                        throw new IllegalArgumentException(
+                                "'" + key + "' has a placeholder in its name, but only values are filled in");
+                    }
+                }
+            }
+        }
     }
 
     private static @Nullable String text(ConfigurationPropertyName name, BindContext context) {

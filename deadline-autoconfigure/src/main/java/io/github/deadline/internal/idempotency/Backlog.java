@@ -43,7 +43,7 @@ final class Backlog {
         return removed;
     }
 
-    /** Sends a change that failed to the back, so that it holds up no other. Returns false if it is given up instead. */
+    /** Sends a change that failed to the back, so that it holds up no other. Returns false if it is given up. */
     synchronized boolean tryLater(Entry entry) {
         return !remove(entry)
                 || (entry.tries() < MOST_TRIES

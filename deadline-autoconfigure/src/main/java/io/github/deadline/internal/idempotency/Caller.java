@@ -115,7 +115,7 @@ final class Caller {
         }
     }
 
-    /** Whether the scope holds all that tells this caller from others. A row that was stored with no clues needs that. */
+    /** Whether the scope holds all that tells this caller from others. A row with no clues needs that. */
     boolean isKnownByScopeAlone() {
         if (!hasRenewableScope()) {
             return clues().isEmpty();

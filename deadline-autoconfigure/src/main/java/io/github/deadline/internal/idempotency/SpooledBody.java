@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A request's body that can be read many times. A large one lies in a temporary file, which only its owner can read. */
+/** A request's body that can be read many times. A large one lies in a private temporary file. */
 final class SpooledBody implements AutoCloseable {
 
     static final SpooledBody EMPTY = new SpooledBody(new byte[0]);

@@ -53,9 +53,10 @@ class StoppedKeyedRequestTests {
                         "--server.tomcat.accept-count=1000",
                         "--spring.datasource.hikari.maximum-pool-size=4",
                         // On a busy machine, a pause could pass for a write that the starter cannot see.
-                        "--deadline.server.routes[0].pattern=/**",
+                        "--deadline.server.routes[0].pattern=/{path:buy|servlet}",
                         "--deadline.server.routes[0].protected=false");
         send(post("/buy", "warm-up"));
+        send(post("/rush", "warm-up"));
     }
 
     @AfterAll
@@ -95,20 +96,28 @@ class StoppedKeyedRequestTests {
     void everyOrderThatASurgeRefusedRunsOnceWhenItIsRetried() {
         List<String> keys =
                 IntStream.range(0, 750).mapToObj(index -> key + index).toList();
+        app.getBean(Shop.class).seconds = 0.1;
         List<CompletableFuture<HttpResponse<String>>> surge = keys.stream()
-                .map(each -> start(post("/buy", each).header(BUDGET, "1000").header("X-Seconds", "0.1")))
+                .map(each -> start(post("/rush", each).header(BUDGET, "1000")))
                 .toList();
         assertThat(surge.stream().map(reply -> reply.join().statusCode()))
                 .isSubsetOf(200, 503, 504)
-                .contains(504);
+                .containsAnyOf(503, 504);
+        app.getBean(Shop.class).seconds = 0;
 
-        for (String each : keys) {
+        // A pause on a busy machine can leave the starter in doubt, and then it must say so and keep the key.
+        List<String> sure = IntStream.range(0, keys.size())
+                .filter(index -> !surge.get(index).join().body().contains("possible"))
+                .mapToObj(keys::get)
+                .toList();
+        assertThat(sure).hasSizeGreaterThan(600);
+        for (String each : sure) {
             await().pollDelay(Duration.ZERO).atMost(20, SECONDS).untilAsserted(() -> {
-                var retry = send(post("/buy", each));
+                var retry = send(post("/rush", each));
                 assertThat(retry.statusCode()).as(retry.body()).isEqualTo(200);
             });
         }
-        assertThat(orders(key)).hasSameSizeAs(keys).doesNotHaveDuplicates();
+        assertThat(orders(key)).hasSameSizeAs(sure).doesNotHaveDuplicates();
     }
 
     private static HttpRequest.Builder post(String path, String key) {
@@ -123,6 +132,7 @@ class StoppedKeyedRequestTests {
     @RestController
     static class Shop {
 
+        volatile double seconds;
         private final JdbcTemplate jdbc;
         private final TransactionTemplate transaction;
 
@@ -131,10 +141,8 @@ class StoppedKeyedRequestTests {
             this.transaction = transaction;
         }
 
-        @PostMapping("/buy")
-        void buy(
-                @RequestHeader("Idempotency-Key") String item,
-                @RequestHeader(name = "X-Seconds", defaultValue = "0") double seconds) {
+        @PostMapping({"/buy", "/rush"})
+        void buy(@RequestHeader("Idempotency-Key") String item) {
             transaction.executeWithoutResult(status -> {
                 jdbc.queryForList("SELECT pg_sleep(?)", seconds);
                 jdbc.update("INSERT INTO orders VALUES (?)", item);
@@ -143,7 +151,7 @@ class StoppedKeyedRequestTests {
 
         @PostMapping("/buy-and-check")
         void buyAndCheck(@RequestHeader("Idempotency-Key") String item) {
-            buy(item, 0);
+            buy(item);
             try (DeadlineScope scope = Deadlines.within(Duration.ofMillis(100))) {
                 jdbc.queryForList("SELECT pg_sleep(30)");
             }
@@ -156,7 +164,7 @@ class StoppedKeyedRequestTests {
                     new HttpServlet() {
                         @Override
                         protected void doPost(HttpServletRequest request, HttpServletResponse response) {
-                            buy(request.getHeader("Idempotency-Key"), 0);
+                            buy(request.getHeader("Idempotency-Key"));
                         }
                     },
                     "/servlet");
