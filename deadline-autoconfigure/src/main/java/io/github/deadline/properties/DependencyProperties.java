@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout Limit on each attempt. It holds with no deadline too, and gets no write grace.
  * @param minBudget With less than this left, a call is not sent.
  * @param propagate Whether to send the budget in a header, as by default. Calls end with the budget either way.
- * @param readOnly Whether all its calls change nothing, POSTs included, and so get no write grace.
+ * @param readOnly Calls that change nothing, POSTs included: true for all, or a list of path patterns.
  * @param mode Whether calls to it are cut or only observed, whatever the mode of the calling route.
  * @param streaming Whether the budget ends at the response's headers, so that the body may take any time.
  * @param format Header in which the budget is sent. Deadline-Remaining-Ms by default.
@@ -31,7 +31,7 @@ public record DependencyProperties(
         @Nullable Duration timeout,
         @Nullable Duration minBudget,
         @Nullable Boolean propagate,
-        @Nullable Boolean readOnly,
+        @Nullable List<String> readOnly,
         DeadlineProperties.@Nullable Mode mode,
         @Nullable Boolean streaming,
         @Nullable HeaderFormat format,
@@ -51,6 +51,7 @@ public record DependencyProperties(
         Require.atLeast(0, "retry-budget", retryBudget);
         Require.atLeast(0, "retries-per-request", retriesPerRequest);
         Require.atLeast(1, "max-concurrent", maxConcurrent);
+        readOnly = readOnly == null ? null : ReadOnlyCalls.of(readOnly).setting();
         header = Require.headerName("header", header);
     }
 }

@@ -178,6 +178,9 @@ class TypedSettingsTest {
         deadline.server.default-bugdet: 3s                 | deadline.server.default-bugdet  | unbound
         deadline.server.routes: [{pattern: /a, bugdet: 1}] | deadline.server.routes[0].bugdet| unbound
         deadline.server.routes: [{pattern: /a, methods: G}]| deadline.server.routes[0]       | HTTP methods
+        deadline.dependencies.stock.read-only: ture        | deadline.dependencies.stock     | true, false or a list
+        deadline.dependencies.stock.read-only: [true, /a]  | deadline.dependencies.stock     | true, false or a list
+        deadline.dependencies.default.read-only: [/a/.*]   | dependencies.default.read-only  | regular expression
         deadline.dependencies.stock.share: 60              | deadline.dependencies.stock     | at most 1
         deadline.dependencies.stock.hosts: [a/b]           | deadline.dependencies.stock     | must hold hosts
         """)
@@ -198,6 +201,7 @@ class TypedSettingsTest {
         server.headers.absolute: '%UNSET%'              | server.headers.absolute       | placeholder %UNSET%
         server.default-budget: ${UNSET}                 | server.default-budget         | placeholder ${UNSET}
         dependencies.a.hosts: ['${UNSET}:80']           | dependencies.a.hosts[0]       | placeholder ${UNSET}
+        dependencies.${UNSET}.timeout: 1s               | dependencies.${UNSET}         | in its name
         idempotency.retention: 86400                    | idempotency.retention         | Write 86400s
         idempotency.retention: ${UNSET:2592000}         | idempotency.retention         | needs a unit
         idempotency.lease: 60                           | idempotency.lease             | needs a unit

@@ -20,12 +20,12 @@ public final class Call {
 
     private final Budget budget;
     private final Dependency dependency;
-    private final boolean safe;
     private final boolean proxied;
     private final AtomicInteger attempts = new AtomicInteger();
     private final String method;
 
     private @Nullable Target target;
+    private boolean safe;
     private SentCall.Repeat repeat;
 
     /** The dependency's own retry, if this call has it. */
@@ -57,9 +57,10 @@ public final class Call {
     /** Says what is asked for, which tells a retry from fan-out and a keyed write from others. Call it first. */
     public Call to(URI uri, HeaderReader headers) {
         target = Target.of(dependency.callee(), method, uri);
-        if (!safe && StringUtils.hasText(headers.first(DeadlineHeaders.IDEMPOTENCY_KEY))) {
+        safe = safe || dependency.isReadOnlyAt(uri);
+        if (safe || StringUtils.hasText(headers.first(DeadlineHeaders.IDEMPOTENCY_KEY))) {
             repeat = SentCall.Repeat.HARMLESS;
-        } else if (!safe && dependency.honoursKeys()) {
+        } else if (dependency.honoursKeys()) {
             repeat = SentCall.Repeat.NEEDS_KEY;
         }
         return this;

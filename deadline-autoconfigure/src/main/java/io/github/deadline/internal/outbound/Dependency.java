@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.inbound.RouteTable;
 import io.github.deadline.internal.retry.AdaptiveTimeout;
 import io.github.deadline.internal.retry.Callee;
 import io.github.deadline.internal.retry.Guard;
@@ -13,9 +14,12 @@ import io.github.deadline.properties.AdaptiveTimeoutProperties;
 import io.github.deadline.properties.BreakerProperties;
 import io.github.deadline.properties.DependencyProperties;
 import io.github.deadline.properties.HeaderFormat;
+import io.github.deadline.properties.ReadOnlyCalls;
 import io.github.deadline.properties.RetryProperties;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,7 @@ public final class Dependency {
     private final StepRules writeRules;
     private final boolean propagate;
     private final boolean readOnly;
+    private final RouteTable<Boolean> readOnlyPaths;
     private final boolean streaming;
     private final boolean keyed;
     private final boolean retried;
@@ -59,7 +64,11 @@ public final class Dependency {
                 name);
         this.writeRules = readRules.withCut(StepRules.Cut.SENT_WRITE);
         this.propagate = requireNonNullElse(setting(DependencyProperties::propagate), true);
-        this.readOnly = requireNonNullElse(setting(DependencyProperties::readOnly), false);
+        ReadOnlyCalls reads = ReadOnlyCalls.of(setting(DependencyProperties::readOnly));
+        this.readOnly = reads.all();
+        String entry = own != null && own.readOnly() != null ? name : "default";
+        this.readOnlyPaths = new RouteTable<>("deadline.dependencies." + entry + ".read-only");
+        reads.paths().forEach(pattern -> readOnlyPaths.add(pattern, Set.of(), true));
         this.streaming = requireNonNullElse(setting(DependencyProperties::streaming), false);
         this.keyed = requireNonNullElse(setting(DependencyProperties::idempotencyKeys), false);
         this.callee = new Callee(
@@ -153,6 +162,15 @@ public final class Dependency {
 
     boolean isReadOnly() {
         return readOnly;
+    }
+
+    /** Whether {@code read-only} lists the path of {@code uri}. */
+    boolean isReadOnlyAt(URI uri) {
+        String path = uri.getRawPath();
+        return path != null
+                && readOnlyPaths.match("POST", path.isEmpty() ? "/" : path) != null
+                // The callee may resolve /search/../orders to a path that writes.
+                && !uri.getPath().contains("/..");
     }
 
     public boolean isStreaming() {

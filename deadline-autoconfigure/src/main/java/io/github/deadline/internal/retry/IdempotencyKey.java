@@ -1,20 +1,17 @@
 package io.github.deadline.internal.retry;
 
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The key that the attempts of one write share. */
 final class IdempotencyKey {
 
-    private String value = "";
-    private @Nullable SentCall firstUse;
+    private final String value = UUID.randomUUID().toString();
 
-    /** A write that was rejected gives its key up, since the next attempt may rightly send something else. */
-    synchronized String valueFor(SentCall call) {
-        if (firstUse == null || !firstUse.mayHaveWritten()) {
-            firstUse = call;
-            value = UUID.randomUUID().toString();
-        }
+    /**
+     * The same for every attempt. Not even a rejection frees a write from its key, since it may be the reply to a
+     * redirect that the transport followed after the write had succeeded.
+     */
+    String valueFor(SentCall unused) {
         return value;
     }
 }

@@ -159,7 +159,7 @@ class DependencyGuardTests {
     @Test
     void aKeyThatIsInFlightIsAskedForAgain() {
         assertThat(backOffs("POST keyed", Reply.inFlight())).singleElement().matches(millis -> millis >= 1_000);
-        assertThat(backOffs("POST keyed", Reply.of(409))).isEmpty();
+        assertThat(backOffs("POST keyed", Reply.of(409))).hasSize(1);
         assertThat(backOffs("PUT once", Reply.inFlight())).isEmpty();
     }
 

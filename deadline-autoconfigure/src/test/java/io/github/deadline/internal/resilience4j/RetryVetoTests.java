@@ -261,12 +261,12 @@ class RetryVetoTests {
     }
 
     @Test
-    void aRejectedWriteGivesUpItsKeyUnlessAnEarlierAttemptMayHaveWritten() {
-        int[] statuses = {409, 500, 409, 500};
+    void aRejectedWriteKeepsItsKey() {
+        int[] statuses = {422, 500, 409, 500};
         failure(calls.request(1_000), retry(4, 0), () -> calls.send("POST keyed", statuses[attempts.get() - 1]));
 
         List<String> keys = calls.header(KEY);
-        assertThat(keys.subList(1, 4)).containsOnly(keys.get(1)).doesNotContain(keys.get(0));
+        assertThat(keys).hasSize(4).doesNotContainNull().containsOnly(keys.get(0));
     }
 
     @Test
