@@ -116,7 +116,7 @@ final class KeyTable {
     }
 
     void free(Claim claim) throws SQLException {
-        update(
+        insist(
                 "DELETE FROM deadline_idempotency WHERE id IN (?, ?) AND fence = ?",
                 claim.id(),
                 Objects.requireNonNullElse(claim.guardId(), claim.id()),
@@ -161,6 +161,11 @@ final class KeyTable {
             try (ResultSet row = select.executeQuery()) {
                 return row.next() ? earlier(row) : null;
             }
+        } catch (SQLException failure) {
+            if (isLostRace(failure)) {
+                return null;
+            }
+            throw failure;
         }
     }
 
@@ -194,11 +199,29 @@ final class KeyTable {
         try {
             return update(sql, values) > 0;
         } catch (SQLException failure) {
-            if (failure.getSQLState() != null && LOST_RACE.contains(failure.getSQLState())) {
+            if (isLostRace(failure)) {
                 return false;
             }
             throw failure;
         }
+    }
+
+    /** Under serialisable isolation, even a statement on one's own rows can lose to the claims of others. */
+    private void insist(String sql, Object... values) throws SQLException {
+        for (int tries = 1; ; tries++) {
+            try {
+                update(sql, values);
+                return;
+            } catch (SQLException failure) {
+                if (tries == MOST_TRIES || !isLostRace(failure)) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    private static boolean isLostRace(SQLException failure) {
+        return failure.getSQLState() != null && LOST_RACE.contains(failure.getSQLState());
     }
 
     private int update(String sql, Object... values) throws SQLException {

@@ -117,7 +117,7 @@ class KeyTableTests {
                 KeyTable table = new KeyTable(own, settings());
                 // Two instances see each of two tokens.
                 String token = "token" + tokens.incrementAndGet() % 2 + "-";
-                for (int round = 0; round < 50; round++) {
+                for (int round = 0; round < 400; round++) {
                     Claim claim = new Claim(token + round, "id" + round, "ann", "payload", fences.incrementAndGet());
                     if (table.claim(claim).isEmpty()) {
                         owners.incrementAndGet();
@@ -134,7 +134,7 @@ class KeyTableTests {
         } finally {
             threads.shutdown();
         }
-        assertThat(owners).hasValue(50);
+        assertThat(owners).hasValue(400);
     }
 
     @Test
