@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param retryBudget Retries that the dependency may get, as a part of its calls. 0.1 by default.
  * @param retriesPerRequest Retries that one request may make, beside that part of its own calls. 5 by default.
  * @param idempotencyKeys Whether it honours Idempotency-Key, so that writes without one are given one and retried.
+ * @param quoteKeys Whether those keys are sent in quotes, as the IETF draft asks. Bare by default.
  * @param retry A retry for idempotent calls. None by default.
  * @param maxConcurrent Most calls in flight. Further ones are refused at once. No limit by default.
  * @param breaker A circuit breaker. None by default.
@@ -39,6 +40,7 @@ public record DependencyProperties(
         @Nullable Double retryBudget,
         @Nullable Integer retriesPerRequest,
         @Nullable Boolean idempotencyKeys,
+        @Nullable Boolean quoteKeys,
         @Nullable RetryProperties retry,
         @Nullable Integer maxConcurrent,
         @Nullable BreakerProperties breaker,

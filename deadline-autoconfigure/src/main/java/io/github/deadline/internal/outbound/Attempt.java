@@ -1,6 +1,7 @@
 package io.github.deadline.internal.outbound;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
@@ -100,6 +101,10 @@ public final class Attempt {
     public void replied(int status, HeaderReader headers) {
         boolean inFlight = call.isKeyed() && Replies.isInFlight(status, headers);
         if (outcome.get() == null) {
+            if (Replies.mayFollowWrite(status, headers)) {
+                // The request cannot vouch for having written nothing, but the application's retry is not vetoed.
+                call.budget().request().writes().declare(FinishReason.UNKNOWN_OUTCOME);
+            }
             settle(inFlight ? Writes.Outcome.UNKNOWN : Replies.outcome(status, headers));
         }
         oversight.replied(status, headers, inFlight);

@@ -143,6 +143,10 @@ public final class Dependency {
         return keyed;
     }
 
+    boolean quotesKeys() {
+        return requireNonNullElse(setting(DependencyProperties::quoteKeys), false);
+    }
+
     StepRules rules(boolean writes) {
         return writes ? writeRules : readRules;
     }

@@ -27,6 +27,7 @@ final class Oversight {
     private final AdaptiveTimeout.@Nullable Grant grant;
     private final Step step;
     private final SentCall sent;
+    private final boolean quotesKeys;
 
     /** Noted at the start, because a write's own reply can lift the deadline that it was sent with. */
     private final boolean sentDeadline;
@@ -49,6 +50,7 @@ final class Oversight {
     /** Throws if the attempt must not be sent. */
     Oversight(Call call) {
         this.clock = call.budget().request().runtime().clock();
+        this.quotesKeys = call.dependency().quotesKeys();
         // Cutting a write short on a guess would leave its outcome unknown.
         this.adaptive = call.isSafe() ? call.dependency().adaptiveTimeout() : null;
         Budget budget = call.budget();
@@ -161,7 +163,7 @@ final class Oversight {
             headers.replace(DeadlineHeaders.ATTEMPT, number > 1 ? Integer.toString(number) : null);
         }
         if (sent.key() != null) {
-            headers.replace(DeadlineHeaders.IDEMPOTENCY_KEY, sent.key());
+            headers.replace(DeadlineHeaders.IDEMPOTENCY_KEY, quotesKeys ? '"' + sent.key() + '"' : sent.key());
         }
     }
 

@@ -60,8 +60,7 @@ public final class Replies {
 
     /** What became of an unsafe call that got this reply. */
     static Outcome outcome(int status, HeaderReader headers) {
-        String effects = headers.first(DeadlineHeaders.EFFECTS);
-        if (effects != null && effects.strip().equalsIgnoreCase("none")) {
+        if (deniesEffects(headers)) {
             return Outcome.DISCARDED;
         }
         if (status >= 500 || (status >= 400 && isNoRejection(status, headers))) {
@@ -69,6 +68,19 @@ public final class Replies {
         }
         // 307 and 308 ask for the same request elsewhere. Other redirects are how a form says that it succeeded.
         return status >= 400 || status == 307 || status == 308 ? Outcome.DISCARDED : Outcome.APPLIED;
+    }
+
+    /** Whether a rejection could be that of the page to which a successful write redirected the transport. */
+    static boolean mayFollowWrite(int status, HeaderReader headers) {
+        return switch (status) {
+            case 401, 403, 404, 405, 406, 410, 429 -> !deniesEffects(headers);
+            default -> false;
+        };
+    }
+
+    private static boolean deniesEffects(HeaderReader headers) {
+        String effects = headers.first(DeadlineHeaders.EFFECTS);
+        return effects != null && effects.strip().equalsIgnoreCase("none");
     }
 
     /** Whether a 4xx says that work was broken off, or that an earlier delivery of the call may have taken effect. */

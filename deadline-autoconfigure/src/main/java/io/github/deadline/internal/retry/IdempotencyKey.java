@@ -11,7 +11,7 @@ final class IdempotencyKey {
      * The same for every attempt. Not even a rejection frees a write from its key, since it may be the reply to a
      * redirect that the transport followed after the write had succeeded.
      */
-    String valueFor(SentCall unused) {
+    String value() {
         return value;
     }
 }

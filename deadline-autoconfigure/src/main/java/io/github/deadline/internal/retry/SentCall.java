@@ -62,7 +62,7 @@ public final class SentCall {
         IdempotencyKey kept = null;
         if (repeat == Repeat.NEEDS_KEY) {
             kept = innermost == null || target == null ? null : innermost.keyFor(target);
-            key = (kept != null ? kept : new IdempotencyKey()).valueFor(this);
+            key = (kept != null ? kept : new IdempotencyKey()).value();
         }
         // A key that the next attempt would not send again protects nothing.
         harmful = !observed && repeat != Repeat.HARMLESS && kept == null && !isIdempotent();
@@ -131,10 +131,6 @@ public final class SentCall {
 
     boolean hasTargetOf(SentCall other) {
         return target != null && target.equals(other.target);
-    }
-
-    boolean mayHaveWritten() {
-        return !discarded;
     }
 
     boolean isUnkeyedWrite() {

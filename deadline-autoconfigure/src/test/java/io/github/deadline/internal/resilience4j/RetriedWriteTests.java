@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.TestBudgets;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
@@ -103,6 +104,26 @@ class RetriedWriteTests {
                 .hasMessageStartingWith(Integer.toString(status));
         assertThat(keys).hasSize(1);
         assertThat(budget.request().writes().arePossible()).isTrue();
+    }
+
+    @Test
+    void aRejectionThatMayFollowARedirectIsRetriedButLeavesEffectsPossible() {
+        statuses.addAll(List.of(303, 429, 429, 429));
+        Budget budget = budget();
+        catchThrowable(() ->
+                under(budget, () -> thrice.executeSupplier(() -> post(client("jdk"), url("127.0.0.1", "/orders")))));
+
+        assertThat(keys).hasSize(3);
+        assertThat(budget.request().writes().arePossible()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, [0-9a-f-]{36}", "true, \"[0-9a-f-]{36}\""})
+    void aKeyIsQuotedForACalleeThatAsksForIt(boolean quoted, String form) {
+        FakeCalls calls = new FakeCalls("orders.idempotency-keys=true", "orders.quote-keys=" + quoted);
+        calls.send("POST orders", 201);
+
+        assertThat(calls.header("Idempotency-Key").get(0)).matches(form);
     }
 
     @Test
