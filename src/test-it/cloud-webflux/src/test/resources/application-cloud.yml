@@ -1,5 +1,4 @@
 deadline:
-  write-grace: 60s
   server.headers.absolute: X-Deadline
   dependencies:
     rationed.share: 0.25

@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A queued task whose failure reaches whoever waits for it, so that it can be dropped once it is too late. */
@@ -26,7 +27,7 @@ public final class AwaitedTask {
 
     /** Fails {@code result} at the deadline if the task is still queued, so that a jammed executor holds nobody. */
     @SuppressWarnings("FutureReturnValueIgnored") // The stage only disarms the step.
-    public synchronized void failWhenDue(CompletableFuture<?> result) {
+    public synchronized void failWhenDue(CompletableFuture<?> result, Executor offTheTimer) {
         if (started || !queued.isBounded()) {
             return;
         }
@@ -34,8 +35,7 @@ public final class AwaitedTask {
             result.completeExceptionally(drop());
             return;
         }
-        // Off the timer's thread, since the application's stages run next.
-        queued.onExpiry(() -> result.defaultExecutor().execute(() -> result.completeExceptionally(drop())));
+        queued.onExpiry(() -> offTheTimer.execute(() -> result.completeExceptionally(drop())));
         result.whenComplete((value, failure) -> queued.end());
     }
 

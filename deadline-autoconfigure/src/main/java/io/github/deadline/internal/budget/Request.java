@@ -135,7 +135,7 @@ public final class Request {
         return known != null ? known : handler.lookAtThreads();
     }
 
-    /** Why a request that ends {@code lateNanos} past its deadline was not stopped, or null if no rule kept it going. */
+    /** Why a request that ends {@code lateNanos} past its deadline was not stopped, or null for none. */
     public @Nullable FinishReason reasonForLateness(long lateNanos) {
         FinishReason last = mayHaveWritten() ? lookForReasonToFinish() : reasonToFinish();
         if (last != null) {

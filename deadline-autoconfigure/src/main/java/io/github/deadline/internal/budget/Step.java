@@ -167,6 +167,24 @@ public final class Step extends StepLimit {
         }
     }
 
+    /** Books the part of a step of {@code nanos} that lay past the deadline. */
+    private void bookLateness(long nanos) {
+        long left = budget.hasImposedDeadline() && isEnforcing() ? budget.imposedRemainingAt(startNanos()) : UNLIMITED;
+        if (nanos > left) {
+            request.lateness().use(nanos - Math.max(left, 0));
+            request.lateness().explain(nanos - left, reasonForOutrunning(nanos));
+        }
+    }
+
+    private FinishReason reasonForOutrunning(long nanos) {
+        FinishReason known = shared ? FinishReason.SHARED_WORK : request.reasonToFinish();
+        if (known != null || cleanUp) {
+            return known != null ? known : FinishReason.CLEAN_UP;
+        }
+        boolean awaited = (rules.sendsWrite() || besideWrite) && nanos > Lateness.ALLOWANCE;
+        return awaited ? FinishReason.WROTE : FinishReason.LATE_NOT_STUCK;
+    }
+
     private boolean arm(long limit) {
         if (limit == UNLIMITED) {
             return false;

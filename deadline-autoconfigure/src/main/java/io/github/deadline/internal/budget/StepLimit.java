@@ -36,10 +36,10 @@ public abstract sealed class StepLimit permits Step {
     private final boolean threadBound;
 
     /** Whether the request had been stopped before, which makes this step a part of its clean-up. */
-    private final boolean cleanUp;
+    final boolean cleanUp;
 
-    private final boolean besideWrite;
-    private volatile boolean shared;
+    final boolean besideWrite;
+    volatile boolean shared;
 
     /** Set once the step has been cut or has ended, after which nothing can spare it. */
     volatile boolean decided;
@@ -245,24 +245,6 @@ public abstract sealed class StepLimit permits Step {
 
     long timeout() {
         return enforcing ? rules.timeoutNanos() : UNLIMITED;
-    }
-
-    /** Books the part of a step of {@code nanos} that lay past the deadline. */
-    void bookLateness(long nanos) {
-        long left = budget.hasImposedDeadline() && enforcing ? budget.imposedRemainingAt(startNanos) : UNLIMITED;
-        if (nanos > left) {
-            request.lateness().use(nanos - Math.max(left, 0));
-            request.lateness().explain(nanos - left, reasonForOutrunning(nanos));
-        }
-    }
-
-    private FinishReason reasonForOutrunning(long nanos) {
-        FinishReason known = shared ? FinishReason.SHARED_WORK : request.reasonToFinish();
-        if (known != null || cleanUp) {
-            return known != null ? known : FinishReason.CLEAN_UP;
-        }
-        boolean awaited = (rules.sendsWrite() || besideWrite) && nanos > Lateness.ALLOWANCE;
-        return awaited ? FinishReason.WROTE : FinishReason.LATE_NOT_STUCK;
     }
 
     private long limit(long own, long imposed) {

@@ -5,7 +5,9 @@ import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.Aborts;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ import org.springframework.aop.ProxyMethodInvocation;
 final class AsyncMethods {
 
     private static final String TASK = AwaitedTask.class.getName();
+
+    private static final Executor DROPS = new Aborts("async-drop");
 
     private AsyncMethods() {}
 
@@ -34,7 +38,7 @@ final class AsyncMethods {
         try {
             Object result = invocation.proceed();
             if (result instanceof CompletableFuture<?> future) {
-                task.failWhenDue(future);
+                task.failWhenDue(future, DROPS);
             }
             return result;
         } catch (RuntimeException rejected) {

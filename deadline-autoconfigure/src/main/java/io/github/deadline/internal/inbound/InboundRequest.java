@@ -200,8 +200,11 @@ public final class InboundRequest {
         }
     }
 
-    /** Ends the request. Call it once. */
+    /** Ends the request. Safe to repeat, as Tomcat does after an asynchronous request has timed out. */
     public void finish(int status) {
+        if (budget.request().isFinished()) {
+            return;
+        }
 
         Runnable action = onFinish;
         if (action != null) {

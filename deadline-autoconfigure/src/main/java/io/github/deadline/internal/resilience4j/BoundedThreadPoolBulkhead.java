@@ -8,6 +8,7 @@ import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.retry.QueuePace;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.bulkhead.ThreadPoolBulkhead;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Bound {
 
     private static final StepRules QUEUE = BoundedBulkhead.RULES.withCut(StepRules.Cut.QUEUED);
+
+    private static final Executor DROPS = new Aborts("bulkhead-drop");
 
     private final ThreadPoolBulkhead bulkhead;
     private final QueuePace queue = new QueuePace();
@@ -79,7 +83,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
     private <T> CompletionStage<T> follow(CompletionStage<T> queued, Step wait, RequestTask carried) {
         CompletableFuture<T> result = new CompletableFuture<>();
         // The application's callbacks run next, so leave the timer's thread.
-        wait.onExpiry(() -> CompletableFuture.runAsync(() -> {
+        wait.onExpiry(() -> DROPS.execute(() -> {
             carried.end();
             bookWait(wait);
             wait.expired(null);

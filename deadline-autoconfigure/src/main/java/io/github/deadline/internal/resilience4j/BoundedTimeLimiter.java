@@ -3,6 +3,7 @@ package io.github.deadline.internal.resilience4j;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.Aborts;
 import io.github.deadline.internal.retry.TimeLimit;
 import io.github.deadline.internal.time.Nanos;
 import io.github.resilience4j.timelimiter.TimeLimiter;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
@@ -18,6 +20,8 @@ import java.util.function.Supplier;
 
 /** A time limiter that also ends at the deadline, and whose timeout becomes the deadline of the work inside it. */
 public final class BoundedTimeLimiter implements TimeLimiter, Bound {
+
+    private static final Executor TIMEOUTS = new Aborts("time-limiter");
 
     private final TimeLimiter limiter;
 
@@ -63,7 +67,7 @@ public final class BoundedTimeLimiter implements TimeLimiter, Bound {
             try {
                 TimeLimit limit = begin(limiter, budget, timeoutNanos(limiter));
                 return limiter.executeCompletionStage(
-                        scheduler, () -> follow(start(limit, work).toCompletableFuture(), limit, scheduler));
+                        scheduler, () -> follow(start(limit, work).toCompletableFuture(), limit));
             } catch (TimeoutException late) {
                 return CompletableFuture.failedFuture(late);
             }
@@ -78,8 +82,7 @@ public final class BoundedTimeLimiter implements TimeLimiter, Bound {
 
     /** The deadline fails a copy, because other requests may be waiting for the same {@code work}. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete futures, which cannot fail.
-    private static <T> CompletableFuture<T> follow(
-            CompletableFuture<T> work, TimeLimit limit, ScheduledExecutorService scheduler) {
+    private static <T> CompletableFuture<T> follow(CompletableFuture<T> work, TimeLimit limit) {
         CompletableFuture<T> copy = new CompletableFuture<>();
         work.whenComplete((value, failure) -> {
             if (failure == null) {
@@ -88,7 +91,7 @@ public final class BoundedTimeLimiter implements TimeLimiter, Bound {
                 copy.completeExceptionally(limit.explain(failure));
             }
         });
-        limit.step().onExpiry(() -> scheduler.execute(() -> copy.completeExceptionally(limit.expired())));
+        limit.step().onExpiry(() -> TIMEOUTS.execute(() -> copy.completeExceptionally(limit.expired())));
         copy.whenComplete((value, failure) -> {
             if (!limit.step().end() && failure != null) {
                 // The limiter's own timeout reaches the work, as it does with no deadline.

@@ -4,7 +4,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.inbound.InboundRequest;
-import io.github.deadline.internal.instrument.Workers;
+import io.github.deadline.internal.instrument.Aborts;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.util.StringUtils;
@@ -40,8 +39,8 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     private static final String HANDLER_ATTRIBUTE =
             "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
 
-    /** Setting a result takes the container's locks, which the timer must not wait for. One task a request at most. */
-    private static final Executor ANSWERING = Workers.create("async-reply", 1, new LinkedBlockingQueue<>());
+    /** Setting a result takes the container's locks, which the timer must not wait for.  */
+    private static final Executor ANSWERING = new Aborts("async-reply");
 
     // Kept here, since by a task's turn the container may have recycled the request and its attributes.
     private final InboundRequest inbound;
@@ -120,7 +119,7 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     public void close() {
         if (task != null && queued != null && manager.getAsyncWebRequest() instanceof AsyncListener mvc) {
             queued.exceptionally(expiry -> timeOut(mvc, expiry));
-            task.failWhenDue(queued);
+            task.failWhenDue(queued, ANSWERING);
         }
     }
 

@@ -132,6 +132,7 @@ final class Backend {
                 return false;
             }
             case "events" -> pause(out, head(200, "Content-Type: text/event-stream\r\n"), "data:late\n\n");
+            case "slow" -> pause(out, "", head(200, "Content-Length: 4\r\n") + "late");
             case "quiet" -> pause(out, head(200, "Content-Length: 4\r\n"), "late");
             case "download" -> {
                 String half = "x".repeat(DOWNLOAD_BYTES / 2);

@@ -96,17 +96,27 @@ class GatewayIT extends CloudTest {
         assertClosed(path);
     }
 
-    /** The grace is a minute here, which is longer than the caller would wait. */
     @Test
-    void aProxiedWriteGetsNoGraceAndItsEffectsArePossible() throws Exception {
-        String path = Backend.path("stall");
+    void aProxiedWriteIsAwaitedOnceSent() throws Exception {
+        String path = Backend.path("slow");
         HttpResponse<String> reply =
                 send(request("/direct/" + path, BUDGET, SHORT).POST(HttpRequest.BodyPublishers.ofString("order")));
 
-        assertThat(reply.statusCode()).isEqualTo(504);
-        assertThat(reply.body()).contains("possible");
+        assertThat(reply.statusCode()).isEqualTo(200);
+        assertThat(reply.body()).isEqualTo("late");
         assertThat(onlyCall(path).body()).isEqualTo("order");
-        assertClosed(path);
+    }
+
+    @Test
+    void aCallersWordThatWorkMustFinishIsPassedOnOnlyIfItIsTrusted() throws Exception {
+        String trusted = Backend.path("ok");
+        String outsider = Backend.path("ok");
+
+        send(request("/direct/" + trusted, "Deadline-Finish", "true"));
+        send(request("/direct/" + outsider, "Deadline-Finish", "true", "X-Forwarded-For", "203.0.113.7"));
+
+        assertThat(onlyCall(trusted).headers()).containsEntry("Deadline-Finish", "true");
+        assertThat(onlyCall(outsider).headers()).doesNotContainKey("Deadline-Finish");
     }
 
     @Test

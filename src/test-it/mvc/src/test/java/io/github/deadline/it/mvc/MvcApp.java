@@ -6,7 +6,6 @@ import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.client.RestClient;
@@ -29,7 +28,7 @@ class MvcApp {
         return client.get().uri(url).retrieve().body(String.class);
     }
 
-    @PostMapping("/limited")
+    @GetMapping("/limited")
     @TimeLimiter(name = "patient")
     CompletableFuture<String> limited() {
         return new CompletableFuture<>();

@@ -22,7 +22,6 @@ import org.springframework.test.context.TestPropertySource;
  */
 @TestPropertySource(
         properties = {
-            "deadline.write-grace=30s",
             "management.endpoints.web.exposure.include=deadline,metrics,poolwait,retryamplification",
             "resilience4j.timelimiter.instances.patient.timeout-duration=10m"
         })
@@ -84,10 +83,9 @@ public abstract class WebAppContract {
         assertExpired(callThrough(REMAINING, "0").join(), "arrival");
     }
 
-    /** A POST, whose handler as a whole gets the write grace: only the limiter can end it sooner. */
     @Test
     void timeLimiterEndsWithTheBudget() {
-        var reply = send("POST", "/limited", REMAINING, "500").join();
+        var reply = send("GET", "/limited", REMAINING, "500").join();
 
         assertThat(reply.statusCode()).isEqualTo(504);
         assertThat(reply.headers().firstValue("Deadline-Exceeded")).hasValue("time-limiter");

@@ -9,7 +9,6 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.WebClient;
@@ -31,7 +30,7 @@ class WebFluxApp {
         return client.get().uri(url).retrieve().bodyToMono(String.class);
     }
 
-    @PostMapping("/limited")
+    @GetMapping("/limited")
     @TimeLimiter(name = "patient")
     Mono<String> limited() {
         return Mono.never();
