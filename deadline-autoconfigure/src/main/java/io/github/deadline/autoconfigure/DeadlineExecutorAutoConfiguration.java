@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.executor.AdvicePostProcessor;
 import io.github.deadline.internal.executor.BudgetAccessor;
 import io.github.deadline.internal.executor.ExecutorPostProcessor;
+import io.github.deadline.internal.executor.HandOverPostProcessor;
 import io.github.deadline.internal.executor.PeriodicReactorTasks;
 import io.micrometer.context.ContextRegistry;
 import org.springframework.beans.factory.InitializingBean;
@@ -25,6 +26,11 @@ public final class DeadlineExecutorAutoConfiguration {
     @Bean
     static ExecutorPostProcessor deadlineExecutorPostProcessor(ObjectProvider<BudgetRuntime> runtime) {
         return new ExecutorPostProcessor(runtime::getObject);
+    }
+
+    @Bean
+    static HandOverPostProcessor deadlineHandOverPostProcessor(ObjectProvider<BudgetRuntime> runtime) {
+        return new HandOverPostProcessor(runtime::getObject);
     }
 
     @Bean

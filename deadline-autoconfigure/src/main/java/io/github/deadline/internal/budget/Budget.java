@@ -208,10 +208,35 @@ public final class Budget {
     /** Notes an expiry, here or in a callee. If the request's deadline caused it, what follows is clean-up. */
     public void noteExpiry() {
         long now = request.runtime().clock().nanoTime();
+        request.lateness().metExpiry();
         long left = Nanos.plus(request.inForce(limits.request), request.arrivalNanos() - now);
         if (request.isEnforcing() && left <= request.runtime().reserveNanos() + DEEPER_RESERVES) {
             request.lateness().stop(now);
         }
+    }
+
+    /** Whether a safe request is late or has met an expiry, so that what it does next may be clean-up that writes. */
+    public boolean mayCleanUp() {
+        long left = imposedRemainingAt(request.runtime().clock().nanoTime());
+        return request.isEnforcing()
+                && request.isSafe()
+                && left != UNLIMITED
+                && (left < Nanos.MILLISECOND
+                        || request.lastExpiry() != null
+                        || request.lateness().hasMetExpiry());
+    }
+
+    /** Whether a read would be refused now, although a write would not. */
+    public boolean refusesReads() {
+        long now = request.runtime().clock().nanoTime();
+        return request.isEnforcing()
+                && request.isSafe()
+                && imposedRemainingAt(now)
+                        < (request.isStopped() ? request.runtime().reserveNanos() + DEEPER_RESERVES : Nanos.MILLISECOND)
+                && !request.writes().arePossible()
+                && !request.handler().threads().isHandlerBusyBeside(Thread.currentThread())
+                && request.reasonToFinish() == null
+                && !CallStacks.isInSharedWork(Thread.currentThread());
     }
 
     /** Whether the time is up, or so nearly that a callee may have given up. */

@@ -42,6 +42,11 @@ public final class CallStacks {
         return hasFrame(thread, "<clinit>", SHARED);
     }
 
+    /** Whether Spring is ending the calling thread's transaction because its method has thrown. */
+    public static boolean isEndingFailedTransaction() {
+        return hasFrame(Thread.currentThread(), "completeTransactionAfterThrowing", List.of());
+    }
+
     /** Whether {@code thread} runs a task that a timer repeats. */
     static boolean isScheduled(Thread thread) {
         return hasFrame(thread, "runAndReset", SCHEDULERS);

@@ -109,7 +109,10 @@ final class Guesses {
     /** A wait that {@code thread} began, a step or a retry's back-off, lasts {@code until} then. */
     synchronized void waited(Thread thread, long until) {
         followHandler(clock.nanoTime());
-        tasks.getOrDefault(thread, handler).seen(until);
+        UnseenTime time = tasks.getOrDefault(thread, handler);
+        if (time.wasBlocked()) {
+            time.seen(until);
+        }
         inStep = null;
     }
 
@@ -120,15 +123,6 @@ final class Guesses {
         judge(handler, now);
         handler = new UnseenTime(clock, threads.handler(), now);
         threadIsFollowed();
-    }
-
-    /** Looks soon for the handler to be waiting, while the time until then is still too short to matter. */
-    void taskSubmitted() {
-        clock.arm(clock.nanoTime() + UnseenTime.SUSPICIOUS / 4, () -> {
-            synchronized (this) {
-                followHandler(clock.nanoTime());
-            }
-        });
     }
 
     synchronized void taskStarted() {
@@ -149,9 +143,10 @@ final class Guesses {
         return tasks.isEmpty() ? handler : tasks.getOrDefault(Thread.currentThread(), handler);
     }
 
+    /** A thread that waits for a task's result looks just like one that waits for a vendor's, so it is not excused. */
     private void followHandler(long now) {
-        if (threads.hasTasks()) {
-            handler.seenIfAwaitingTask(now);
+        if (handler.isAsynchronous() && threads.hasTasks()) {
+            handler.seen(now);
         }
     }
 

@@ -58,6 +58,14 @@ public final class HandlerState {
         return threads.hasTasks();
     }
 
+    /** The handler is handing work to a thread that the starter will not follow. */
+    public void handedOver() {
+        Guesses watch = guesses;
+        if (watch != null) {
+            watch.handedOver();
+        }
+    }
+
     boolean isProtected() {
         return protection == Protection.ALWAYS && !atDoor;
     }
@@ -102,6 +110,7 @@ public final class HandlerState {
     }
 
     void end() {
+        threads.requestEnded();
         Guesses watch = guesses;
         if (watch != null) {
             watch.close();

@@ -16,6 +16,7 @@ final class Lateness {
     /** Code that is refused this often, and for longer than all allowances, is a loop that will never give up. */
     private static final int MOST_REFUSALS = 20;
 
+    private volatile boolean metExpiry;
     private volatile boolean stopped;
     private volatile boolean insisted;
     private volatile long used;
@@ -34,6 +35,15 @@ final class Lateness {
         } else if (++refusals >= MOST_REFUSALS && now - stoppedAt >= ALL_ALLOWANCES) {
             insisted = true;
         }
+    }
+
+    /** Something has expired or been refused, here or in a callee, perhaps with time left. */
+    void metExpiry() {
+        metExpiry = true;
+    }
+
+    boolean hasMetExpiry() {
+        return metExpiry;
     }
 
     boolean isStopped() {

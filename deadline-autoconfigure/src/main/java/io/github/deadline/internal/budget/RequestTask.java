@@ -22,10 +22,7 @@ public final class RequestTask {
     public static RequestTask submit(Budget budget) {
         Request request = budget.request();
         request.handler().threads().taskSubmitted();
-        Guesses guesses = request.handler().guesses();
-        if (guesses != null) {
-            guesses.taskSubmitted();
-        }
+
         return new RequestTask(budget.hasImposedDeadline() && request.isInSharedWork() ? budget.shared() : budget);
     }
 
@@ -84,10 +81,7 @@ public final class RequestTask {
 
     /** As {@link #submit}, for a task that will {@link #startApart()}. */
     public static RequestTask submitApart(Budget budget) {
-        Guesses guesses = budget.request().handler().guesses();
-        if (guesses != null) {
-            guesses.handedOver();
-        }
+        budget.request().handler().handedOver();
         budget.request().handler().threads().taskSubmitted();
         return new RequestTask(budget);
     }

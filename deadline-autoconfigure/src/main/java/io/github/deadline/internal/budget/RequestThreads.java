@@ -1,7 +1,5 @@
 package io.github.deadline.internal.budget;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +23,10 @@ final class RequestThreads {
             handler = null;
         }
         return here;
+    }
+
+    void requestEnded() {
+        handler = null;
     }
 
     @Nullable
@@ -51,14 +53,15 @@ final class RequestThreads {
         if (thread.equals(main)) {
             return !hasTasks();
         }
-        return tasks.get() <= 1 && (main == null || awaitedBy(main) != null);
+        return tasks.get() <= 1 && !isHandlerBusyBeside(thread);
     }
 
-    /** The future or latch that {@code thread} is waiting for, if any. */
-    static @Nullable Object awaitedBy(Thread thread) {
-        Object blocker = LockSupport.getBlocker(thread);
-        boolean result = blocker instanceof Future
-                || (blocker != null && blocker.getClass().getNestHost() == CountDownLatch.class);
-        return result ? blocker : null;
+    /** Whether the handler is at work on another thread than {@code thread}, and not just waiting for a result. */
+    boolean isHandlerBusyBeside(Thread thread) {
+        Thread main = handler;
+        return main != null
+                && !main.equals(thread)
+                && LockSupport.getBlocker(main) == null
+                && main.getState() != Thread.State.WAITING;
     }
 }

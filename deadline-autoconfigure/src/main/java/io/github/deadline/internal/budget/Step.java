@@ -29,7 +29,7 @@ public final class Step extends StepLimit {
         super(budget, rules);
         this.inner = request.nesting().enter(rules);
         Guesses guesses = request.handler().guesses();
-        if (guesses != null && !rules.encloses() && rules.phase() != Phase.HANDLER) {
+        if (guesses != null && isWait()) {
             guesses.stepBegan(startNanos());
         }
     }
@@ -104,7 +104,10 @@ public final class Step extends StepLimit {
         if (budget.isSetByCaller() && !isLimitedByTimeout()) {
             Expiries.noteSetByCaller(expiry);
         }
-        return request.report(expiry);
+        request.report(expiry);
+        // The first report loads a logger and makes meters, which is no time of the handler's.
+        accountFor(runtime.clock().nanoTime());
+        return expiry;
     }
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
@@ -158,10 +161,7 @@ public final class Step extends StepLimit {
         if (!cut) {
             bookLateness(spent);
         }
-        Guesses guesses = request.handler().guesses();
-        if (guesses != null && rules.phase() != Phase.HANDLER) {
-            guesses.waited(thread, startNanos() + spent);
-        }
+        accountFor(startNanos() + spent);
         if (hasOutlastedObservedLimit()) {
             request.spare(rules.phase(), false);
         }
@@ -183,6 +183,18 @@ public final class Step extends StepLimit {
         }
         boolean awaited = (rules.sendsWrite() || besideWrite) && nanos > Lateness.ALLOWANCE;
         return awaited ? FinishReason.WROTE : FinishReason.LATE_NOT_STUCK;
+    }
+
+    private void accountFor(long until) {
+        Guesses guesses = request.handler().guesses();
+        if (guesses != null && isWait()) {
+            guesses.waited(thread, until);
+        }
+    }
+
+    /** Whether its time is spent in a wait that the starter sees, and not in the application's code. */
+    private boolean isWait() {
+        return !rules.encloses() && rules.phase() != Phase.HANDLER;
     }
 
     private boolean arm(long limit) {

@@ -196,6 +196,10 @@ public abstract sealed class StepLimit permits Step {
 
     /** Whether the step must not begin, because the time is up. */
     boolean isTooLate(long allowance) {
+        if (rules.cut() == Cut.SENT_WRITE && cleanUp && request.writes().hasDoomedTransaction() && !mustFinish()) {
+            // The handler has swallowed an expiry, and would charge for an order that can no longer commit.
+            return true;
+        }
         return isSpent(allowance) && (isSpent(ownAllowance(budget.ownRemainingAt(startNanos))) || !isSpared());
     }
 
@@ -322,11 +326,9 @@ public abstract sealed class StepLimit permits Step {
         };
     }
 
-    /** A safe request that is late would otherwise wait for a full pool only to have its read refused. */
     private boolean writesInCleanUp() {
         return switch (rules.cut()) {
-            case UNDOABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> true;
-            case BEFORE_WORK -> !request.isSafe();
+            case BEFORE_WORK, UNDOABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> true;
             case AT_DEADLINE, READ_BEFORE_WRITE, QUEUED, ENCLOSING, WHOLE_REQUEST -> false;
         };
     }
@@ -374,9 +376,13 @@ public abstract sealed class StepLimit permits Step {
 
     /** Whether other work of the request is writing, or could go on to write after this step had been ended. */
     private boolean isHeld() {
-        return isOtherWriteInFlight()
-                || request.reasonToFinish() != null
-                || (request.handler().isUnsafeAndBegun() && request.handler().mayWriteBeside(thread));
+        if (isOtherWriteInFlight() || request.reasonToFinish() != null) {
+            return true;
+        }
+        HandlerState handler = request.handler();
+        return handler.isUnsafeAndBegun()
+                ? handler.mayWriteBeside(thread)
+                : !request.isStopped() && handler.threads().isHandlerBusyBeside(thread);
     }
 
     private boolean isOtherWriteInFlight() {

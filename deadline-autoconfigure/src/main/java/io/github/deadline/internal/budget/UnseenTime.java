@@ -3,6 +3,8 @@ package io.github.deadline.internal.budget;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 import io.github.deadline.internal.time.Clock;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The time that one thread of a handler spends between the steps that the starter sees. Its owner guards it. */
@@ -19,7 +21,6 @@ final class UnseenTime {
     private long seenUntil;
     private long readAt;
     private long computed;
-    private @Nullable Object awaited;
 
     /** {@code thread} is null for work that moves between threads. */
     UnseenTime(Clock clock, @Nullable Thread thread, long now) {
@@ -41,14 +42,18 @@ final class UnseenTime {
         }
     }
 
-    /** Accounts for the time up to {@code now}, if the thread has spent it in one wait for a task's result. */
-    @SuppressWarnings("ReferenceEquality") // Only the very same wait proves that nothing else was done meanwhile.
-    void seenIfAwaitingTask(long now) {
-        Object result = thread == null ? null : RequestThreads.awaitedBy(thread);
-        if (thread == null || (result != null && (result == awaited || now - seenUntil < SUSPICIOUS))) {
-            awaited = result;
-            seen(now);
+    /** Whether the work runs on no thread of its own, so that it does nothing while its tasks or steps run. */
+    boolean isAsynchronous() {
+        return thread == null;
+    }
+
+    /** Whether a step that ends now has kept the thread from other work: it ends there, or under block(). */
+    boolean wasBlocked() {
+        if (thread == null || thread.equals(Thread.currentThread())) {
+            return true;
         }
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null && blocker.getClass().getNestHost() == CountDownLatch.class;
     }
 
     /** Whether the stretch up to {@code now} is long. Computing, as a cold JVM does, sends nothing anywhere. */

@@ -1,10 +1,13 @@
 package io.github.deadline.internal.budget;
 
+import io.github.deadline.internal.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -13,9 +16,14 @@ import java.util.function.LongSupplier;
 public final class UnseenWork {
 
     private final AtomicInteger handlers = new AtomicInteger();
-    private final AtomicLong strayWrites = new AtomicLong();
+    private final AtomicLong strayWork = new AtomicLong();
     private final Map<String, LongSupplier> executors = new ConcurrentHashMap<>();
     private final Set<String> clients = new ConcurrentSkipListSet<>();
+    private final AtomicBoolean sampling = new AtomicBoolean();
+
+    // Guarded by whoever has set sampling.
+    private int busyAtLastLook;
+    private int busyThroughout;
 
     /** Notes a client through which any handler could write without the starter noticing. */
     public void addClient(String name) {
@@ -38,6 +46,30 @@ public final class UnseenWork {
 
     void handlerBegan() {
         handlers.incrementAndGet();
+        if (!sampling.get() && sampling.compareAndSet(false, true)) {
+            busyAtLastLook = busyThroughout = ForkJoinPool.commonPool().getActiveThreadCount();
+            lookAtCommonPoolSoon();
+        }
+    }
+
+    /**
+     * The JDK's HTTP client and caches give the common pool tiny tasks all the time, so counting them says nothing.
+     * A call through a vendor's SDK keeps a thread busy for two looks in a row.
+     */
+    private void lookAtCommonPoolSoon() {
+        Clock.system().arm(System.nanoTime() + UnseenTime.SUSPICIOUS / 3, () -> {
+            int busy = ForkJoinPool.commonPool().getActiveThreadCount();
+            int throughout = Math.min(busy, busyAtLastLook);
+            if (throughout > busyThroughout) {
+                strayWork.incrementAndGet();
+            }
+            busyAtLastLook = busy;
+            busyThroughout = throughout;
+            sampling.set(false);
+            if (handlers.get() > 0 && sampling.compareAndSet(false, true)) {
+                lookAtCommonPoolSoon();
+            }
+        });
     }
 
     void handlerEnded() {
@@ -47,13 +79,13 @@ public final class UnseenWork {
     /** A thread with no request is writing. Unless a timer set it going, any running handler may have. */
     void strayWrite() {
         if (handlers.get() > 0 && !CallStacks.isScheduled(Thread.currentThread())) {
-            strayWrites.incrementAndGet();
+            strayWork.incrementAndGet();
         }
     }
 
     /** A number that changes whenever work turns up that a handler may have handed over. */
     long handOvers() {
-        long count = strayWrites.get();
+        long count = strayWork.get();
         for (LongSupplier tasks : executors.values()) {
             count += tasks.getAsLong();
         }

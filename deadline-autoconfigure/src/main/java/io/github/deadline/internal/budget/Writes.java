@@ -17,6 +17,7 @@ public final class Writes {
     }
 
     private final AtomicInteger transactions = new AtomicInteger();
+    private final AtomicInteger doomed = new AtomicInteger();
     private final AtomicInteger inFlight = new AtomicInteger();
 
     /** Set for work that runs apart from the request that started it, or that may have. */
@@ -52,6 +53,12 @@ public final class Writes {
         transactions.decrementAndGet();
     }
 
+    /** Counts a transaction that is bound to roll back, until the result is run. */
+    public Runnable transactionDoomed() {
+        doomed.incrementAndGet();
+        return doomed::decrementAndGet;
+    }
+
     /** Records a lasting effect that the starter did not see happen. */
     public void declare() {
         declare(FinishReason.WROTE);
@@ -81,6 +88,10 @@ public final class Writes {
 
     boolean arePending() {
         return inFlight.get() > 0 || transactions.get() > 0;
+    }
+
+    boolean hasDoomedTransaction() {
+        return doomed.get() > 0;
     }
 
     int inFlight() {

@@ -69,9 +69,6 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             keepBudgetsOut(bean);
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
             runtime.get().events().covered(beanName, cover(executor, beanName));
-            if (executor instanceof ThreadPoolExecutor pool) {
-                runtime.get().unseenWork().addExecutor(beanName, pool::getTaskCount);
-            }
         }
         return bean;
     }

@@ -2,15 +2,19 @@ package io.github.deadline.internal.executor;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.reactive.ReactiveBudgets;
+import java.time.Duration;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
-import reactor.util.context.ContextView;
 
 /** {@link SharedCacheLoads} for a {@code Mono} or a {@code Flux}. Any other result is passed on as it is. */
 final class ReactiveCacheLoads {
+
+    private static final Duration LONGEST_ALONE = Duration.ofMinutes(1);
 
     private ReactiveCacheLoads() {}
 
@@ -18,27 +22,36 @@ final class ReactiveCacheLoads {
         return result instanceof Mono || result instanceof Flux;
     }
 
-    /** Reactor's own {@code cache()} keeps a load going when its request's chain is cancelled. */
     static @Nullable Object lift(@Nullable Object result, UnaryOperator<Budget> lifted) {
         if (result instanceof Mono<?> mono) {
-            return Mono.<Object>deferContextual(context -> {
-                Budget budget = enforced(context);
-                return budget == null
-                        ? mono
-                        : mono.contextWrite(with(context, lifted.apply(budget))).cache();
-            });
+            return outlivingDeadline(mono.flux().cast(Object.class), lifted).singleOrEmpty();
         }
-        if (result instanceof Flux<?> flux) {
-            return Flux.<Object>deferContextual(context -> {
-                Budget budget = enforced(context);
-                return budget == null
-                        ? flux.cast(Object.class)
-                        : flux.cast(Object.class)
-                                .contextWrite(with(context, lifted.apply(budget)))
-                                .cache();
+        return result instanceof Flux<?> flux ? outlivingDeadline(flux.cast(Object.class), lifted) : result;
+    }
+
+    /** A cancel by the deadline leaves the load running for a while. Any other, such as a timeout's, ends it. */
+    private static Flux<Object> outlivingDeadline(Flux<Object> load, UnaryOperator<Budget> lifted) {
+        return Flux.deferContextual(context -> {
+            Budget budget = ReactiveBudgets.find(context);
+            if (budget == null || !budget.isEnforced()) {
+                return load;
+            }
+            return Flux.create(sink -> {
+                Sinks.Empty<Void> stop = Sinks.empty();
+                sink.onCancel(() -> {
+                    var unused = stop.tryEmitEmpty();
+                });
+                Mono<?> end = stop.asMono()
+                        .then(Mono.defer(() -> budget.isNearlySpent() ? Mono.delay(LONGEST_ALONE) : Mono.just(0L)));
+                Disposable unused = load.takeUntilOther(end)
+                        .onErrorComplete(failure -> sink.isCancelled())
+                        .subscribe(
+                                sink::next,
+                                sink::error,
+                                sink::complete,
+                                ReactiveBudgets.with(Context.of(context), lifted.apply(budget)));
             });
-        }
-        return result;
+        });
     }
 
     /** A flux that is not {@code streamed} reaches its callers only as a whole, so a failure would lose it. */
@@ -72,14 +85,5 @@ final class ReactiveCacheLoads {
             return flux.cast(Object.class).onErrorResume(Withheld.class, withheld -> Flux.empty());
         }
         return result;
-    }
-
-    private static @Nullable Budget enforced(ContextView context) {
-        Budget budget = ReactiveBudgets.find(context);
-        return budget != null && budget.isEnforced() ? budget : null;
-    }
-
-    private static Context with(ContextView context, Budget budget) {
-        return ReactiveBudgets.with(Context.of(context), budget);
     }
 }

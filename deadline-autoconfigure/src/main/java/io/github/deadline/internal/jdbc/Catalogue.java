@@ -87,6 +87,14 @@ final class Catalogue {
         return found == Routine.BUILT_IN && call.procedure() ? Routine.MAY_WRITE : found;
     }
 
+    /** Whether a call writes nothing, as far as that is known without asking. */
+    boolean isKnownToRead(Name call) {
+        String name = call.name();
+        return !call.procedure()
+                && !SqlWords.WRITING_CALLS.contains(name)
+                && routines.getOrDefault(name, assumed(name)) != Routine.MAY_WRITE;
+    }
+
     /** Only for MySQL and MariaDB. */
     boolean lacksRollback(Name table, Source source) throws SQLException {
         String schema = table.qualifier() != null ? table.qualifier() : source.database();

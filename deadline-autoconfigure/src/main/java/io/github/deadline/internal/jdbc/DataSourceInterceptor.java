@@ -2,6 +2,7 @@ package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Objects;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -31,7 +32,7 @@ final class DataSourceInterceptor implements MethodInterceptor {
         return switch (call.getMethod().getName()) {
             case "getConnection" ->
                 lender != null && args.length == 0
-                        ? bound(lender.acquire())
+                        ? borrow(lender)
                         : bound((Connection) Objects.requireNonNull(call.proceed()), call.getThis());
             case "evictConnection" -> evict(call);
             case "unwrap" -> unwrap(call);
@@ -39,6 +40,18 @@ final class DataSourceInterceptor implements MethodInterceptor {
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(call.proceed());
             default -> call.proceed();
         };
+    }
+
+    private Connection borrow(Lender from) throws SQLException {
+        return from.mustKnowPurpose() ? DeferredConnection.of(from, this::bound, this::isRead) : bound(from.acquire());
+    }
+
+    /** With no connection to ask on, a routine that the catalogue has not named yet may write. */
+    private boolean isRead(String text) {
+        Sql sql = SqlClassifier.classify(text, false);
+        return sql.kind() == SqlKind.READ
+                && !sql.changesSession()
+                && sql.calls().stream().allMatch(catalogue::isKnownToRead);
     }
 
     /** A decorator or a router of the application's own may hand on what a pool of ours has lent. */

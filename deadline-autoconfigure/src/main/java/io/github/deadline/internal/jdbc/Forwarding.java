@@ -61,6 +61,10 @@ abstract class Forwarding<T> implements InvocationHandler {
     }
 
     final @Nullable Object forward(Method method, Object[] args) throws SQLException {
+        return call(target, method, args);
+    }
+
+    static @Nullable Object call(Object target, Method method, Object[] args) throws SQLException {
         try {
             return method.invoke(target, args);
         } catch (InvocationTargetException e) {

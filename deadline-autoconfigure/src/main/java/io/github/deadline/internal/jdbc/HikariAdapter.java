@@ -195,6 +195,11 @@ final class HikariAdapter implements Pool {
     }
 
     @Override
+    public boolean isAutoCommit() {
+        return source.isAutoCommit();
+    }
+
+    @Override
     public int waiting() {
         HikariPoolMXBean pool = source.getHikariPoolMXBean();
         return pool == null ? 0 : pool.getThreadsAwaitingConnection();

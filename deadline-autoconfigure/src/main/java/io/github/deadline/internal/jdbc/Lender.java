@@ -11,6 +11,7 @@ import io.github.deadline.internal.budget.Events.PoolOutcome;
 import io.github.deadline.internal.budget.Events.PoolState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.budget.ThreadScope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -38,7 +39,10 @@ final class Lender implements PoolState {
     }
 
     Loan acquire() throws SQLException {
-        Budget budget = runtime.currentBudget();
+        return acquire(runtime.currentBudget());
+    }
+
+    private Loan acquire(Budget budget) throws SQLException {
         long start = runtime.clock().nanoTime();
         try {
             return lend(budget.begin(RULES));
@@ -47,11 +51,40 @@ final class Lender implements PoolState {
             if (DataSources.SPRING_JDBC) {
                 LazyTransactions.doomCurrent(e);
             }
-            throw new SQLTransientConnectionException(name + " - " + e.getMessage(), e);
+            throw timeout(e);
         } catch (SQLTransientConnectionException e) {
             waited(start, PoolOutcome.TIMED_OUT);
             throw e;
         }
+    }
+
+    /** Whether the pool is full, and what the thread's request wants of it decides how long it may wait. */
+    boolean mustKnowPurpose() {
+        Budget budget = ThreadScope.current();
+        return budget != null && budget.mayCleanUp() && (pool.active() >= pool.size() || waiting() > 0);
+    }
+
+    /** As {@link #acquire()}, for a safe request's clean-up, which waits as it would with no deadline. */
+    Loan acquireToWrite() throws SQLException {
+        return acquire(runtime.currentBudget().shared());
+    }
+
+    /** Throws if the thread's request may no longer read. */
+    void checkRead() throws SQLException {
+        Budget budget = runtime.currentBudget();
+        if (budget.refusesReads()) {
+            Step step = budget.beginAnyway(RULES);
+            waited(step.startNanos(), PoolOutcome.TIMED_OUT);
+            throw timeout(step.expired(null));
+        }
+    }
+
+    boolean lendsInAutoCommit() {
+        return pool.isAutoCommit();
+    }
+
+    private SQLException timeout(DeadlineExceededException expiry) {
+        return new SQLTransientConnectionException(name + " - " + expiry.getMessage(), expiry);
     }
 
     private Loan lend(Step step) throws SQLException {

@@ -21,6 +21,8 @@ interface Pool extends PoolState {
 
     boolean isClosed();
 
+    boolean isAutoCommit();
+
     /** Takes a connection back. One that is not {@code sound} is never lent again. */
     void giveBack(Connection connection, boolean sound) throws SQLException;
 }

@@ -152,6 +152,7 @@ final class Session {
 
     @Nullable
     Object commit(SqlCall call) throws SQLException {
+        transaction.doomIfBrokenOff();
         SQLException doomed = transaction.rollBackIfDoomed(link);
         if (doomed != null) {
             throw doomed;
@@ -222,7 +223,7 @@ final class Session {
             }
             boolean committed = !inTransaction || commitsImplicitly(kind);
             if (!committed) {
-                transaction.write(budget.request().writes());
+                transaction.write(budget.request());
             }
             return committed || reasonForDoubt(kind) != null
                     ? writeForGood(kind, committed, statement, budget, call)
@@ -358,7 +359,7 @@ final class Session {
         lastExpiry = expiry;
         state.cut();
         if (inTransaction) {
-            transaction.doom(expiry);
+            transaction.doom(expiry, runtime.currentBudget().request().writes());
         }
         if (rowsFollow) {
             // Closing the result set would read them all.

@@ -1,11 +1,16 @@
 package io.github.deadline.internal.jdbc;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.CallStacks;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.Request;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.budget.Writes.Outcome;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -35,6 +40,10 @@ final class Transaction {
     /** The latest job that was opened inside the transaction and wrote in it. */
     private @Nullable Writes laterWriter;
 
+    /** The writer's request, unless the transaction is a part of its clean-up. */
+    private @Nullable Request runningAtFirstWrite;
+
+    private @Nullable Runnable endOfDoom;
     private boolean committing;
 
     private @Nullable DeadlineExceededException doom;
@@ -77,8 +86,10 @@ final class Transaction {
         return writer != null;
     }
 
-    void write(Writes writes) {
+    void write(Request request) {
+        Writes writes = request.writes();
         if (writer == null) {
+            runningAtFirstWrite = request.isStopped() ? null : request;
             writes.transactionStarted();
             writer = writes;
         } else if (writer != writes && laterWriter != writes) {
@@ -91,8 +102,24 @@ final class Transaction {
     }
 
     /** A statement was cut or refused, so what remains of the transaction is not what the application meant. */
-    void doom(DeadlineExceededException expiry) {
+    void doom(DeadlineExceededException expiry, Writes writes) {
+        if (endOfDoom == null) {
+            endOfDoom = writes.transactionDoomed();
+        }
         doom = expiry;
+    }
+
+    /** Spring commits what a method has written if it throws a checked exception, which an expiry can turn into. */
+    void doomIfBrokenOff() {
+        Request request = runningAtFirstWrite;
+        if (doom == null
+                && request != null
+                && request.isStopped()
+                && !request.hasWritten()
+                && CallStacks.isEndingFailedTransaction()) {
+            DeadlineExceededException expiry = request.lastExpiry();
+            doom = expiry != null ? expiry : Expiries.expired(Phase.HTTP, Duration.ZERO, "", null);
+        }
     }
 
     /** From now until its end, the transaction's write cannot be taken back. */
@@ -142,6 +169,11 @@ final class Transaction {
         if (laterWriter != null) {
             laterWriter.transactionEnded(outcome);
         }
+        if (endOfDoom != null) {
+            endOfDoom.run();
+        }
+        endOfDoom = null;
+        runningAtFirstWrite = null;
         laterWriter = null;
         committing = false;
         writer = null;

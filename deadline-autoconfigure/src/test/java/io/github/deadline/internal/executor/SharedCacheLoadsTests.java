@@ -100,12 +100,16 @@ class SharedCacheLoadsTests {
     }
 
     @Test
-    void aReactiveLoadFillsTheCacheThoughItsRequestWasCancelled() {
+    void aReactiveLoadOutlivesACancelByTheDeadlineAndNoOther() {
         app.run(context -> {
             Prices prices = context.getBean(Prices.class);
             Sinks.One<String> slow = Sinks.one();
 
             under(request(context, 300), () -> prices.later(slow.asMono()).subscribe())
+                    .dispose();
+            assertThat(slow.currentSubscriberCount()).isZero();
+
+            under(request(context, 0), () -> prices.later(slow.asMono()).subscribe())
                     .dispose();
             slow.tryEmitValue("real");
 
