@@ -189,6 +189,13 @@
       </activation>
       <modules>
         <module>src/test-it</module>
+      </modules>
+    </profile>
+    <!-- The slow tests. src/test-it and sample-app add theirs in profiles of the same name. -->
+    <profile>
+      <id>it</id>
+      <modules>
+        <module>src/test-it</module>
         <module>src/test-races</module>
       </modules>
     </profile>

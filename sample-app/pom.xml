@@ -25,6 +25,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- The integration tests start the whole shop, which takes minutes. -->
+    <skipITs>true</skipITs>
   </properties>
 
   <dependencyManagement>
@@ -65,4 +67,19 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>it</id>
+      <!-- A test that is asked for by name must not be skipped. -->
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <skipITs>false</skipITs>
+      </properties>
+    </profile>
+  </profiles>
 </project>

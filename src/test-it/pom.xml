@@ -20,31 +20,8 @@
     libraries, and may have a src/test of their own for what only one line has.
   -->
   <modules>
-    <module>database/boot3</module>
-    <module>database/boot4</module>
-    <module>entrance/boot3</module>
-    <module>entrance/boot4</module>
-    <module>cloud-mvc/boot3</module>
-    <module>cloud-mvc/boot4</module>
-    <module>cloud-webflux/boot3</module>
-    <module>cloud-webflux/boot4</module>
-    <module>clients/boot3</module>
-    <module>clients/boot4</module>
-    <module>harm/boot3</module>
-    <module>harm/boot4</module>
-    <module>harm-webflux/boot3</module>
-    <module>harm-webflux/boot4</module>
-    <module>plain/boot3</module>
-    <module>plain/boot4</module>
-    <module>testing/boot3</module>
-    <module>testing/boot4</module>
-    <module>retries/boot3</module>
-    <module>retries/boot4</module>
-    <module>security/boot4</module>
     <module>mvc/boot3</module>
     <module>mvc/boot4</module>
-    <module>webflux/boot3</module>
-    <module>webflux/boot4</module>
   </modules>
 
   <properties>
@@ -140,15 +117,14 @@
         </executions>
       </plugin>
 
-      <!-- Shared sources lie outside the modules that compile them, so they are checked once, from here. -->
+      <!-- All sources are checked from here, since shared ones lie in no module and most modules need -Pit. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
             <includes>
-              <include>*/src/**/*.java</include>
-              <include>src/**/*.java</include>
+              <include>**/src/**/*.java</include>
             </includes>
           </java>
         </configuration>
@@ -157,13 +133,45 @@
         <artifactId>maven-checkstyle-plugin</artifactId>
         <configuration>
           <testSourceDirectories>${project.basedir}</testSourceDirectories>
-          <includes>*/src/**/*.java,src/**/*.java</includes>
+          <includes>**/src/**/*.java</includes>
         </configuration>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- The other apps take too long for a build that is run after every change. -->
+    <profile>
+      <id>it</id>
+      <modules>
+        <module>database/boot3</module>
+        <module>database/boot4</module>
+        <module>entrance/boot3</module>
+        <module>entrance/boot4</module>
+        <module>containers/jetty-boot3</module>
+        <module>containers/jetty-boot4</module>
+        <module>containers/undertow-boot3</module>
+        <module>cloud-mvc/boot3</module>
+        <module>cloud-mvc/boot4</module>
+        <module>cloud-webflux/boot3</module>
+        <module>cloud-webflux/boot4</module>
+        <module>clients/boot3</module>
+        <module>clients/boot4</module>
+        <module>harm/boot3</module>
+        <module>harm/boot4</module>
+        <module>harm-webflux/boot3</module>
+        <module>harm-webflux/boot4</module>
+        <module>plain/boot3</module>
+        <module>plain/boot4</module>
+        <module>testing/boot3</module>
+        <module>testing/boot4</module>
+        <module>retries/boot3</module>
+        <module>retries/boot4</module>
+        <module>security/boot4</module>
+        <module>webflux/boot3</module>
+        <module>webflux/boot4</module>
+      </modules>
+    </profile>
     <profile>
       <id>virtual-threads</id>
       <activation>
