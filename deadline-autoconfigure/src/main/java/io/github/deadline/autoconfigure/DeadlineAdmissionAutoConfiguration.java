@@ -3,15 +3,14 @@ package io.github.deadline.autoconfigure;
 import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.properties.DeadlineProperties;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /** Puts a gate in front of each connection pool. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
@@ -41,12 +40,23 @@ public final class DeadlineAdmissionAutoConfiguration {
                 : Admission.withMaxWaiters(runtime.clock(), Integer.MAX_VALUE);
     }
 
+    /** In the order in which Boot picks a container, whose own key alone counts. */
     private static int containerThreads(Binder settings) {
-        return Stream.of("server.tomcat.threads.max", "server.jetty.threads.max", "server.undertow.threads.worker")
-                .map(key -> settings.bind(key, Integer.class))
-                .filter(BindResult::isBound)
-                .map(BindResult::get)
-                .findFirst()
-                .orElse(DEFAULT_THREADS);
+        if (isPresent("org.apache.catalina.startup.Tomcat")) {
+            return settings.bind("server.tomcat.threads.max", Integer.class).orElse(DEFAULT_THREADS);
+        }
+        if (isPresent("org.eclipse.jetty.server.Server")) {
+            return settings.bind("server.jetty.threads.max", Integer.class).orElse(DEFAULT_THREADS);
+        }
+        if (isPresent("io.undertow.Undertow")) {
+            int ioThreads = Math.max(2, Runtime.getRuntime().availableProcessors());
+            return settings.bind("server.undertow.threads.worker", Integer.class)
+                    .orElse(8 * ioThreads);
+        }
+        return DEFAULT_THREADS;
+    }
+
+    private static boolean isPresent(String className) {
+        return ClassUtils.isPresent(className, DeadlineAdmissionAutoConfiguration.class.getClassLoader());
     }
 }

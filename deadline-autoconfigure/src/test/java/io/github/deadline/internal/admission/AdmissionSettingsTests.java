@@ -31,7 +31,7 @@ class AdmissionSettingsTests {
     @CsvSource({
         "deadline.admission.enabled=true, 143",
         "server.tomcat.threads.max=50, 30",
-        "server.jetty.threads.max=90, 60",
+        "server.jetty.threads.max=90, 143",
         "server.tomcat.threads.max=8, 3",
         "deadline.admission.max-waiters=7, 7"
     })
