@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
-import org.springframework.web.util.pattern.PatternParseException;
 
 /** Settings by method and path pattern, of which the first match wins. Fill it before sharing it. */
 public final class RouteTable<T> {
@@ -37,7 +36,8 @@ public final class RouteTable<T> {
         try {
             String full = parser.initFullPathPattern(pattern);
             entries.add(new Entry<>(parser.parse(full), full.split("/?[*?{]", 2)[0], methods, settings));
-        } catch (PatternParseException invalid) {
+        } catch (IllegalArgumentException invalid) {
+            // Naming the parser's own exception would keep even an empty table from loading without spring-web.
             throw invalid(pattern, invalid.getMessage());
         }
     }

@@ -34,7 +34,8 @@ class CancelFenceRaceTests {
     private static void query(Race race, Runnable whileItRuns) throws SQLException, InterruptedException {
         Server server = new Server();
         Canceller canceller = new Canceller(race.clock(), race::fork, race::fork);
-        Session session = new Session(server.as(Connection.class), race.runtime(), canceller);
+        Session session =
+                new Session(server.as(Connection.class), race.runtime(), canceller, new Catalogue(race.clock()));
         try (DeadlineScope scope = ThreadScope.open(race.newBudget())) {
             session.execute(SqlKind.READ, server.as(Statement.class), () -> {
                 whileItRuns.run();
