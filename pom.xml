@@ -12,6 +12,7 @@
 
   <modules>
     <module>src/test-fixtures</module>
+    <module>deadline-core</module>
     <module>deadline-autoconfigure</module>
     <module>deadline-spring-boot-starter</module>
     <module>deadline-test</module>

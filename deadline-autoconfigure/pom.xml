@@ -11,7 +11,7 @@
 
   <artifactId>deadline-autoconfigure</artifactId>
   <name>Deadline auto-configuration</name>
-  <description>The API, its policies and the adapters that apply them</description>
+  <description>The policies, and the integrations that apply them</description>
 
   <dependencyManagement>
     <dependencies>
@@ -26,6 +26,11 @@
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>io.github.deadline</groupId>
+      <artifactId>deadline-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>

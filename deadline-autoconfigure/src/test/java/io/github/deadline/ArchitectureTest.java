@@ -24,6 +24,7 @@ class ArchitectureTest {
             "client",
             "cloud",
             "executor",
+"extension",
             "idempotency",
             "jdbc",
             "reactor",
@@ -39,7 +40,7 @@ class ArchitectureTest {
 
     private static final List<Set<String>> LAYERS = List.of(
             Set.of("time"),
-            Set.of("", "budget"),
+            Set.of("", "budget", "spi"),
             Set.of("properties"),
             POLICIES,
             Set.of("instrument", "reactive"),
@@ -49,8 +50,7 @@ class ArchitectureTest {
 
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_JARS)
-            .withImportOption(location -> location.contains("/deadline-autoconfigure/"))
+            .withImportOption(location -> location.contains("/deadline-autoconfigure/") || location.contains("/deadline-core/"))
             .importPackages(ROOT);
 
     @Test
@@ -71,7 +71,7 @@ class ArchitectureTest {
     void theApiKnowsOnlyTheJdk() {
         classes()
                 .that()
-                .resideInAnyPackage(ROOT, "..internal.budget", "..internal.time")
+                .resideInAnyPackage(ROOT, ROOT + ".spi", "..internal.budget", "..internal.time")
                 .should()
                 .onlyDependOnClassesThat(resideInAnyPackage("java..", "org.jspecify..", ROOT + ".."))
                 .check(MAIN);

@@ -23,7 +23,7 @@ public final class StartupBenchmark {
         int pairs = args.length == 0 ? 11 : Integer.parseInt(args[0]);
         String with = System.getProperty("java.class.path");
         String without = Stream.of(with.split(File.pathSeparator))
-                .filter(entry -> !entry.contains("deadline-autoconfigure"))
+                .filter(entry -> !entry.contains("deadline-autoconfigure") && !entry.contains("deadline-core"))
                 .collect(joining(File.pathSeparator));
         List<long[]> stock = new ArrayList<>();
         List<long[]> starter = new ArrayList<>();
