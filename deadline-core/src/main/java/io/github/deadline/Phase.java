@@ -14,7 +14,7 @@ public enum Phase {
     POOL,
     /** Running a statement. */
     SQL,
-    /** Calling another service. */
+    /** Calling another service, over HTTP or through an integration of your own. */
     HTTP,
     /** Between two attempts. */
     RETRY,

@@ -41,7 +41,7 @@ public record Reply(int status, Map<String, String> headers, String problem) {
         // Some clients repeat a 503 unasked, so it is kept for requests that are safe to repeat.
         boolean unavailable = expiry.isRefusal() && (!handlerRan || request.isSafe());
         int status = unavailable ? 503 : 504;
-        String phase = expiry.phase().label();
+        String phase = expiry.phaseName();
 
         Map<String, String> headers = new LinkedHashMap<>();
         headers.put("Content-Type", "application/problem+json");

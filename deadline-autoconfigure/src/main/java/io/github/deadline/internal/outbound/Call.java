@@ -24,6 +24,7 @@ public final class Call {
     private final AtomicInteger attempts = new AtomicInteger();
     private final String method;
 
+    private @Nullable String phaseName;
     private @Nullable Target target;
     private boolean safe;
     private SentCall.Repeat repeat;
@@ -47,6 +48,13 @@ public final class Call {
     /** A call of the application's own. */
     public static Call of(Budget budget, Dependency dependency, String method) {
         return new Call(budget, dependency, method, false);
+    }
+
+    /** A call over another protocol, which reports show under {@code phaseName}. */
+    public static Call over(String phaseName, Budget budget, Dependency dependency, boolean writes) {
+        Call call = of(budget, dependency, writes ? "POST" : "GET");
+        call.phaseName = phaseName;
+        return call;
     }
 
     /** A caller's request that a gateway passes on. It keeps none of the caller's budget. */
@@ -129,7 +137,8 @@ public final class Call {
     }
 
     StepRules rules() {
-        return dependency.rules(!safe);
+        StepRules rules = dependency.rules(!safe);
+        return phaseName == null ? rules : rules.withPhaseName(phaseName);
     }
 
     long backOffMillis(long askedMillis, boolean mayHaveWritten) {

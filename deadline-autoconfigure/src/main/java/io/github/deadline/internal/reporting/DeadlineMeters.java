@@ -94,7 +94,7 @@ public final class DeadlineMeters implements Events {
     @Override
     public void expired(Request request, DeadlineExceededException expiry) {
         (expiry.isRefusal() ? refusals : expiries)
-                .get(request.route(), expiry.phase().label())
+                .get(request.route(), expiry.phaseName())
                 .increment();
     }
 

@@ -49,7 +49,7 @@ public final class SpanTags implements ObservationFilter {
         }
         DeadlineExceededException expiry = request.lastExpiry();
         if (expiry != null) {
-            tag(context, "exceeded", expiry.phase().label());
+            tag(context, "exceeded", expiry.phaseName());
         }
         Request.Spared spared = request.spared();
         if (spared != null) {

@@ -38,15 +38,23 @@ public final class Expiries {
     /** A {@code budget} that ran out in {@code phase}. {@code detail} may say where the time went, or be empty. */
     public static DeadlineExceededException expired(
             Phase phase, Duration budget, String detail, @Nullable Throwable cause) {
-        String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + phase.label();
+        return expired(StepRules.of(phase), budget, detail, cause);
+    }
+
+    static DeadlineExceededException expired(StepRules step, Duration budget, String detail, @Nullable Throwable cause) {
+        String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + step.phaseName();
         return new DeadlineExceededException(
-                detail.isEmpty() ? message : message + " (" + detail + ")", phase, budget, false, cause);
+                detail.isEmpty() ? message : message + " (" + detail + ")", step.phase(), step.phaseName(), budget, false, cause);
     }
 
     /** A step that was turned away with time still left. */
     public static DeadlineExceededException refused(Phase phase, Duration budget, String reason) {
-        String message = "Refused in phase " + phase.label() + ": " + reason;
-        return new DeadlineExceededException(message, phase, budget, true, null);
+        return refused(StepRules.of(phase), budget, reason);
+    }
+
+    static DeadlineExceededException refused(StepRules step, Duration budget, String reason) {
+        String message = "Refused in phase " + step.phaseName() + ": " + reason;
+        return new DeadlineExceededException(message, step.phase(), step.phaseName(), budget, true, null);
     }
 
     /** A callee's refusal. Its reply gives no reason. */

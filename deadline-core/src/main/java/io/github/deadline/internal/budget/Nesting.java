@@ -60,10 +60,9 @@ final class Nesting {
     }
 
     /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
-    Phase phaseAtExpiryOf(Step step) {
+    StepRules rulesAtExpiryOf(Step step) {
         Step last = step.rules.cut() == StepRules.Cut.WHOLE_REQUEST ? lastCut : null;
         return last != null && last.remainingNanos() >= step.remainingNanos() - MILLISECOND
-                ? last.rules.phase()
-                : step.rules.phase();
+                ? last.rules : step.rules;
     }
 }

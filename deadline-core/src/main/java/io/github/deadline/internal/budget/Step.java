@@ -98,9 +98,9 @@ public final class Step extends StepLimit {
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = lengthOfLimit();
         String time = chargeAndDescribe();
-        Phase phase = request.nesting().phaseAtExpiryOf(this);
+        StepRules blamed = request.nesting().rulesAtExpiryOf(this);
         budget.noteExpiry();
-        DeadlineExceededException expiry = Expiries.expired(phase, length, time, cause);
+        DeadlineExceededException expiry = Expiries.expired(blamed, length, time, cause);
         if (budget.isSetByCaller() && !isLimitedByTimeout()) {
             Expiries.noteSetByCaller(expiry);
         }
@@ -115,14 +115,13 @@ public final class Step extends StepLimit {
         String time = chargeAndDescribe();
         String reason = "the work cannot finish within its budget of "
                 + budget.granted().toMillis() + " ms";
-        return request.report(Expiries.refused(
-                rules.phase(), budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
+        return request.report(Expiries.refused(rules, budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
     }
 
     /** As {@link #refused()}, for a {@code reason} other than time. */
     public DeadlineExceededException refused(Phase phase, String reason) {
         end();
-        return request.report(Expiries.refused(phase, budget.granted(), reason));
+        return request.report(Expiries.refused(phase == rules.phase() ? rules : StepRules.of(phase), budget.granted(), reason));
     }
 
     /** Whether a wait that is known to last {@code nanos} is worth beginning. */
@@ -157,7 +156,7 @@ public final class Step extends StepLimit {
         }
         charged = true;
         spent = elapsed();
-        request.timeSpent().add(rules.phase(), rules.dependency(), spent);
+        request.timeSpent().add(rules, spent);
         if (!cut) {
             bookLateness(spent);
         }

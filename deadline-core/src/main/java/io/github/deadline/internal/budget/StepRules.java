@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeoutNanos a limit configured for the step itself, which holds with no deadline too and gets no grace
  * @param minNanos with less than this left, the step is refused early
  * @param dependency the service that the step calls, and sends its budget to, less the reserve
+ * @param phaseName what reports call the phase
  */
 public record StepRules(
         Phase phase,
@@ -19,7 +20,12 @@ public record StepRules(
         double share,
         long timeoutNanos,
         long minNanos,
-        @Nullable String dependency) {
+        @Nullable String dependency,
+        String phaseName) {
+
+    public StepRules(Phase phase, Cut cut, double share, long timeoutNanos, long minNanos, @Nullable String dependency) {
+        this(phase, cut, share, timeoutNanos, minNanos, dependency, phase.label());
+    }
 
     /** What the step does, which decides when it may be ended. */
     public enum Cut {
@@ -51,15 +57,19 @@ public record StepRules(
     }
 
     public StepRules withCut(Cut cut) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
     }
 
     public StepRules withTimeout(long timeoutNanos) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
+    }
+
+    public StepRules withPhaseName(String phaseName) {
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
     }
 
     public StepRules withMin(long minNanos) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency);
+        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
     }
 
     /** Whether the step's write is in flight from before the step begins. */

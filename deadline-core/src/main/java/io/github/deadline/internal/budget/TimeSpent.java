@@ -17,20 +17,26 @@ public final class TimeSpent {
     /** A list of its own nodes, since most requests have one or two. */
     private @Nullable Account first;
 
+    private @Nullable List<String> called;
+
     /** The time in one kind of wait, such as {@code pool}, or {@code http} to one {@code dependency}. */
     public record Part(String kind, @Nullable String dependency, long nanos) {}
 
-    /** Counts a wait. A {@link Step} does so by itself. */
+    /** Counts a wait that is no step. */
     public synchronized void add(Phase phase, @Nullable String dependency, long nanos) {
-        account(phase, dependency).nanos += nanos;
+        account(kind(phase, phase.label()), dependency).nanos += nanos;
+    }
+
+    synchronized void add(StepRules step, long nanos) {
+        account(kind(step.phase(), step.phaseName()), step.dependency()).nanos += nanos;
     }
 
     /** Notes a call to {@code dependency}, and says whether it is the request's first. */
     public synchronized boolean isFirstCallTo(String dependency) {
-        Account account = account(Phase.HTTP, dependency);
-        boolean firstCall = !account.called;
-        account.called = true;
-        return firstCall;
+        if (called == null) {
+            called = new ArrayList<>(2);
+        }
+        return !called.contains(dependency) && called.size() < MOST_ACCOUNTS && called.add(dependency);
     }
 
     /** The waits in the order they first happened, then {@code rest}: what they leave of {@code elapsedNanos}. */
@@ -38,7 +44,7 @@ public final class TimeSpent {
         List<Part> parts = new ArrayList<>();
         long rest = elapsedNanos;
         for (Account account = first; account != null; account = account.next) {
-            parts.add(new Part(kind(account.phase), account.dependency, account.nanos));
+            parts.add(new Part(account.kind, account.dependency, account.nanos));
             rest -= account.nanos;
         }
         parts.add(new Part("rest", null, Math.max(0, rest)));
@@ -57,27 +63,27 @@ public final class TimeSpent {
         return text.toString();
     }
 
-    private static String kind(Phase phase) {
+    private static String kind(Phase phase, String name) {
         return switch (phase) {
             case ARRIVAL -> "queue";
             case RETRY -> "back-off";
-            default -> phase.label();
+            default -> name;
         };
     }
 
-    private Account account(Phase phase, @Nullable String dependency) {
+    private Account account(String kind, @Nullable String dependency) {
         Account last = null;
         int count = 0;
         for (Account account = first; account != null; account = account.next, count++) {
-            if (account.phase == phase && Objects.equals(account.dependency, dependency)) {
+            if (account.kind.equals(kind) && Objects.equals(account.dependency, dependency)) {
                 return account;
             }
             last = account;
         }
         if (count >= MOST_ACCOUNTS && dependency != null) {
-            return account(phase, null);
+            return account(kind, null);
         }
-        Account opened = new Account(phase, dependency);
+        Account opened = new Account(kind, dependency);
         if (last == null) {
             first = opened;
         } else {
@@ -88,14 +94,14 @@ public final class TimeSpent {
 
     private static final class Account {
 
-        private final Phase phase;
+        private final String kind;
         private final @Nullable String dependency;
         private long nanos;
-        private boolean called;
+        
         private @Nullable Account next;
 
-        Account(Phase phase, @Nullable String dependency) {
-            this.phase = phase;
+        Account(String kind, @Nullable String dependency) {
+            this.kind = kind;
             this.dependency = dependency;
         }
     }
