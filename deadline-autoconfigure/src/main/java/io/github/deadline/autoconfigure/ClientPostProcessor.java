@@ -1,7 +1,9 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.ClientAdapter;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.Outbound;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,17 +25,30 @@ public final class ClientPostProcessor<A extends ClientAdapter>
 
     private final SingletonSupplier<Outbound> outbound;
     private final A adapter;
+    private final String integration;
+    private final Switches switches;
 
     /** Null once the application has started. */
-    private @Nullable List<Runnable> secondPasses = new ArrayList<>();
+    private @Nullable List<Pass> secondPasses = new ArrayList<>();
 
-    ClientPostProcessor(ObjectProvider<Outbound> outbound, Function<Supplier<@Nullable Outbound>, A> adapter) {
+    private record Pass(Object client, @Nullable String beanName) {}
+
+    ClientPostProcessor(
+            String integration,
+            Switches switches,
+            ObjectProvider<Outbound> outbound,
+            Function<Supplier<@Nullable Outbound>, A> adapter) {
+        this.integration = integration;
+        this.switches = switches;
         this.outbound = SingletonSupplier.of(outbound::getObject);
         this.adapter = adapter.apply(this.outbound);
     }
 
-    public A adapter() {
-        return adapter;
+    /** Instruments a builder that cannot be replaced. */
+    public void customize(Object builder) {
+        if (switches.isEnabled(integration)) {
+            adapter.customize(builder);
+        }
     }
 
     /** Before any proxy hides the client. */
@@ -49,7 +64,9 @@ public final class ClientPostProcessor<A extends ClientAdapter>
 
     /** Instruments a client that can be changed in place, and may never become a bean. */
     public void instrumentInPlace(Object client) {
-        instrument(client, null);
+        if (switches.isEnabled(integration)) {
+            instrument(client, null);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -57,13 +74,21 @@ public final class ClientPostProcessor<A extends ClientAdapter>
         if (!adapter.supports(client) || Mocks.isMock(client)) {
             return client;
         }
+        if (beanName != null && !switches.admits(integration, beanName, Coverage.Kind.CLIENT)) {
+            synchronized (this) {
+                if (secondPasses != null) {
+                    secondPasses.removeIf(pass -> pass.client() == client);
+                }
+            }
+            return adapter.restore(client);
+        }
         Object instrumented = adapter.instrument(client);
         if (beanName != null) {
-            outbound.obtain().runtime().events().covered(beanName, adapter.coverage(instrumented));
+            switches.report(beanName, adapter.coverage(instrumented));
         }
         synchronized (this) {
             if (secondPasses != null && instrumented == client) {
-                secondPasses.add(() -> instrument(client, beanName));
+                secondPasses.add(new Pass(client, beanName));
             }
         }
         return instrumented;
@@ -74,13 +99,15 @@ public final class ClientPostProcessor<A extends ClientAdapter>
     public void afterSingletonsInstantiated() {
         // Now, since a first call during shutdown could no longer look it up.
         outbound.obtain();
-        List<Runnable> passes;
+        // Clients that are no beans may be left out too.
+        switches.admits(integration, Coverage.Kind.CLIENT);
+        List<Pass> passes;
         synchronized (this) {
             passes = secondPasses;
             secondPasses = null;
         }
         if (passes != null) {
-            passes.forEach(Runnable::run);
+            passes.forEach(pass -> instrument(pass.client(), pass.beanName()));
         }
     }
 }

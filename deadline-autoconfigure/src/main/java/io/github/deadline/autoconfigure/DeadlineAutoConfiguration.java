@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.UnseenWork;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
@@ -29,6 +30,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 
 /** The settings and the runtime. Every other auto-configuration comes after this one and is conditional on it. */
@@ -43,15 +45,25 @@ public final class DeadlineAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ConfigurationPropertiesBindHandlerAdvisor deadlineValueChecks() {
-        return parent -> new MisreadValues(new EmptyValues(parent));
+        return parent -> new MisreadValues(new EmptyValues(new ForeignKeys(parent)));
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Switches deadlineSwitches(Environment environment) {
+        return new Switches(environment);
     }
 
     /** Once all settings are bound, since another class's may hold a variable's placeholder. */
     @Bean
     @Lazy(false)
     SmartInitializingSingleton deadlineSettingsCheck(
-            ConfigurableApplicationContext context, DeadlineProperties properties, BoundConfigurationProperties bound) {
+            ConfigurableApplicationContext context,
+            DeadlineProperties properties,
+            BoundConfigurationProperties bound,
+            Switches switches) {
         return () -> {
+            switches.checkNames();
             UnreadVariables.check(context.getEnvironment(), bound.getAll().values());
             MisreadValues.checkKeys(context.getEnvironment());
             FixedByAot.check(properties, context);
@@ -80,16 +92,19 @@ public final class DeadlineAutoConfiguration {
             DeadlineProperties properties,
             @Qualifier("deadlineBroadcast") Broadcast broadcast,
             ObjectProvider<Clock> clock,
+            Switches switches,
             ResourceLoader classPath) {
         UnseenWork unseen = new UnseenWork();
         UncoveredClients.addTo(unseen, classPath);
-        return new BudgetRuntime(
+        BudgetRuntime runtime = new BudgetRuntime(
                 clock.getIfAvailable(Clock::system),
                 broadcast,
                 modes(properties),
                 Nanos.of(properties.reserve()),
                 Nanos.of(properties.writeGrace()),
                 unseen);
+        switches.reportTo(runtime);
+        return runtime;
     }
 
     @Bean

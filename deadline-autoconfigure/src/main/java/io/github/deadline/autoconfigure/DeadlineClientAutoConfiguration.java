@@ -3,6 +3,7 @@ package io.github.deadline.autoconfigure;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.client.RestClientAdapter;
 import io.github.deadline.internal.client.RestTemplateAdapter;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.webclient.WebClientAdapter;
@@ -33,20 +34,22 @@ public final class DeadlineClientAutoConfiguration {
     }
 
     @Bean
-    static ClientPostProcessor<RestClientAdapter> deadlineRestClientPostProcessor(ObjectProvider<Outbound> outbound) {
-        return new ClientPostProcessor<>(outbound, RestClientAdapter::new);
+    static ClientPostProcessor<RestClientAdapter> deadlineRestClientPostProcessor(
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("restclient", switches, outbound, RestClientAdapter::new);
     }
 
     @Bean
     @ConditionalOnClass(name = "org.springframework.web.client.RestTemplate")
     static ClientPostProcessor<RestTemplateAdapter> deadlineRestTemplatePostProcessor(
-            ObjectProvider<Outbound> outbound) {
-        return new ClientPostProcessor<>(outbound, RestTemplateAdapter::new);
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("resttemplate", switches, outbound, RestTemplateAdapter::new);
     }
 
     @Bean
     @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
-    static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(ObjectProvider<Outbound> outbound) {
-        return new ClientPostProcessor<>(outbound, WebClientAdapter::new);
+    static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("webclient", switches, outbound, WebClientAdapter::new);
     }
 }

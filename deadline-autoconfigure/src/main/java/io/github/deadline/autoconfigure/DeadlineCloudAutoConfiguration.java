@@ -1,6 +1,7 @@
 package io.github.deadline.autoconfigure;
 
 import feign.Capability;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.client.FeignAdapter;
 import io.github.deadline.internal.cloud.BlockingBalancerRetries;
 import io.github.deadline.internal.cloud.CallerHeaders;
@@ -12,8 +13,10 @@ import io.github.deadline.internal.cloud.ReactiveGatewayRetry;
 import io.github.deadline.internal.cloud.Replacing;
 import io.github.deadline.internal.cloud.ServletGatewayExchange;
 import io.github.deadline.internal.cloud.ServletGatewayServices;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.properties.DeadlineProperties;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -40,14 +43,17 @@ import org.springframework.web.reactive.function.client.ClientRequest;
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineCloudAutoConfiguration {
 
+    private static final String BALANCER = "load-balancer";
+    private static final String GATEWAY = "gateway";
+
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass({ServiceInstance.class, HttpRequest.class})
     static class BlockingBalancer {
 
         @Bean
-        LoadBalancerRequestTransformer deadlineBlockingServiceIds() {
+        LoadBalancerRequestTransformer deadlineBlockingServiceIds(Switches switches) {
             return (request, instance) -> {
-                if (instance.getServiceId() != null) {
+                if (instance.getServiceId() != null && switches.isEnabled(BALANCER)) {
                     request.getAttributes().put(Outbound.SERVICE_ID, instance.getServiceId());
                 }
                 return request;
@@ -60,8 +66,8 @@ public final class DeadlineCloudAutoConfiguration {
     static class BlockingBalancerRetry {
 
         @Bean
-        static BeanPostProcessor deadlineBlockingBalancerRetries() {
-            return new Replacing<>(LoadBalancedRetryFactory.class, BlockingBalancerRetries::new);
+        static BeanPostProcessor deadlineBlockingBalancerRetries(Switches switches) {
+            return new Replacing<>(BALANCER, switches, LoadBalancedRetryFactory.class, BlockingBalancerRetries::new);
         }
     }
 
@@ -70,8 +76,8 @@ public final class DeadlineCloudAutoConfiguration {
     static class ReactiveBalancer {
 
         @Bean
-        LoadBalancerClientRequestTransformer deadlineReactiveServiceIds() {
-            return (request, instance) -> instance.getServiceId() == null
+        LoadBalancerClientRequestTransformer deadlineReactiveServiceIds(Switches switches) {
+            return (request, instance) -> instance.getServiceId() == null || !switches.isEnabled(BALANCER)
                     ? request
                     : ClientRequest.from(request)
                             .attribute(Outbound.SERVICE_ID, instance.getServiceId())
@@ -79,8 +85,12 @@ public final class DeadlineCloudAutoConfiguration {
         }
 
         @Bean
-        static BeanPostProcessor deadlineReactiveBalancerRetries() {
-            return new Replacing<>(RetryableLoadBalancerExchangeFilterFunction.class, ReactiveBalancerRetries::around);
+        static BeanPostProcessor deadlineReactiveBalancerRetries(Switches switches) {
+            return new Replacing<>(
+                    BALANCER,
+                    switches,
+                    RetryableLoadBalancerExchangeFilterFunction.class,
+                    ReactiveBalancerRetries::around);
         }
     }
 
@@ -89,8 +99,9 @@ public final class DeadlineCloudAutoConfiguration {
     static class OpenFeign {
 
         @Bean
-        FeignCapability deadlineFeignCapability(Outbound outbound) {
-            return new FeignCapability(transport -> new FeignAdapter(transport, outbound), FeignAdapter::coverage);
+        FeignCapability deadlineFeignCapability(Outbound outbound, Switches switches) {
+            return new FeignCapability(
+                    switches, transport -> new FeignAdapter(transport, outbound), FeignAdapter::coverage);
         }
 
         @Bean
@@ -104,18 +115,22 @@ public final class DeadlineCloudAutoConfiguration {
     static class ReactiveGateway {
 
         @Bean
-        ReactiveGatewayFilter deadlineGatewayFilter(Outbound outbound) {
-            return new ReactiveGatewayFilter(outbound);
+        @Nullable
+        ReactiveGatewayFilter deadlineGatewayFilter(Outbound outbound, Switches switches) {
+            return switches.admits(GATEWAY, Coverage.Kind.CLIENT) ? new ReactiveGatewayFilter(outbound) : null;
         }
 
         @Bean
-        ReactiveGatewayFilter.Headers deadlineReactiveGatewayHeaders(DeadlineProperties properties) {
-            return new ReactiveGatewayFilter.Headers(new CallerHeaders(properties));
+        ReactiveGatewayFilter.@Nullable Headers deadlineReactiveGatewayHeaders(
+                DeadlineProperties properties, Switches switches) {
+            return switches.isEnabled(GATEWAY)
+                    ? new ReactiveGatewayFilter.Headers(new CallerHeaders(properties))
+                    : null;
         }
 
         @Bean
-        static BeanPostProcessor deadlineGatewayRetry(ApplicationEventPublisher publisher) {
-            return new Replacing<>(RetryGatewayFilterFactory.class, own -> {
+        static BeanPostProcessor deadlineGatewayRetry(ApplicationEventPublisher publisher, Switches switches) {
+            return new Replacing<>(GATEWAY, switches, RetryGatewayFilterFactory.class, own -> {
                 if (own.getClass() != RetryGatewayFilterFactory.class) {
                     return own;
                 }
@@ -131,13 +146,18 @@ public final class DeadlineCloudAutoConfiguration {
     static class ServletGateway {
 
         @Bean
-        ServletGatewayExchange.Headers deadlineServletGatewayHeaders(DeadlineProperties properties) {
-            return new ServletGatewayExchange.Headers(new CallerHeaders(properties));
+        ServletGatewayExchange.@Nullable Headers deadlineServletGatewayHeaders(
+                DeadlineProperties properties, Switches switches) {
+            return switches.isEnabled(GATEWAY)
+                    ? new ServletGatewayExchange.Headers(new CallerHeaders(properties))
+                    : null;
         }
 
         @Bean
-        static BeanPostProcessor deadlineGatewayExchange() {
+        static BeanPostProcessor deadlineGatewayExchange(Switches switches) {
             return new Replacing<>(
+                    GATEWAY,
+                    switches,
                     RestClientProxyExchange.class,
                     own -> own.getClass() == RestClientProxyExchange.class
                             ? ServletGatewayExchange.replacing(own)
@@ -150,8 +170,9 @@ public final class DeadlineCloudAutoConfiguration {
     static class ServletGatewayBalancer {
 
         @Bean
-        ServletGatewayServices deadlineGatewayServices() {
-            return new ServletGatewayServices();
+        @Nullable
+        ServletGatewayServices deadlineGatewayServices(Switches switches) {
+            return switches.isEnabled(GATEWAY) ? new ServletGatewayServices() : null;
         }
     }
 }

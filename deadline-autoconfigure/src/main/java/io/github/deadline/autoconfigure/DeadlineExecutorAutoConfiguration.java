@@ -1,11 +1,13 @@
 package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.executor.AdvicePostProcessor;
 import io.github.deadline.internal.executor.BudgetAccessor;
 import io.github.deadline.internal.executor.ExecutorPostProcessor;
 import io.github.deadline.internal.executor.HandOverPostProcessor;
 import io.github.deadline.internal.executor.PeriodicReactorTasks;
+import io.github.deadline.internal.instrument.Switches;
 import io.micrometer.context.ContextRegistry;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ObjectProvider;
@@ -24,18 +26,19 @@ import org.springframework.context.annotation.Lazy;
 public final class DeadlineExecutorAutoConfiguration {
 
     @Bean
-    static ExecutorPostProcessor deadlineExecutorPostProcessor(ObjectProvider<BudgetRuntime> runtime) {
-        return new ExecutorPostProcessor(runtime::getObject);
+    static ExecutorPostProcessor deadlineExecutorPostProcessor(
+            ObjectProvider<BudgetRuntime> runtime, Switches switches) {
+        return new ExecutorPostProcessor(runtime::getObject, switches);
     }
 
     @Bean
-    static HandOverPostProcessor deadlineHandOverPostProcessor(ObjectProvider<BudgetRuntime> runtime) {
-        return new HandOverPostProcessor(runtime::getObject);
+static HandOverPostProcessor deadlineHandOverPostProcessor(ObjectProvider<BudgetRuntime> runtime, Switches switches) {
+        return new HandOverPostProcessor(runtime::getObject, switches);
     }
 
     @Bean
-    static AdvicePostProcessor deadlineAdvicePostProcessor() {
-        return new AdvicePostProcessor();
+    static AdvicePostProcessor deadlineAdvicePostProcessor(Switches switches) {
+        return new AdvicePostProcessor(switches);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -45,15 +48,18 @@ public final class DeadlineExecutorAutoConfiguration {
         /** Never removed: other applications in the process share it, and an open snapshot needs it to close. */
         @Bean
         @Lazy(false)
-        InitializingBean deadlineThreadLocalAccessor() {
+        InitializingBean deadlineThreadLocalAccessor(Switches switches) {
+            if (!switches.admits("context-propagation", Coverage.Kind.OTHER)) {
+                return () -> {};
+            }
             return () -> ContextRegistry.getInstance().registerThreadLocalAccessor(new BudgetAccessor());
         }
 
         @Bean
         @Lazy(false)
         @ConditionalOnClass(name = "reactor.core.scheduler.Schedulers")
-        InitializingBean deadlinePeriodicReactorTasks() {
-            return () -> PeriodicReactorTasks.install();
+        InitializingBean deadlinePeriodicReactorTasks(Switches switches) {
+            return switches.isEnabled("context-propagation") ? () -> PeriodicReactorTasks.install() : () -> {};
         }
     }
 }

@@ -1,8 +1,10 @@
 package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.reporting.EntranceEndpoint;
 import io.github.deadline.internal.security.FailedLogins;
 import io.github.deadline.internal.security.LoginChecks;
@@ -11,6 +13,7 @@ import java.time.InstantSource;
 import java.util.function.Predicate;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -60,8 +63,16 @@ public final class DeadlineInboundAutoConfiguration {
     static class Security {
 
         @Bean
-        static LoginChecks deadlineLoginChecks(BeanFactory beans) {
-            return new LoginChecks(beans);
+        static BeanPostProcessor deadlineLoginChecks(BeanFactory beans, Switches switches) {
+            LoginChecks checks = new LoginChecks(beans);
+            return new BeanPostProcessor() {
+                @Override
+                @SuppressWarnings("ReferenceEquality")
+                public Object postProcessAfterInitialization(Object bean, String name) {
+                    Object watched = checks.postProcessAfterInitialization(bean, name);
+                    return watched != bean && switches.admits("security", name, Coverage.Kind.OTHER) ? watched : bean;
+                }
+            };
         }
 
         @Bean

@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.jdbc.DataSourcePostProcessor;
 import io.github.deadline.internal.jdbc.DataSourceWrapper;
 import org.springframework.beans.factory.ObjectProvider;
@@ -17,8 +18,9 @@ import org.springframework.context.annotation.Bean;
 public final class DeadlineJdbcAutoConfiguration {
 
     @Bean
-    static DataSourcePostProcessor deadlineDataSourcePostProcessor(ObjectProvider<DataSourceWrapper> wrapper) {
-        return new DataSourcePostProcessor(wrapper::getObject);
+    static DataSourcePostProcessor deadlineDataSourcePostProcessor(
+            ObjectProvider<DataSourceWrapper> wrapper, Switches switches) {
+        return new DataSourcePostProcessor(wrapper::getObject, switches);
     }
 
     @Bean

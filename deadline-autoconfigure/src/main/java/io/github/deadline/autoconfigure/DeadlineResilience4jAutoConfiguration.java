@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.resilience4j.BoundedBulkhead;
 import io.github.deadline.internal.resilience4j.BoundedRateLimiter;
 import io.github.deadline.internal.resilience4j.BoundedRetry;
@@ -34,6 +35,7 @@ import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
 import java.util.List;
 import java.util.function.Supplier;
 import org.aspectj.lang.ProceedingJoinPoint;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -75,11 +77,11 @@ public final class DeadlineResilience4jAutoConfiguration {
 
         @Bean
         @Lazy(false)
-        InitializingBean deadlineRetryCoverage(ConfigurableListableBeanFactory beans, BudgetRuntime runtime) {
+        InitializingBean deadlineRetryCoverage(ConfigurableListableBeanFactory beans, Switches switches) {
             return () -> {
                 for (Class<?> type : List.of(RetryRegistry.class, Retry.class)) {
                     for (String name : beans.getBeanNamesForType(type, true, false)) {
-                        runtime.events().covered(name, coverage(beans, name, type));
+                        switches.expect("resilience4j", name, coverage(beans, name, type));
                     }
                 }
             };
@@ -152,8 +154,8 @@ public final class DeadlineResilience4jAutoConfiguration {
     static class CloudBreakers {
 
         @Bean
-        static CloudBreakerPostProcessor deadlineCloudBreakerPostProcessor() {
-            return new CloudBreakerPostProcessor();
+        static CloudBreakerPostProcessor deadlineCloudBreakerPostProcessor(Switches switches) {
+            return new CloudBreakerPostProcessor(switches);
         }
     }
 
@@ -167,8 +169,9 @@ public final class DeadlineResilience4jAutoConfiguration {
         static class ReactiveTimeLimiter {
 
             @Bean
-            ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect() {
-                return new ReactorTimeLimiterAspect();
+            @Nullable
+            ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect(Switches switches) {
+                return switches.isEnabled("resilience4j") ? new ReactorTimeLimiterAspect() : null;
             }
         }
 
@@ -177,8 +180,9 @@ public final class DeadlineResilience4jAutoConfiguration {
         static class ReactiveRetry {
 
             @Bean
-            ReactorRetryAspect deadlineReactorRetryAspect() {
-                return new ReactorRetryAspect();
+            @Nullable
+            ReactorRetryAspect deadlineReactorRetryAspect(Switches switches) {
+                return switches.isEnabled("resilience4j") ? new ReactorRetryAspect() : null;
             }
         }
 
@@ -187,8 +191,9 @@ public final class DeadlineResilience4jAutoConfiguration {
         static class ReactiveBulkhead {
 
             @Bean
-            ReactorBulkheadAspect deadlineReactorBulkheadAspect() {
-                return new ReactorBulkheadAspect();
+            @Nullable
+            ReactorBulkheadAspect deadlineReactorBulkheadAspect(Switches switches) {
+                return switches.isEnabled("resilience4j") ? new ReactorBulkheadAspect() : null;
             }
         }
 
@@ -197,8 +202,9 @@ public final class DeadlineResilience4jAutoConfiguration {
         static class ReactiveRateLimiter {
 
             @Bean
-            ReactorRateLimiterAspect deadlineReactorRateLimiterAspect() {
-                return new ReactorRateLimiterAspect();
+            @Nullable
+            ReactorRateLimiterAspect deadlineReactorRateLimiterAspect(Switches switches) {
+                return switches.isEnabled("resilience4j") ? new ReactorRateLimiterAspect() : null;
             }
         }
 
@@ -207,8 +213,9 @@ public final class DeadlineResilience4jAutoConfiguration {
         static class ReactiveCircuitBreaker {
 
             @Bean
-            ReactorCircuitBreakerAspect deadlineReactorCircuitBreakerAspect() {
-                return new ReactorCircuitBreakerAspect();
+            @Nullable
+            ReactorCircuitBreakerAspect deadlineReactorCircuitBreakerAspect(Switches switches) {
+                return switches.isEnabled("resilience4j") ? new ReactorCircuitBreakerAspect() : null;
             }
         }
     }

@@ -2,8 +2,8 @@ package io.github.deadline.autoconfigure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.springretry.AttemptListener;
 import io.github.deadline.internal.springretry.FrameworkRetryPostProcessor;
 import io.github.deadline.internal.springretry.RetryTemplatePostProcessor;
@@ -20,6 +20,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
+import org.springframework.retry.RetryListener;
 import org.springframework.retry.annotation.RetryConfiguration;
 import org.springframework.retry.backoff.Sleeper;
 import org.springframework.retry.backoff.ThreadWaitSleeper;
@@ -31,9 +32,9 @@ import org.springframework.util.ClassUtils;
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineSpringRetryAutoConfiguration {
 
-    private static void report(ListableBeanFactory beans, BudgetRuntime runtime, Class<?> type, Coverage coverage) {
+    private static void report(ListableBeanFactory beans, Switches switches, Class<?> type, Coverage coverage) {
         for (String name : beans.getBeanNamesForType(type, true, false)) {
-            runtime.events().covered(name, coverage);
+            switches.expect("spring-retry", name, coverage);
         }
     }
 
@@ -42,15 +43,15 @@ public final class DeadlineSpringRetryAutoConfiguration {
     static class SpringRetry {
 
         @Bean
-        static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor() {
-            return new RetryTemplatePostProcessor();
+        static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor(Switches switches) {
+            return new RetryTemplatePostProcessor(switches);
         }
 
         /** {@code @EnableRetry} finds it by type, and the application's own injection points must not. */
         @Bean(autowireCandidate = false)
         @ConditionalOnBean(RetryConfiguration.class)
-        AttemptListener deadlineRetryListener() {
-            return new AttemptListener();
+        RetryListener deadlineRetryListener(Switches switches) {
+            return coversAnnotations(switches) ? new AttemptListener() : new RetryListener() {};
         }
 
         /** {@code @EnableRetry} asks for it while post-processors are still being made. */
@@ -58,13 +59,17 @@ public final class DeadlineSpringRetryAutoConfiguration {
         @ConditionalOnBean(RetryConfiguration.class)
         @ConditionalOnMissingBean(Sleeper.class)
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static VetoingSleeper deadlineRetrySleeper() {
-            return new VetoingSleeper(new ThreadWaitSleeper());
+        static Sleeper deadlineRetrySleeper(Switches switches) {
+            return coversAnnotations(switches) ? new VetoingSleeper(new ThreadWaitSleeper()) : new ThreadWaitSleeper();
+        }
+
+        private static boolean coversAnnotations(Switches switches) {
+            return switches.covers("spring-retry", RetryConfiguration.class.getName());
         }
 
         @Bean
         @Lazy(false)
-        InitializingBean deadlineSpringRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
+        InitializingBean deadlineSpringRetryCoverage(ListableBeanFactory beans, Switches switches) {
             Coverage enforced = Coverage.enforced(Coverage.Kind.RETRY);
             Coverage ownSleeper = Coverage.notCovered(
                     Coverage.Kind.RETRY,
@@ -72,8 +77,8 @@ public final class DeadlineSpringRetryAutoConfiguration {
                     "Remove that bean");
             return () -> {
                 boolean vetoed = beans.containsBean("deadlineRetrySleeper");
-                report(beans, runtime, RetryTemplate.class, enforced);
-                report(beans, runtime, RetryConfiguration.class, vetoed ? enforced : ownSleeper);
+                report(beans, switches, RetryTemplate.class, enforced);
+                report(beans, switches, RetryConfiguration.class, vetoed ? enforced : ownSleeper);
             };
         }
     }
@@ -83,13 +88,14 @@ public final class DeadlineSpringRetryAutoConfiguration {
     static class FrameworkRetry {
 
         @Bean
-        static FrameworkRetryPostProcessor deadlineFrameworkRetryPostProcessor(ApplicationContext context) {
-            return new FrameworkRetryPostProcessor(context);
+        static FrameworkRetryPostProcessor deadlineFrameworkRetryPostProcessor(
+                ApplicationContext context, Switches switches) {
+            return new FrameworkRetryPostProcessor(context, switches);
         }
 
         @Bean
         @Lazy(false)
-        InitializingBean deadlineFrameworkRetryCoverage(ListableBeanFactory beans, BudgetRuntime runtime) {
+        InitializingBean deadlineFrameworkRetryCoverage(ListableBeanFactory beans, Switches switches) {
             Class<?> annotations = ClassUtils.resolveClassName(FrameworkRetryPostProcessor.ANNOTATIONS, null);
             Class<?> template = ClassUtils.resolveClassName(FrameworkRetryPostProcessor.TEMPLATE, null);
             Coverage enforced = Coverage.enforced(Coverage.Kind.RETRY);
@@ -98,10 +104,11 @@ public final class DeadlineSpringRetryAutoConfiguration {
                     "It is a subclass, so its retries are not vetoed and its delays run in full",
                     "Use a plain RetryTemplate");
             return () -> {
-                report(beans, runtime, annotations, enforced);
+                report(beans, switches, annotations, enforced);
                 for (String name : beans.getBeanNamesForType(template, true, false)) {
                     Class<?> type = ClassUtils.getUserClass(requireNonNullElse(beans.getType(name, false), template));
-                    runtime.events().covered(name, FrameworkRetryPostProcessor.binds(type) ? enforced : subclass);
+                    switches.expect(
+                            "spring-retry", name, FrameworkRetryPostProcessor.binds(type) ? enforced : subclass);
                 }
             };
         }

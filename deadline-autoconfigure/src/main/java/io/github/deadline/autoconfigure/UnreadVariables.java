@@ -1,10 +1,12 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.instrument.Switches;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -15,7 +17,8 @@ final class UnreadVariables {
     private static final String PREFIX = "DEADLINE_";
 
     /** Outside these, a variable may well belong to another program. */
-    private static final String IN_A_SECTION = PREFIX + "(SERVER|ADMISSION|REPORTING|IDEMPOTENCY|DEPENDENCIES)_.*";
+    private static final String IN_A_SECTION =
+            PREFIX + "(SERVER|ADMISSION|REPORTING|IDEMPOTENCY|DEPENDENCIES|INTEGRATIONS)_.*";
 
     /** Kubernetes sets these for each service, so for one that is named deadline or deadline-server too. */
     private static final String SERVICE_LINK = ".*_(SERVICE_HOST|SERVICE_PORT.*|PORT|PORT_\\d+_.*)";
@@ -36,6 +39,9 @@ final class UnreadVariables {
     private static void check(String variable, String value, Collection<ConfigurationProperty> bound) {
         String name = variable.toUpperCase(Locale.ROOT);
         if (!name.startsWith(PREFIX) || value.isBlank() || name.matches(SERVICE_LINK) || isRead(name, bound)) {
+            return;
+        }
+        if (Switches.isForeign(ConfigurationPropertyName.adapt(name.toLowerCase(Locale.ROOT), '_'))) {
             return;
         }
         String problem = "No setting under 'deadline' reads the environment variable " + variable

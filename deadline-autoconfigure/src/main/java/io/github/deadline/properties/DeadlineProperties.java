@@ -3,6 +3,7 @@ package io.github.deadline.properties;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param reporting What the starter shows of its work.
  * @param idempotency Which write routes run only once for each Idempotency-Key.
  * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.
+ * @param integrations A switch for each integration, by name.
+ * @param excludeBeans Names of beans that the starter leaves as they are. A * stands for any characters.
  */
 @ConfigurationProperties(prefix = "deadline", ignoreUnknownFields = false)
 public record DeadlineProperties(
@@ -33,7 +36,9 @@ public record DeadlineProperties(
         @DefaultValue @NestedConfigurationProperty AdmissionProperties admission,
         @DefaultValue @NestedConfigurationProperty ReportingProperties reporting,
         @DefaultValue @NestedConfigurationProperty IdempotencyProperties idempotency,
-        @DefaultValue Map<String, DependencyProperties> dependencies) {
+        @DefaultValue Map<String, DependencyProperties> dependencies,
+        @DefaultValue Map<String, IntegrationProperties> integrations,
+        @DefaultValue List<String> excludeBeans) {
 
     public DeadlineProperties {
         Require.notNegative("reserve", reserve);

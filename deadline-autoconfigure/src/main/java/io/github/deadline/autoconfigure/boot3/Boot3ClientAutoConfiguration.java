@@ -29,7 +29,7 @@ public final class Boot3ClientAutoConfiguration {
 
         @Bean
         RestClientCustomizer deadlineRestClientCustomizer(ClientPostProcessor<RestClientAdapter> clients) {
-            return clients.adapter()::customize;
+            return clients::customize;
         }
     }
 
@@ -66,7 +66,7 @@ public final class Boot3ClientAutoConfiguration {
 
         @Bean
         WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
-            return clients.adapter()::customize;
+            return clients::customize;
         }
     }
 }

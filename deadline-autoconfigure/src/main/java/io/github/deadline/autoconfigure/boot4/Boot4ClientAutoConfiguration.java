@@ -31,7 +31,7 @@ public final class Boot4ClientAutoConfiguration {
 
         @Bean
         RestClientCustomizer deadlineRestClientCustomizer(ClientPostProcessor<RestClientAdapter> clients) {
-            return clients.adapter()::customize;
+            return clients::customize;
         }
     }
 
@@ -69,7 +69,7 @@ public final class Boot4ClientAutoConfiguration {
 
         @Bean
         WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
-            return clients.adapter()::customize;
+            return clients::customize;
         }
     }
 
@@ -82,7 +82,7 @@ public final class Boot4ClientAutoConfiguration {
         @Bean
         ServiceGroupConfigurer<RestClient.Builder> deadlineRestClientGroups(
                 ClientPostProcessor<RestClientAdapter> clients) {
-            return new ServiceGroupConfigurer<>(CONFIGURER, RestClient.Builder.class, clients.adapter()::customize);
+            return new ServiceGroupConfigurer<>(CONFIGURER, RestClient.Builder.class, clients::customize);
         }
     }
 
@@ -96,7 +96,7 @@ public final class Boot4ClientAutoConfiguration {
         @Bean
         ServiceGroupConfigurer<WebClient.Builder> deadlineWebClientGroups(
                 ClientPostProcessor<WebClientAdapter> clients) {
-            return new ServiceGroupConfigurer<>(CONFIGURER, WebClient.Builder.class, clients.adapter()::customize);
+            return new ServiceGroupConfigurer<>(CONFIGURER, WebClient.Builder.class, clients::customize);
         }
     }
 }

@@ -2,6 +2,8 @@ package io.github.deadline.autoconfigure.boot4;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.tomcat.ArrivalValve;
 import io.github.deadline.internal.tomcat.StampingExecutors;
 import org.apache.catalina.startup.Tomcat;
@@ -23,7 +25,11 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 public final class Boot4TomcatAutoConfiguration {
 
     @Bean
-    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> deadlineTomcatCustomizer(BudgetRuntime runtime) {
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> deadlineTomcatCustomizer(
+            BudgetRuntime runtime, Switches switches) {
+        if (!switches.admits("tomcat", Coverage.Kind.OTHER)) {
+            return factory -> {};
+        }
         return factory -> factory.addContextCustomizers(
                 context -> context.getPipeline().addValve(new ArrivalValve(runtime.clock())));
     }

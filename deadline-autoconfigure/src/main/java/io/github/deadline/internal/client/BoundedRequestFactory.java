@@ -12,6 +12,7 @@ import java.lang.reflect.Method;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper;
 import org.springframework.http.client.ClientHttpRequest;
@@ -56,6 +57,17 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
         return factory instanceof Bounded
                 || (factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper
                         && isBounded(wrapper.getDelegate()));
+    }
+
+    /** The application's own factory, if {@code factory} stands in for it. */
+    static ClientHttpRequestFactory unbounded(ClientHttpRequestFactory factory) {
+        if (factory instanceof BoundedRequestFactory bounded) {
+            return bounded.getDelegate();
+        }
+        return factory instanceof Bounded
+                        && AopProxyUtils.getSingletonTarget(factory) instanceof ClientHttpRequestFactory own
+                ? own
+                : factory;
     }
 
     static Coverage coverage(ClientHttpRequestFactory factory) {

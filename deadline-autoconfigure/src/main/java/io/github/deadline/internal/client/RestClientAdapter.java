@@ -44,8 +44,23 @@ public final class RestClientAdapter implements ClientAdapter {
                         .build();
     }
 
-    /** For a builder that cannot be replaced: bounds the factory that it has now. */
-    public void customize(RestClient.Builder builder) {
+    @Override
+    public Object restore(Object client) {
+        Object own = BuilderProxy.target(client);
+        ClientHttpRequestFactory factory = factoryOf(own);
+        if (!(factory instanceof Bounded)) {
+            return own;
+        }
+        ClientHttpRequestFactory stock = BoundedRequestFactory.unbounded(factory);
+        return own instanceof RestClient built
+                ? built.mutate().requestFactory(stock).build()
+                : ((RestClient.Builder) own).requestFactory(stock);
+    }
+
+    /** Bounds the factory that the builder has now. */
+    @Override
+    public void customize(Object target) {
+        RestClient.Builder builder = (RestClient.Builder) target;
         ClientHttpRequestFactory factory = factoryOf(builder);
         if (factory == null) {
             // It would pick one as it builds.

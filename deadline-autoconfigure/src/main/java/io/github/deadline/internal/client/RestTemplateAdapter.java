@@ -46,6 +46,15 @@ public final class RestTemplateAdapter implements ClientAdapter {
     }
 
     @Override
+    public Object restore(Object client) {
+        ClientHttpRequestFactory factory = factoryOf(client);
+        if (factory instanceof Bounded) {
+            ((RestTemplate) client).setRequestFactory(BoundedRequestFactory.unbounded(factory));
+        }
+        return client;
+    }
+
+    @Override
     public Coverage coverage(Object instrumented) {
         return BoundedRequestFactory.coverage(factoryOf(instrumented));
     }

@@ -4,6 +4,9 @@ import feign.Capability;
 import feign.Client;
 import feign.Retryer;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +19,34 @@ import org.springframework.core.Ordered;
 /** Bounds each OpenFeign client's transport, beneath its load balancer, and puts its retryer under the veto. */
 public final class FeignCapability implements Capability, Ordered {
 
+    /** The clients that a thread is building, innermost first. Feign does not tell a capability whose it is. */
+    private static final ThreadLocal<List<String>> BUILDING = ThreadLocal.withInitial(ArrayList::new);
+
+    private final Switches switches;
+    private final boolean enabled;
     private final UnaryOperator<Client> bound;
     private final Function<@Nullable Client, Coverage> coverage;
 
     /** Both functions take a transport. Null stands for Feign's default one. */
-    public FeignCapability(UnaryOperator<Client> bound, Function<@Nullable Client, Coverage> coverage) {
+    public FeignCapability(
+            Switches switches, UnaryOperator<Client> bound, Function<@Nullable Client, Coverage> coverage) {
+        this.switches = switches;
+        this.enabled = switches.admits("feign", Coverage.Kind.CLIENT);
         this.bound = bound;
         this.coverage = coverage;
+    }
+
+    static void building(String beanName) {
+        BUILDING.get().add(0, beanName);
+    }
+
+    static void built(String beanName) {
+        BUILDING.get().remove(beanName);
+    }
+
+    private boolean applies() {
+        List<String> names = BUILDING.get();
+        return names.isEmpty() ? enabled : switches.covers("feign", names.get(0));
     }
 
     /** Before other capabilities hide the transport. */
@@ -34,6 +58,9 @@ public final class FeignCapability implements Capability, Ordered {
     /** A balancer is copied, because it is a bean that all clients share and has no setter. */
     @Override
     public Client enrich(Client client) {
+        if (!applies()) {
+            return client;
+        }
         if (!isBalancer(client)) {
             return bound.apply(client);
         }
@@ -53,7 +80,7 @@ public final class FeignCapability implements Capability, Ordered {
 
     @Override
     public Retryer enrich(Retryer retryer) {
-        return retryer.equals(Retryer.NEVER_RETRY) ? retryer : new FeignRetryer(retryer, null);
+        return retryer.equals(Retryer.NEVER_RETRY) || !applies() ? retryer : new FeignRetryer(retryer, null);
     }
 
     Coverage coverage(@Nullable Client client) {

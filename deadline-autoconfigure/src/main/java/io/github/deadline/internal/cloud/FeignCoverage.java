@@ -1,8 +1,8 @@
 package io.github.deadline.internal.cloud;
 
 import feign.Client;
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.cloud.openfeign.FeignClientFactory;
@@ -25,8 +25,15 @@ public final class FeignCoverage implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof FeignClientFactoryBean factory) {
-            factory.addCustomizer(
-                    builder -> beans.getBean(BudgetRuntime.class).events().covered(beanName, coverage(factory)));
+            factory.addCustomizer(builder -> {
+                FeignCapability.building(beanName);
+                Switches switches = beans.getBean(Switches.class);
+                if (switches.admits("feign", beanName, Coverage.Kind.CLIENT)) {
+                    switches.report(beanName, coverage(factory));
+                }
+            });
+        } else {
+            FeignCapability.built(beanName);
         }
         return bean;
     }

@@ -1,6 +1,8 @@
 package io.github.deadline.internal.executor;
 
 import io.github.deadline.internal.budget.CallStacks;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
@@ -20,6 +22,12 @@ public final class AdvicePostProcessor implements InstantiationAwareBeanPostProc
     private static final MethodInterceptor SUBMIT = AsyncMethods::submit;
     private static final MethodInterceptor RUN = AsyncMethods::run;
 
+    private final Switches switches;
+
+    public AdvicePostProcessor(Switches switches) {
+        this.switches = switches;
+    }
+
     @Override
     public @Nullable Object postProcessBeforeInstantiation(Class<?> beanClass, String beanName) {
         CallStacks.beanIsBeingMade();
@@ -30,12 +38,15 @@ public final class AdvicePostProcessor implements InstantiationAwareBeanPostProc
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof Advised proxy && !proxy.isFrozen()) {
             for (Advisor advisor : proxy.getAdvisors()) {
-                if (advisor instanceof AsyncAnnotationAdvisor async && proxy.indexOf(SUBMIT) < 0) {
+                if (advisor instanceof AsyncAnnotationAdvisor async
+                        && proxy.indexOf(SUBMIT) < 0
+                        && switches.admits("executors", beanName, Coverage.Kind.EXECUTOR)) {
                     int place = proxy.indexOf(async);
                     proxy.addAdvisor(place + 1, new DefaultPointcutAdvisor(async.getPointcut(), RUN));
                     proxy.addAdvisor(place, new DefaultPointcutAdvisor(async.getPointcut(), SUBMIT));
                 } else if (advisor instanceof BeanFactoryCacheOperationSourceAdvisor
-                        && advisor.getAdvice() instanceof CacheInterceptor cache) {
+                        && advisor.getAdvice() instanceof CacheInterceptor cache
+                        && switches.admits("caches", beanName, Coverage.Kind.OTHER)) {
                     SharedCacheLoads loads = new SharedCacheLoads(cache);
                     int place = proxy.indexOf(advisor);
                     proxy.addAdvisor(place + 1, new DefaultPointcutAdvisor(loads, (MethodInterceptor) loads::withhold));

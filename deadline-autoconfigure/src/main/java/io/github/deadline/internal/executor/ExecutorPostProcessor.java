@@ -8,6 +8,7 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.Switches;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -49,8 +50,10 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             "Wrap each task's body in Deadlines.carry(...)");
 
     private final Supplier<BudgetRuntime> runtime;
+    private final Switches switches;
 
-    public ExecutorPostProcessor(Supplier<BudgetRuntime> runtime) {
+    public ExecutorPostProcessor(Supplier<BudgetRuntime> runtime, Switches switches) {
+        this.switches = switches;
         this.runtime = runtime;
     }
 
@@ -66,9 +69,15 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             return bean;
         }
         if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
-            keepBudgetsOut(bean);
+            if (switches.covers("executors", beanName)) {
+                keepBudgetsOut(bean);
+            }
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
-            runtime.get().events().covered(beanName, cover(executor, beanName));
+if (switches.admits("executors", beanName, EXECUTOR)) {
+runtime.get().events().covered(beanName, cover(executor, beanName));
+} else if (executor instanceof ThreadPoolTaskExecutor pool) {
+runtime.get().unseenWork().addExecutor(beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+}
         }
         return bean;
     }

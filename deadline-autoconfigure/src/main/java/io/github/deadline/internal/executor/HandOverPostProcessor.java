@@ -1,5 +1,6 @@
 package io.github.deadline.internal.executor;
 
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.ThreadScope;
@@ -23,9 +24,11 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
     private static final Pattern SUBMITTING = Pattern.compile("(execute|submit|invoke|schedule).*");
 
     private final Supplier<BudgetRuntime> runtime;
+    private final Switches switches;
 
-    public HandOverPostProcessor(Supplier<BudgetRuntime> runtime) {
+    public HandOverPostProcessor(Supplier<BudgetRuntime> runtime, Switches switches) {
         this.runtime = runtime;
+        this.switches = switches;
     }
 
     /** The JDK's public executors are cast to their classes, which take no proxy, so their tasks are counted. */
@@ -36,7 +39,7 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
         } else if (bean instanceof ForkJoinPool pool && !pool.equals(ForkJoinPool.commonPool())) {
             runtime.get().unseenWork().addExecutor(beanName, () -> pool.getStealCount() + pool.getActiveThreadCount());
         } else if (bean instanceof TaskScheduler || (bean instanceof ExecutorService && isHiddenInJdk(bean))) {
-            return watched(bean);
+            return switches.covers("executors", beanName) ? watched(bean) : bean;
         }
         return bean;
     }

@@ -11,6 +11,14 @@ public interface ClientAdapter {
     /** The client to use in place of {@code client}, which may be the same one. Repeating it changes nothing. */
     Object instrument(Object client);
 
+    /** Undoes {@link #instrument}, for an excluded bean that came from an instrumented builder. */
+    Object restore(Object client);
+
+    /** Instruments, in place, a builder or template that cannot be replaced. */
+    default void customize(Object builder) {
+        instrument(builder);
+    }
+
     /** How far the calls of an {@code instrumented} client are bounded. */
     default Coverage coverage(Object instrumented) {
         return Coverage.enforced(Coverage.Kind.CLIENT);

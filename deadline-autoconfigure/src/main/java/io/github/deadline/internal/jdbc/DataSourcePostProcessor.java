@@ -1,7 +1,9 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Installed;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.Switches;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -18,11 +20,14 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
             new Installed<>((name, source) -> source);
 
     private final Supplier<DataSourceWrapper> wrapper;
+    private final Switches switches;
     private final AutoCloseable installation;
 
-    public DataSourcePostProcessor(Supplier<DataSourceWrapper> wrapper) {
+    public DataSourcePostProcessor(Supplier<DataSourceWrapper> wrapper, Switches switches) {
+        this.switches = switches;
         this.wrapper = wrapper;
-        this.installation = INSTALLED.install((name, source) -> wrapper.get().wrap(name, source));
+        this.installation =
+                INSTALLED.install((name, source) -> admits(name) ? wrapper.get().wrap(name, source) : source);
     }
 
     /** Wraps a source for the running application, if there is one. */
@@ -43,7 +48,11 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
             return bean;
         }
         String shown = ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;
-        return wrapper.get().wrapBean(shown, source);
+        return admits(shown) ? wrapper.get().wrapBean(shown, source) : bean;
+    }
+
+    private boolean admits(String name) {
+        return switches.admits("jdbc", name, Coverage.Kind.POOL);
     }
 
     @Override

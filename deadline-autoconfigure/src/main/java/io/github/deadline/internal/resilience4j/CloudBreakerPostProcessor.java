@@ -1,6 +1,8 @@
 package io.github.deadline.internal.resilience4j;
 
 import io.github.deadline.Deadlines;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;
@@ -23,11 +25,16 @@ public final class CloudBreakerPostProcessor implements BeanPostProcessor {
     private static final String GROUP_EXECUTORS = "groupExecutorServiceFactory";
 
     private final Class<?> factoryType = ClassUtils.resolveClassName(FACTORY, null);
+    private final Switches switches;
+
+    public CloudBreakerPostProcessor(Switches switches) {
+        this.switches = switches;
+    }
 
     @Override
     @SuppressWarnings("unchecked") // The field's declared type.
     public Object postProcessBeforeInitialization(Object bean, String name) {
-        if (!factoryType.isInstance(bean)) {
+        if (!factoryType.isInstance(bean) || !switches.admits("resilience4j", name, Coverage.Kind.EXECUTOR)) {
             return bean;
         }
         DirectFieldAccessor fields = new DirectFieldAccessor(bean);

@@ -1,6 +1,8 @@
 package io.github.deadline.internal.resilience4j;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.resilience4j.core.Registry;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -88,6 +90,9 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor, Be
         if (bean instanceof Bound || !kind.isInstance(bean) || Mocks.isMock(bean)) {
             return bean;
         }
+        if (beans != null && !beans.getBean(Switches.class).admits("resilience4j", name, reportedAs())) {
+            return bean;
+        }
         if (beans != null && isDeclaredAsSubtype(beans, name, kind)) {
             logger.warn("The bean '" + name + "' ignores deadlines. To bind it, declare it as a " + kind.getName());
             return bean;
@@ -97,5 +102,10 @@ public final class Resilience4jPostProcessor<E> implements BeanPostProcessor, Be
             return RegistryView.of(registry, type, entryBinders.apply(registry));
         }
         return binder.apply(type.cast(bean));
+    }
+
+    /** By name, since the retry module may be absent. */
+    private Coverage.Kind reportedAs() {
+        return type.getSimpleName().equals("Retry") ? Coverage.Kind.RETRY : Coverage.Kind.OTHER;
     }
 }

@@ -6,6 +6,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.instrument.Mocks;
 import io.github.deadline.internal.instrument.StandIns;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import java.util.Map;
@@ -36,12 +37,16 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
     private static final Set<String> RETRYING_METHODS = Set.of("execute", "invoke");
     private static final String POLICY = "retryPolicy";
 
+    private final Switches switches;
+
     /** Binds {@code @Retryable} at once, since a proxy keeps the advice that it was made with. */
-    public FrameworkRetryPostProcessor(ApplicationContext context) {
+    public FrameworkRetryPostProcessor(ApplicationContext context, Switches switches) {
+        this.switches = switches;
         Class<?> type = ClassUtils.resolveClassName(ANNOTATIONS, null);
-        for (Object annotations : context.getBeansOfType(type, false, false).values()) {
-            if (new DirectFieldAccessor(annotations).getPropertyValue("advisor")
-                    instanceof DefaultPointcutAdvisor advisor) {
+        for (String name : context.getBeanNamesForType(type, false, false)) {
+            if (switches.covers("spring-retry", name)
+                    && new DirectFieldAccessor(context.getBean(name)).getPropertyValue("advisor")
+                            instanceof DefaultPointcutAdvisor advisor) {
                 advisor.setAdvice(new RetryableInterceptor((MethodInterceptor) advisor.getAdvice(), context));
             }
         }
@@ -54,7 +59,7 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        return binds(bean.getClass()) && !Mocks.isMock(bean)
+        return binds(bean.getClass()) && !Mocks.isMock(bean) && switches.covers("spring-retry", name)
                 ? StandIns.of(bean, (MethodInterceptor) call -> run(bean, call))
                 : bean;
     }

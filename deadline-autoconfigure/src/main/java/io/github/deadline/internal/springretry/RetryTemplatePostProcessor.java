@@ -1,5 +1,7 @@
 package io.github.deadline.internal.springretry;
 
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.Switches;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.retry.RetryContext;
@@ -13,9 +15,16 @@ public final class RetryTemplatePostProcessor implements BeanPostProcessor {
 
     private static final String SLEEPER = "sleeper";
 
+    private final Switches switches;
+
+    public RetryTemplatePostProcessor(Switches switches) {
+        this.switches = switches;
+    }
+
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof RetryTemplate template
+                && switches.admits("spring-retry", name, Coverage.Kind.RETRY)
                 && new DirectFieldAccessor(template).getPropertyValue("backOffPolicy") instanceof BackOffPolicy policy
                 && !(policy instanceof Vetoing)) {
             template.registerListener(new AttemptListener());

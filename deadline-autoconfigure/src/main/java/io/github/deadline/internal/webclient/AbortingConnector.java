@@ -41,6 +41,10 @@ final class AbortingConnector implements ClientHttpConnector {
         this.twins = twins;
     }
 
+    ClientHttpConnector own() {
+        return own;
+    }
+
     /** Null where {@code own} needs no help, or is an application's subclass, which may send in its own way. */
     static @Nullable ClientHttpConnector around(ClientHttpConnector own) {
         Twins twins = switch (own.getClass().getName()) {

@@ -14,6 +14,7 @@ import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
 import org.springframework.http.client.reactive.JdkClientHttpConnector;
 import org.springframework.http.client.reactive.JettyClientHttpConnector;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.WebClient;
 
 /** Instruments a {@link WebClient} or its builder. */
@@ -46,8 +47,26 @@ public final class WebClientAdapter implements ClientAdapter {
         return surroundFilters(copy) || aborting ? copy.build() : client;
     }
 
-    /** For a builder that cannot be replaced: goes around the filters that it has now. */
-    public void customize(WebClient.Builder builder) {
+    @Override
+    public Object restore(Object client) {
+        Object own = BuilderProxy.target(client);
+        WebClient.Builder builder = own instanceof WebClient built ? built.mutate() : (WebClient.Builder) own;
+        AtomicBoolean changed = new AtomicBoolean();
+        builder.filters(filters -> changed.set(filters.removeIf(WebClientAdapter::isOurs)));
+        if (connectorOf(own) instanceof AbortingConnector aborting) {
+            builder.clientConnector(aborting.own());
+        }
+        return own instanceof WebClient && changed.get() ? builder.build() : own;
+    }
+
+    private static boolean isOurs(ExchangeFilterFunction filter) {
+        return filter instanceof ThreadBudgetFilter || filter instanceof BudgetFilter;
+    }
+
+    /** Goes around the filters that the builder has now. */
+    @Override
+    public void customize(Object target) {
+        WebClient.Builder builder = (WebClient.Builder) target;
         abortThrough(builder, connectorOf(builder));
         surroundFilters(builder);
     }
@@ -93,7 +112,7 @@ public final class WebClientAdapter implements ClientAdapter {
                     && filters.get(filters.size() - 1) instanceof BudgetFilter) {
                 return;
             }
-            filters.removeIf(each -> each instanceof ThreadBudgetFilter || each instanceof BudgetFilter);
+            filters.removeIf(WebClientAdapter::isOurs);
             filters.add(0, new ThreadBudgetFilter());
             // Last, so that each attempt of a filter that retries is checked and counted.
             filters.add(filter);

@@ -19,7 +19,8 @@ public record Coverage(
         CLIENT,
         POOL,
         EXECUTOR,
-        RETRY
+        RETRY,
+        OTHER
     }
 
     /** How much of the promise holds. */
