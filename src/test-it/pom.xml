@@ -148,6 +148,8 @@
         <module>database/boot4</module>
         <module>entrance/boot3</module>
         <module>entrance/boot4</module>
+        <module>extension/boot3</module>
+        <module>extension/boot4</module>
         <module>containers/jetty-boot3</module>
         <module>containers/jetty-boot4</module>
         <module>containers/undertow-boot3</module>

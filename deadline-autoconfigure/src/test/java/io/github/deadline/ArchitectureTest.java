@@ -24,7 +24,7 @@ class ArchitectureTest {
             "client",
             "cloud",
             "executor",
-"extension",
+            "extension",
             "idempotency",
             "jdbc",
             "reactor",
@@ -50,7 +50,8 @@ class ArchitectureTest {
 
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(location -> location.contains("/deadline-autoconfigure/") || location.contains("/deadline-core/"))
+            .withImportOption(
+                    location -> location.contains("/deadline-autoconfigure/") || location.contains("/deadline-core/"))
             .importPackages(ROOT);
 
     @Test

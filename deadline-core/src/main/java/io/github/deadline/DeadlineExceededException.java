@@ -24,7 +24,12 @@ public final class DeadlineExceededException extends RuntimeException {
 
     /** As above, for a phase that an integration has named. */
     public DeadlineExceededException(
-            String message, Phase phase, String phaseName, Duration budget, boolean refusal, @Nullable Throwable cause) {
+            String message,
+            Phase phase,
+            String phaseName,
+            Duration budget,
+            boolean refusal,
+            @Nullable Throwable cause) {
         super(message, cause);
         this.phaseName = phaseName;
         this.phase = phase;

@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.UnseenWork;
+import io.github.deadline.internal.extension.ApplicationIntegrations;
 import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.Dependencies;
 import io.github.deadline.internal.reporting.Broadcast;
@@ -16,8 +17,10 @@ import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.DeadlineProperties.Mode;
 import io.github.deadline.properties.RouteProperties;
+import io.github.deadline.spi.Integrations;
 import java.util.HashMap;
 import java.util.Map;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -52,6 +55,12 @@ public final class DeadlineAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static Switches deadlineSwitches(Environment environment) {
         return new Switches(environment);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Integrations deadlineIntegrations(Environment environment, Switches switches, BeanFactory beans) {
+        return new ApplicationIntegrations(environment, switches, beans);
     }
 
     /** Once all settings are bound, since another class's may hold a variable's placeholder. */

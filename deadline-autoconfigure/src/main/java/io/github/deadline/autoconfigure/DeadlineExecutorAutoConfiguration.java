@@ -32,7 +32,8 @@ public final class DeadlineExecutorAutoConfiguration {
     }
 
     @Bean
-static HandOverPostProcessor deadlineHandOverPostProcessor(ObjectProvider<BudgetRuntime> runtime, Switches switches) {
+    static HandOverPostProcessor deadlineHandOverPostProcessor(
+            ObjectProvider<BudgetRuntime> runtime, Switches switches) {
         return new HandOverPostProcessor(runtime::getObject, switches);
     }
 

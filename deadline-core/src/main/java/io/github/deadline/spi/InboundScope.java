@@ -1,7 +1,8 @@
 package io.github.deadline.spi;
 
-import io.github.deadline.Deadlines;
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.Deadlines;
+
 /** The budget of one inbound request. Close it on the thread that opened it, when the request has been answered. */
 public interface InboundScope extends DeadlineScope {
 

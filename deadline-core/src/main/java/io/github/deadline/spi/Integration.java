@@ -1,8 +1,9 @@
 package io.github.deadline.spi;
 
-import java.util.function.Function;
 import io.github.deadline.DeadlineExceededException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One technology's way into the budgets of one application. Its methods take the budget from the calling thread, and
  * may be called with none: a wait then has only its dependency's {@code timeout}.

@@ -1,9 +1,10 @@
 package io.github.deadline.spi;
 
-import java.util.function.BiConsumer;
-import java.util.Optional;
-import java.time.Duration;
 import io.github.deadline.DeadlineExceededException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
 /**
  * One call to a dependency. Give it a way to {@linkplain #onExpiry abort}, make the call, say how that ended, and close
  * it. Any thread may do the last two. A write that is closed with no word counts as one of unknown outcome.

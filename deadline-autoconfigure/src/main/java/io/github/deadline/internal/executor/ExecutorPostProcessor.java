@@ -73,11 +73,14 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
                 keepBudgetsOut(bean);
             }
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
-if (switches.admits("executors", beanName, EXECUTOR)) {
-runtime.get().events().covered(beanName, cover(executor, beanName));
-} else if (executor instanceof ThreadPoolTaskExecutor pool) {
-runtime.get().unseenWork().addExecutor(beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
-}
+            if (switches.admits("executors", beanName, EXECUTOR)) {
+                runtime.get().events().covered(beanName, cover(executor, beanName));
+            } else if (executor instanceof ThreadPoolTaskExecutor pool) {
+                runtime.get()
+                        .unseenWork()
+                        .addExecutor(
+                                beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+            }
         }
         return bean;
     }

@@ -1,10 +1,10 @@
 package io.github.deadline.internal.executor;
 
-import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.instrument.StandIns;
+import io.github.deadline.internal.instrument.Switches;
 import java.lang.reflect.Modifier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;

@@ -1,32 +1,33 @@
 package io.github.deadline.internal.extension;
 
-import org.springframework.util.function.SingletonSupplier;
-import org.springframework.util.Assert;
-import org.springframework.core.env.Environment;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.beans.factory.BeanFactory;
-import java.util.regex.Pattern;
-import java.util.function.Function;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.time.InstantSource;
-import io.github.deadline.properties.DeadlineProperties;
-import io.github.deadline.internal.outbound.Dependencies;
-import io.github.deadline.internal.outbound.Call;
-import io.github.deadline.internal.instrument.Switches;
-import io.github.deadline.internal.instrument.Aborts;
-import io.github.deadline.internal.inbound.InboundPolicy;
-import io.github.deadline.internal.extension.ReceivedRequest.Arrival;
-import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.extension.ReceivedRequest.Arrival;
+import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.instrument.Aborts;
+import io.github.deadline.internal.instrument.Switches;
+import io.github.deadline.internal.outbound.Call;
+import io.github.deadline.internal.outbound.Dependencies;
+import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.spi.InboundScope;
-import io.github.deadline.spi.Wait;
-import io.github.deadline.spi.Integrations;
 import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Integrations;
+import io.github.deadline.spi.Wait;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
+
 /** The SPI for one application. It looks its beans up late, so that a post-processor can depend on it. */
-final class ApplicationIntegrations implements Integrations {
+public final class ApplicationIntegrations implements Integrations {
 
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*");
 
@@ -37,7 +38,7 @@ final class ApplicationIntegrations implements Integrations {
     private final SingletonSupplier<InboundPolicy> inbound;
     private final Map<String, Integration> handles = new ConcurrentHashMap<>();
 
-    ApplicationIntegrations(Environment environment, Switches switches, BeanFactory beans) {
+    public ApplicationIntegrations(Environment environment, Switches switches, BeanFactory beans) {
         this.environment = environment;
         this.switches = switches;
         this.runtime = SingletonSupplier.of(() -> beans.getBean(BudgetRuntime.class));
@@ -71,19 +72,16 @@ final class ApplicationIntegrations implements Integrations {
 
         @Override
         public boolean covers(String beanName) {
-            boolean covered = switches.covers(name, beanName);
+            boolean covered = switches.admits(name, beanName, Coverage.Kind.CLIENT);
             if (covered) {
-                runtime.obtain().events().covered(beanName, Coverage.enforced(Coverage.Kind.CLIENT));
-            } else {
-                reportGap(beanName, "It is excluded, or its integration is switched off", "Remove that setting");
+                switches.report(beanName, Coverage.enforced(Coverage.Kind.CLIENT));
             }
             return covered;
         }
 
         @Override
         public void reportGap(String beanName, String reason, String fix) {
-            runtime.obtain().events().covered(beanName, Coverage.notCovered(Coverage.Kind.CLIENT, reason, fix));
-            runtime.obtain().unseenWork().addClient("the bean '" + beanName + "'");
+            switches.report(beanName, Coverage.notCovered(Coverage.Kind.CLIENT, reason, fix));
         }
 
         @Override
@@ -108,7 +106,10 @@ final class ApplicationIntegrations implements Integrations {
 
         private Wait begin(String dependency, boolean writes) {
             Call call = Call.over(
-                    name, runtime.obtain().currentBudget(), dependencies.obtain().service(dependency), writes);
+                    name,
+                    runtime.obtain().currentBudget(),
+                    dependencies.obtain().service(dependency),
+                    writes);
             return new DependencyWait(call.attempt(), aborts);
         }
     }

@@ -1,15 +1,16 @@
 package io.github.deadline.internal.extension;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.Executor;
-import java.util.Optional;
-import java.time.Duration;
-import io.github.deadline.internal.time.Nanos;
-import io.github.deadline.internal.outbound.Attempt;
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.outbound.Attempt;
+import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.spi.Wait;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+
 /** An integration's call, as an attempt under the rules, limits and meters that an HTTP call has. */
 final class DependencyWait implements Wait {
 
@@ -33,16 +34,17 @@ final class DependencyWait implements Wait {
 
     @Override
     public void onExpiry(Runnable abort) {
-        attempt.step().onExpiry(() -> aborts.execute(() -> {
-            aborting.lock();
-            try {
-                if (!closed) {
-                    abort.run();
-                }
-            } finally {
-                aborting.unlock();
-            }
-        }));
+        attempt.step()
+                .onExpiry(() -> aborts.execute(() -> {
+                    aborting.lock();
+                    try {
+                        if (!closed) {
+                            abort.run();
+                        }
+                    } finally {
+                        aborting.unlock();
+                    }
+                }));
     }
 
     @Override

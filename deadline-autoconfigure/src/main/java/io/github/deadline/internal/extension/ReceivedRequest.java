@@ -1,14 +1,15 @@
 package io.github.deadline.internal.extension;
 
-import java.util.function.Function;
-import io.github.deadline.internal.inbound.InboundRequest;
-import io.github.deadline.internal.inbound.InboundPolicy;
-import io.github.deadline.internal.inbound.HttpCall;
-import io.github.deadline.internal.budget.ThreadScope;
-import io.github.deadline.DeadlineScope;
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.inbound.HttpCall;
+import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.inbound.InboundRequest;
 import io.github.deadline.spi.InboundScope;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** A request that arrived over an integration's protocol, under the policy that HTTP requests have. */
 final class ReceivedRequest implements InboundScope {
 

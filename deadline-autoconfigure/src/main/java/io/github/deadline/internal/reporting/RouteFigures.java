@@ -68,9 +68,7 @@ public final class RouteFigures implements Events {
 
     @Override
     public void expired(Request request, DeadlineExceededException expiry) {
-        routes.get(request.route())
-                .recent
-                .update(tally -> tally.expiries.add(expiry.phaseName(), 1));
+        routes.get(request.route()).recent.update(tally -> tally.expiries.add(expiry.phaseName(), 1));
     }
 
     /** Reads each route once, so that the total is the sum of the routes under load too. */

@@ -41,10 +41,16 @@ public final class Expiries {
         return expired(StepRules.of(phase), budget, detail, cause);
     }
 
-    static DeadlineExceededException expired(StepRules step, Duration budget, String detail, @Nullable Throwable cause) {
+    static DeadlineExceededException expired(
+            StepRules step, Duration budget, String detail, @Nullable Throwable cause) {
         String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + step.phaseName();
         return new DeadlineExceededException(
-                detail.isEmpty() ? message : message + " (" + detail + ")", step.phase(), step.phaseName(), budget, false, cause);
+                detail.isEmpty() ? message : message + " (" + detail + ")",
+                step.phase(),
+                step.phaseName(),
+                budget,
+                false,
+                cause);
     }
 
     /** A step that was turned away with time still left. */

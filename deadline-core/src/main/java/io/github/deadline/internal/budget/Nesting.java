@@ -2,7 +2,6 @@ package io.github.deadline.internal.budget;
 
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
-import io.github.deadline.Phase;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,6 @@ final class Nesting {
     /** A whole request names the wait that was cut inside it, if that one's error is still on its way up. */
     StepRules rulesAtExpiryOf(Step step) {
         Step last = step.rules.cut() == StepRules.Cut.WHOLE_REQUEST ? lastCut : null;
-        return last != null && last.remainingNanos() >= step.remainingNanos() - MILLISECOND
-                ? last.rules : step.rules;
+        return last != null && last.remainingNanos() >= step.remainingNanos() - MILLISECOND ? last.rules : step.rules;
     }
 }

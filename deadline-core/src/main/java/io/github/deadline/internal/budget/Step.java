@@ -115,13 +115,15 @@ public final class Step extends StepLimit {
         String time = chargeAndDescribe();
         String reason = "the work cannot finish within its budget of "
                 + budget.granted().toMillis() + " ms";
-        return request.report(Expiries.refused(rules, budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
+        return request.report(
+                Expiries.refused(rules, budget.granted(), time.isEmpty() ? reason : reason + " (" + time + ")"));
     }
 
     /** As {@link #refused()}, for a {@code reason} other than time. */
     public DeadlineExceededException refused(Phase phase, String reason) {
         end();
-        return request.report(Expiries.refused(phase == rules.phase() ? rules : StepRules.of(phase), budget.granted(), reason));
+        return request.report(
+                Expiries.refused(phase == rules.phase() ? rules : StepRules.of(phase), budget.granted(), reason));
     }
 
     /** Whether a wait that is known to last {@code nanos} is worth beginning. */

@@ -23,7 +23,8 @@ public record StepRules(
         @Nullable String dependency,
         String phaseName) {
 
-    public StepRules(Phase phase, Cut cut, double share, long timeoutNanos, long minNanos, @Nullable String dependency) {
+    public StepRules(
+            Phase phase, Cut cut, double share, long timeoutNanos, long minNanos, @Nullable String dependency) {
         this(phase, cut, share, timeoutNanos, minNanos, dependency, phase.label());
     }
 

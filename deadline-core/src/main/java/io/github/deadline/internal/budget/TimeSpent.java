@@ -97,7 +97,7 @@ public final class TimeSpent {
         private final String kind;
         private final @Nullable String dependency;
         private long nanos;
-        
+
         private @Nullable Account next;
 
         Account(String kind, @Nullable String dependency) {
