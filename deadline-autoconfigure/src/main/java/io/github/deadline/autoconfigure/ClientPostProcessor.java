@@ -100,7 +100,9 @@ public final class ClientPostProcessor<A extends ClientAdapter>
         // Now, since a first call during shutdown could no longer look it up.
         outbound.obtain();
         // Clients that are no beans may be left out too.
-        switches.admits(integration, Coverage.Kind.CLIENT);
+        if (switches.admits(integration, Coverage.Kind.CLIENT)) {
+            switches.passes(integration, adapter.probe());
+        }
         List<Pass> passes;
         synchronized (this) {
             passes = secondPasses;

@@ -101,10 +101,12 @@ public final class DeadlineAutoConfiguration {
             DeadlineProperties properties,
             @Qualifier("deadlineBroadcast") Broadcast broadcast,
             ObjectProvider<Clock> clock,
+            CoverageReport coverage,
             Switches switches,
             ResourceLoader classPath) {
         UnseenWork unseen = new UnseenWork();
         UncoveredClients.addTo(unseen, classPath);
+        unseen.clients().forEach(coverage::addUncovered);
         BudgetRuntime runtime = new BudgetRuntime(
                 clock.getIfAvailable(Clock::system),
                 broadcast,

@@ -18,6 +18,7 @@ import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.properties.DeadlineProperties;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -29,6 +30,7 @@ import org.springframework.cloud.client.loadbalancer.reactive.LoadBalancerClient
 import org.springframework.cloud.client.loadbalancer.reactive.RetryableLoadBalancerExchangeFilterFunction;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
 import org.springframework.cloud.gateway.filter.factory.RetryGatewayFilterFactory;
+import org.springframework.cloud.gateway.server.mvc.config.GatewayMvcProperties;
 import org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange;
 import org.springframework.cloud.openfeign.FeignClientFactory;
 import org.springframework.context.ApplicationEventPublisher;
@@ -154,13 +156,15 @@ public final class DeadlineCloudAutoConfiguration {
         }
 
         @Bean
-        static BeanPostProcessor deadlineGatewayExchange(Switches switches) {
+        static BeanPostProcessor deadlineGatewayExchange(
+                Switches switches, ObjectProvider<GatewayMvcProperties> properties) {
             return new Replacing<>(
                     GATEWAY,
                     switches,
                     RestClientProxyExchange.class,
                     own -> own.getClass() == RestClientProxyExchange.class
-                            ? ServletGatewayExchange.replacing(own)
+                                    && switches.passes(GATEWAY, ServletGatewayExchange.probe())
+                            ? ServletGatewayExchange.replacing(own, properties.getObject())
                             : own);
         }
     }

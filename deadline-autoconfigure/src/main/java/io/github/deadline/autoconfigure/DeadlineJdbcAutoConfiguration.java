@@ -2,6 +2,8 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.jdbc.DataSourcePostProcessor;
 import io.github.deadline.internal.jdbc.DataSourceWrapper;
@@ -10,6 +12,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.util.ClassUtils;
 
 /** Bounds pool waits and statements, on every data source bean. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
@@ -20,6 +23,15 @@ public final class DeadlineJdbcAutoConfiguration {
     @Bean
     static DataSourcePostProcessor deadlineDataSourcePostProcessor(
             ObjectProvider<DataSourceWrapper> wrapper, Switches switches) {
+        if (switches.isEnabled("jdbc") && ClassUtils.isPresent("org.mariadb.jdbc.Connection", null)) {
+            switches.passes(
+                    "mariadb",
+                    PrivateField.probe(
+                            Coverage.Kind.POOL,
+                            Coverage.Level.PARTIAL,
+                            "a statement on a dead link may outlast the budget",
+                            PrivateField.MARIADB_SOCKET));
+        }
         return new DataSourcePostProcessor(wrapper::getObject, switches);
     }
 

@@ -1,8 +1,11 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.entrance.Entrance;
 import io.github.deadline.internal.inbound.ExpiryHandlers;
 import io.github.deadline.internal.inbound.InboundPolicy;
+import io.github.deadline.internal.instrument.PrivateField;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.webflux.AfterSecurityWebFilter;
 import io.github.deadline.internal.webflux.CallerAddresses;
 import io.github.deadline.internal.webflux.DeadlineWebFilter;
@@ -64,7 +67,15 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    ExpiryBypassAdapter deadlineExpiryBypassAdapter(ObjectProvider<RequestMappingHandlerAdapter> controllers) {
+    ExpiryBypassAdapter deadlineExpiryBypassAdapter(
+            ObjectProvider<RequestMappingHandlerAdapter> controllers, Switches switches) {
+        switches.passes(
+                "webflux",
+                PrivateField.probe(
+                        Coverage.Kind.OTHER,
+                        Coverage.Level.PARTIAL,
+                        "a catch-all handler answers for an expiry that a controller throws",
+                        PrivateField.REACTOR_RESUME));
         return new ExpiryBypassAdapter(SingletonSupplier.of(
                 () -> controllers.orderedStream().findFirst().orElseThrow()));
     }

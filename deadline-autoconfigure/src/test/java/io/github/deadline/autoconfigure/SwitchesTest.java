@@ -11,6 +11,9 @@ import io.github.deadline.internal.client.Bounded;
 import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.resilience4j.retry.RetryRegistry;
+import io.github.resilience4j.spring6.retry.configure.RetryAspect;
+import io.github.resilience4j.spring6.retry.configure.RetryAspectExt;
+import io.github.resilience4j.springboot3.retry.autoconfigure.RetryAutoConfiguration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +111,17 @@ class SwitchesTest {
                             .filters(filters -> assertThat(filters).isEmpty());
                     assertThat(context.getBean("current", RestTemplate.class).getRequestFactory())
                             .isInstanceOf(Bounded.class);
+                });
+    }
+
+    @Test
+    void resilience4jsAspectsStartWithoutTheStartersExtensions() {
+        app.withConfiguration(AutoConfigurations.of(RetryAutoConfiguration.class))
+                .withPropertyValues("deadline.integrations.resilience4j.enabled=false")
+                .run(context -> {
+                    assertThat(context).hasSingleBean(RetryAspect.class);
+                    assertThat(context.getBeansOfType(RetryAspectExt.class))
+                            .doesNotContainKey("deadlineReactorRetryAspect");
                 });
     }
 

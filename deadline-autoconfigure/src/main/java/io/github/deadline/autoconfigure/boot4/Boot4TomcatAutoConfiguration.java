@@ -27,7 +27,7 @@ public final class Boot4TomcatAutoConfiguration {
     @Bean
     WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> deadlineTomcatCustomizer(
             BudgetRuntime runtime, Switches switches) {
-        if (!switches.admits("tomcat", Coverage.Kind.OTHER)) {
+        if (!switches.admits("tomcat", Coverage.Kind.OTHER) || !switches.passes("tomcat", StampingExecutors.probe())) {
             return factory -> {};
         }
         return factory -> factory.addContextCustomizers(

@@ -16,9 +16,6 @@ import org.springframework.http.client.ClientHttpRequest;
 /** Apache HttpClient 5. Cancelling its request ends every wait but the sleep between its own retries. */
 final class ApacheTransport implements Transport {
 
-    private static final PrivateField REQUEST = new PrivateField("httpRequest");
-    private static final PrivateField CONTEXT = new PrivateField("httpContext");
-
     private static final Aborts ABORTS = new Aborts("apache-abort");
 
     private final HttpUriRequestBase request;
@@ -31,10 +28,11 @@ final class ApacheTransport implements Transport {
     }
 
     static @Nullable Transport of(ClientHttpRequest springRequest) {
-        HttpUriRequestBase request = REQUEST.read(springRequest, HttpUriRequestBase.class);
+        HttpUriRequestBase request = PrivateField.APACHE_REQUEST.read(springRequest, HttpUriRequestBase.class);
         return request == null
                 ? null
-                : new ApacheTransport(request, CONTEXT.read(springRequest, HttpClientContext.class));
+                : new ApacheTransport(
+                        request, PrivateField.APACHE_CONTEXT.read(springRequest, HttpClientContext.class));
     }
 
     @Override

@@ -1,9 +1,8 @@
 package io.github.deadline.internal.client;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.outbound.Replies;
 import java.io.IOException;
@@ -27,15 +26,9 @@ import org.springframework.web.client.RestClientResponseException;
 final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrapper implements Bounded {
 
     /** Protected, but the one way to run a wrapper's own logic over another factory than the one that it holds. */
-    private static final Method CREATE_OVER = requireNonNull(ReflectionUtils.findMethod(
-            AbstractClientHttpRequestFactoryWrapper.class,
-            "createRequest",
-            URI.class,
-            HttpMethod.class,
-            ClientHttpRequestFactory.class));
+    private static final PrivateField CREATE_OVER = PrivateField.WRAPPER_CREATE_REQUEST;
 
     static {
-        ReflectionUtils.makeAccessible(CREATE_OVER);
         Expiries.recognise(
                 failure -> failure instanceof RestClientResponseException reply && reply.getResponseHeaders() != null
                         ? Replies.expiry(reply.getStatusCode().value(), reply.getResponseHeaders()::getFirst)
@@ -44,11 +37,15 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
 
     private final Supplier<@Nullable Outbound> outbound;
     private final @Nullable BoundedRequestFactory beneath;
+    private final @Nullable Method createOver;
 
     BoundedRequestFactory(ClientHttpRequestFactory factory, Supplier<@Nullable Outbound> outbound) {
         super(factory);
         this.outbound = outbound;
-        this.beneath = factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper
+        this.createOver = factory instanceof AbstractClientHttpRequestFactoryWrapper
+                ? (Method) CREATE_OVER.in(factory.getClass())
+                : null;
+        this.beneath = createOver != null && factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper
                 ? new BoundedRequestFactory(wrapper.getDelegate(), outbound)
                 : null;
     }
@@ -72,20 +69,19 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
 
     static Coverage coverage(ClientHttpRequestFactory factory) {
         if (factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper) {
-            return coverage(wrapper.getDelegate());
+            boolean onTop = !(wrapper instanceof Bounded) && !CREATE_OVER.isIn(wrapper.getClass());
+            return onTop
+                    ? CREATE_OVER.gap(Coverage.Kind.CLIENT, Coverage.Level.HEADER_ONLY, Transport.NO_ABORT)
+                    : coverage(wrapper.getDelegate());
         }
-        return Transport.isKnown(factory)
-                ? Coverage.enforced(Coverage.Kind.CLIENT)
-                : Coverage.headerOnly(
-                        "Its request factory is not one of Spring's, so the starter may be unable to abort a call",
-                        "Use the factory for the JDK, Apache, Jetty, Reactor Netty or HttpURLConnection");
+        return Transport.coverage(factory);
     }
 
     @Override
     protected ClientHttpRequest createRequest(URI uri, HttpMethod method, ClientHttpRequestFactory factory)
             throws IOException {
-        if (beneath != null) {
-            return createOver(factory, beneath, uri, method);
+        if (createOver != null && beneath != null) {
+            return createOver(createOver, factory, beneath, uri, method);
         }
         ClientHttpRequest request = factory.createRequest(uri, method);
         Outbound policy = outbound.get();
@@ -95,10 +91,14 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
     }
 
     private static ClientHttpRequest createOver(
-            ClientHttpRequestFactory wrapper, ClientHttpRequestFactory delegate, URI uri, HttpMethod method)
+            Method create,
+            ClientHttpRequestFactory wrapper,
+            ClientHttpRequestFactory delegate,
+            URI uri,
+            HttpMethod method)
             throws IOException {
         try {
-            return (ClientHttpRequest) CREATE_OVER.invoke(wrapper, uri, method, delegate);
+            return (ClientHttpRequest) create.invoke(wrapper, uri, method, delegate);
         } catch (InvocationTargetException | IllegalAccessException failure) {
             if (failure.getCause() instanceof IOException cause) {
                 throw cause;

@@ -7,6 +7,7 @@ import feign.RequestTemplate;
 import feign.Response;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.outbound.Replies;
 import java.io.FilterInputStream;
@@ -47,6 +48,16 @@ public final class FeignAdapter implements Client {
 
     /** Null stands for Feign's default transport. */
     public static Coverage coverage(@Nullable Client client) {
+        Coverage gap = client != null && client.getClass().getName().equals("feign.hc5.ApacheHttp5Client")
+                ? PrivateField.probe(
+                        Coverage.Kind.CLIENT,
+                        Coverage.Level.HEADER_ONLY,
+                        Transport.NO_ABORT,
+                        PrivateField.FEIGN_APACHE_CLIENT)
+                : FeignTransport.probeDefault();
+        if (gap != null && (client == null || FeignTransport.of(client) == null)) {
+            return gap;
+        }
         return client == null || FeignTransport.of(client) != null
                 ? Coverage.enforced(Coverage.Kind.CLIENT)
                 : Coverage.headerOnly(

@@ -27,7 +27,7 @@ final class FeignApacheTransport implements FeignTransport {
     }
 
     static @Nullable FeignTransport of(Client client) {
-        CloseableHttpClient apache = new PrivateField("client").read(client, CloseableHttpClient.class);
+        CloseableHttpClient apache = PrivateField.FEIGN_APACHE_CLIENT.read(client, CloseableHttpClient.class);
         return apache == null ? null : new FeignApacheTransport(apache);
     }
 

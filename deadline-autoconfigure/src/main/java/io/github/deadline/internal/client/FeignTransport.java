@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import feign.Client;
 import feign.Request;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.PrivateField;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -26,10 +27,22 @@ interface FeignTransport {
     /** Null where the library is not known. An application's subclass is not, as it may send in its own way. */
     static @Nullable FeignTransport of(Client client) {
         return switch (client.getClass().getName()) {
-            case "feign.Client$Default", "feign.DefaultClient", "feign.Client$Proxied" -> new UrlConnections(client);
+            case "feign.Client$Default", "feign.DefaultClient", "feign.Client$Proxied" ->
+                probeDefault() == null ? new UrlConnections(client) : null;
             case "feign.hc5.ApacheHttp5Client" -> FeignApacheTransport.of(client);
             default -> null;
         };
+    }
+
+    /** A twin of Feign's default transport that lacked one of these would lose the application's TLS settings. */
+    static @Nullable Coverage probeDefault() {
+        return PrivateField.probe(
+                Coverage.Kind.CLIENT,
+                Coverage.Level.HEADER_ONLY,
+                Transport.NO_ABORT,
+                PrivateField.FEIGN_SOCKETS,
+                PrivateField.FEIGN_VERIFIER,
+                PrivateField.FEIGN_UNBUFFERED);
     }
 
     static FeignTransport headerOnly(Client client) {
@@ -45,10 +58,9 @@ interface FeignTransport {
         private final Client client;
 
         private UrlConnections(Client client) {
-            this.sockets = new PrivateField("sslContextFactory").read(client, SSLSocketFactory.class);
-            this.verifier = new PrivateField("hostnameVerifier").read(client, HostnameVerifier.class);
-            this.unbuffered =
-                    !Boolean.FALSE.equals(new PrivateField("disableRequestBuffering").read(client, Boolean.class));
+            this.sockets = PrivateField.FEIGN_SOCKETS.read(client, SSLSocketFactory.class);
+            this.verifier = PrivateField.FEIGN_VERIFIER.read(client, HostnameVerifier.class);
+            this.unbuffered = !Boolean.FALSE.equals(PrivateField.FEIGN_UNBUFFERED.read(client, Boolean.class));
             this.client = client;
         }
 

@@ -13,8 +13,6 @@ import org.springframework.http.client.ClientHttpRequest;
 /** Jetty's client. An interrupt would leave its socket open; aborting its request ends every wait. */
 final class JettyTransport implements Transport {
 
-    private static final PrivateField REQUEST = new PrivateField("request");
-
     /** An abort calls the request's listeners, which may be the application's. */
     private static final Aborts ABORTS = new Aborts("jetty-abort");
 
@@ -25,7 +23,7 @@ final class JettyTransport implements Transport {
     }
 
     static @Nullable Transport of(ClientHttpRequest springRequest) {
-        Request request = REQUEST.read(springRequest, Request.class);
+        Request request = PrivateField.JETTY_REQUEST.read(springRequest, Request.class);
         return request == null ? null : new JettyTransport(request);
     }
 

@@ -13,9 +13,6 @@ import org.springframework.web.client.RestClient;
 /** Instruments a {@link RestClient} or its builder. */
 public final class RestClientAdapter implements ClientAdapter {
 
-    private static final PrivateField CLIENT_FACTORY = new PrivateField("clientRequestFactory");
-    private static final PrivateField BUILDER_FACTORY = new PrivateField("requestFactory");
-
     private final Supplier<@Nullable Outbound> outbound;
 
     /** {@code outbound} is asked for each call, and with null the call is left alone. */
@@ -32,6 +29,9 @@ public final class RestClientAdapter implements ClientAdapter {
 
     @Override
     public Object instrument(Object client) {
+        if (probe() != null) {
+            return client;
+        }
         if (client instanceof RestClient.Builder builder) {
             return BuilderProxy.of(RestClient.Builder.class, builder, this::instrument);
         }
@@ -60,6 +60,9 @@ public final class RestClientAdapter implements ClientAdapter {
     /** Bounds the factory that the builder has now. */
     @Override
     public void customize(Object target) {
+        if (probe() != null) {
+            return;
+        }
         RestClient.Builder builder = (RestClient.Builder) target;
         ClientHttpRequestFactory factory = factoryOf(builder);
         if (factory == null) {
@@ -72,14 +75,29 @@ public final class RestClientAdapter implements ClientAdapter {
     }
 
     @Override
+    public @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.CLIENT,
+                Coverage.Level.NOT_COVERED,
+                "its calls ignore the budget",
+                PrivateField.REST_CLIENT_FACTORY,
+                PrivateField.REST_BUILDER_FACTORY);
+    }
+
+    @Override
     public Coverage coverage(Object instrumented) {
+        Coverage gap = probe();
+        if (gap != null) {
+            return gap;
+        }
         ClientHttpRequestFactory factory = factoryOf(instrumented);
         // A builder that has no factory picks one of Spring's.
         return factory == null ? Coverage.enforced(Coverage.Kind.CLIENT) : BoundedRequestFactory.coverage(factory);
     }
 
     private static @Nullable ClientHttpRequestFactory factoryOf(Object client) {
-        PrivateField field = client instanceof RestClient ? CLIENT_FACTORY : BUILDER_FACTORY;
+        PrivateField field =
+                client instanceof RestClient ? PrivateField.REST_CLIENT_FACTORY : PrivateField.REST_BUILDER_FACTORY;
         return field.read(BuilderProxy.target(client), ClientHttpRequestFactory.class);
     }
 }

@@ -1,10 +1,8 @@
 package io.github.deadline.internal.client;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.ClientAdapter;
-import io.github.deadline.internal.instrument.PrivateField;
+import io.github.deadline.internal.instrument.Mocks;
 import io.github.deadline.internal.outbound.Outbound;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -13,16 +11,21 @@ import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.http.HttpMethod;
+import org.springframework.http.client.BufferingClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.InterceptingClientHttpRequestFactory;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestTemplate;
 
 /** Instruments a {@link RestTemplate} in place. */
 public final class RestTemplateAdapter implements ClientAdapter {
 
-    /** The getter would return the factory with the interceptors on top. */
-    private static final PrivateField FACTORY = new PrivateField("requestFactory");
+    /** Public, and new in Spring 7. */
+    private static final @Nullable Method BUFFERS =
+            ClassUtils.getMethodIfAvailable(RestTemplate.class, "getBufferingPredicate");
 
     private final Supplier<@Nullable Outbound> outbound;
 
@@ -33,13 +36,16 @@ public final class RestTemplateAdapter implements ClientAdapter {
 
     @Override
     public boolean supports(Object client) {
-        return client instanceof RestTemplate && FACTORY.read(client, ClientHttpRequestFactory.class) != null;
+        return client instanceof RestTemplate template
+                && !AopUtils.isAopProxy(client)
+                && !Mocks.isMock(client)
+                && template.getRequestFactory() != null;
     }
 
     @Override
     public Object instrument(Object client) {
         ClientHttpRequestFactory factory = factoryOf(client);
-        if (!BoundedRequestFactory.isBounded(factory)) {
+        if (!hasOwnGetter(client) && !BoundedRequestFactory.isBounded(factory)) {
             ((RestTemplate) client).setRequestFactory(keepingClass(factory));
         }
         return client;
@@ -56,11 +62,41 @@ public final class RestTemplateAdapter implements ClientAdapter {
 
     @Override
     public Coverage coverage(Object instrumented) {
-        return BoundedRequestFactory.coverage(factoryOf(instrumented));
+        return hasOwnGetter(instrumented)
+                ? Coverage.notCovered(
+                        Coverage.Kind.CLIENT,
+                        "It overrides getRequestFactory(), which hides the factory that it holds",
+                        "Give it that factory through setRequestFactory")
+                : BoundedRequestFactory.coverage(factoryOf(instrumented));
     }
 
-    private static ClientHttpRequestFactory factoryOf(Object template) {
-        return requireNonNull(FACTORY.read(template, ClientHttpRequestFactory.class));
+    private static boolean hasOwnGetter(Object template) {
+        return !ClassUtils.getMethod(template.getClass(), "getRequestFactory")
+                .getDeclaringClass()
+                .isAssignableFrom(RestTemplate.class);
+    }
+
+    /** The getter puts the template's interceptors on top of its factory, and since Spring 7 its buffering too. */
+    private static ClientHttpRequestFactory factoryOf(Object client) {
+        RestTemplate template = (RestTemplate) client;
+        ClientHttpRequestFactory factory = template.getRequestFactory();
+        if (hasOwnGetter(template)) {
+            return factory;
+        }
+        boolean intercepted = !template.getInterceptors().isEmpty();
+        if (intercepted && factory instanceof InterceptingClientHttpRequestFactory intercepting) {
+            factory = intercepting.getDelegate();
+        }
+        if (BUFFERS != null
+                && ReflectionUtils.invokeMethod(BUFFERS, template) != null
+                && factory instanceof BufferingClientHttpRequestFactory buffering) {
+            factory = buffering.getDelegate();
+        }
+        if (intercepted) {
+            // This drops what the getter has cached, which would ignore later settings.
+            template.setRequestFactory(factory);
+        }
+        return factory;
     }
 
     /** Applications cast {@code getRequestFactory()} to the class that they know it has, to set its timeouts. */

@@ -1,15 +1,20 @@
 package io.github.deadline.internal.client;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.Aborts;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.SpringHeaders;
 import io.github.deadline.internal.outbound.Attempt;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Method;
+import java.net.URI;
 import java.util.concurrent.Executor;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.StreamingHttpOutputMessage;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
@@ -18,12 +23,15 @@ import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.JettyClientHttpRequestFactory;
 import org.springframework.http.client.ReactorClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.util.ClassUtils;
 
 /** How one HTTP library is made to give up one request and close its socket. Each needs something different. */
 interface Transport {
 
     /** Closing a body runs the library's code and any hooks that the application gave it. */
     Executor CLOSES = new Aborts("http-close");
+
+    String NO_ABORT = "a call cannot be aborted";
 
     /** A request of the starter's own making, which knows what carries it. */
     interface Source {
@@ -51,6 +59,38 @@ interface Transport {
                 || factory instanceof HttpComponentsClientHttpRequestFactory
                 || factory instanceof JettyClientHttpRequestFactory
                 || factory instanceof SimpleClientHttpRequestFactory;
+    }
+
+    /** How far the requests of {@code factory} can be ended. Making one to see would run the application's code. */
+    static Coverage coverage(ClientHttpRequestFactory factory) {
+        if (!isKnown(factory)) {
+            return Coverage.headerOnly(
+                    "Its request factory is not one of Spring's, so the starter may be unable to abort a call",
+                    "Use the factory for the JDK, Apache, Jetty, Reactor Netty or HttpURLConnection");
+        }
+        boolean apache = factory instanceof HttpComponentsClientHttpRequestFactory;
+        PrivateField handle = apache
+                ? PrivateField.APACHE_REQUEST
+                : factory instanceof JettyClientHttpRequestFactory
+                        ? PrivateField.JETTY_REQUEST
+                        : factory instanceof SimpleClientHttpRequestFactory ? PrivateField.URL_CONNECTION : null;
+        if (handle != null && !handle.exists()) {
+            return handle.gap(Coverage.Kind.CLIENT, Coverage.Level.HEADER_ONLY, NO_ABORT);
+        }
+        if (apache && !PrivateField.APACHE_CONTEXT.exists()) {
+            return PrivateField.APACHE_CONTEXT.gap(
+                    Coverage.Kind.CLIENT,
+                    Coverage.Level.PARTIAL,
+                    "Apache's own retries and redirects carry the first attempt's headers");
+        }
+        Method create =
+                ClassUtils.getMethod(ClassUtils.getUserClass(factory), "createRequest", URI.class, HttpMethod.class);
+        return create.getDeclaringClass().getPackageName().equals(ClientHttpRequest.class.getPackageName())
+                ? Coverage.enforced(Coverage.Kind.CLIENT)
+                : Coverage.partial(
+                        Coverage.Kind.CLIENT,
+                        "Its request factory overrides createRequest, and a decorated request cannot be aborted",
+                        "Use an interceptor, or extend AbstractClientHttpRequestFactoryWrapper");
     }
 
     /** Readies the request to be sent, with the attempt's headers. */

@@ -22,7 +22,6 @@ import org.springframework.http.client.ClientHttpRequest;
  */
 final class UrlConnectionTransport implements Transport {
 
-    private static final PrivateField CONNECTION = new PrivateField("connection");
     private static final long DISCONNECT_INTERVAL = 20 * Nanos.MILLISECOND;
 
     private static final Aborts ABORTS = new Aborts("url-abort");
@@ -39,7 +38,7 @@ final class UrlConnectionTransport implements Transport {
     }
 
     static @Nullable Transport of(ClientHttpRequest springRequest) {
-        HttpURLConnection connection = CONNECTION.read(springRequest, HttpURLConnection.class);
+        HttpURLConnection connection = PrivateField.URL_CONNECTION.read(springRequest, HttpURLConnection.class);
         return connection == null ? null : new UrlConnectionTransport(connection);
     }
 

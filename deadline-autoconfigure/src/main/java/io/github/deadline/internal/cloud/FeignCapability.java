@@ -4,15 +4,18 @@ import feign.Capability;
 import feign.Client;
 import feign.Retryer;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.Switches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.cloud.client.loadbalancer.LoadBalancerClient;
 import org.springframework.cloud.loadbalancer.support.LoadBalancerClientFactory;
 import org.springframework.cloud.openfeign.loadbalancer.FeignBlockingLoadBalancerClient;
+import org.springframework.cloud.openfeign.loadbalancer.LoadBalancerFeignRequestTransformer;
 import org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient;
 import org.springframework.core.Ordered;
 
@@ -32,6 +35,9 @@ public final class FeignCapability implements Capability, Ordered {
             Switches switches, UnaryOperator<Client> bound, Function<@Nullable Client, Coverage> coverage) {
         this.switches = switches;
         this.enabled = switches.admits("feign", Coverage.Kind.CLIENT);
+        if (enabled) {
+            switches.passes("feign", FeignRetryer.probe());
+        }
         this.bound = bound;
         this.coverage = coverage;
     }
@@ -64,18 +70,17 @@ public final class FeignCapability implements Capability, Ordered {
         if (!isBalancer(client)) {
             return bound.apply(client);
         }
-        Fields own = new Fields(new DirectFieldAccessor(client));
-        Client transport = bound.apply(own.get("delegate"));
-        LoadBalancerClientFactory instances = own.get("loadBalancerClientFactory");
+        if (probe(client) != null) {
+            return client;
+        }
+        Client transport = bound.apply(transportOf(client));
+        LoadBalancerClient balancer = get(PrivateField.BALANCER_CLIENT, client);
+        LoadBalancerClientFactory instances = get(PrivateField.BALANCER_INSTANCES, client);
+        List<LoadBalancerFeignRequestTransformer> transformers = get(PrivateField.BALANCER_TRANSFORMERS, client);
         return client instanceof FeignBlockingLoadBalancerClient
-                ? new FeignBlockingLoadBalancerClient(
-                        transport, own.get("loadBalancerClient"), instances, own.get("transformers"))
+                ? new FeignBlockingLoadBalancerClient(transport, balancer, instances, transformers)
                 : new RetryableFeignBlockingLoadBalancerClient(
-                        transport,
-                        own.get("loadBalancerClient"),
-                        own.get("loadBalancedRetryFactory"),
-                        instances,
-                        own.get("transformers"));
+                        transport, balancer, get(PrivateField.BALANCER_RETRIES, client), instances, transformers);
     }
 
     @Override
@@ -84,10 +89,32 @@ public final class FeignCapability implements Capability, Ordered {
     }
 
     Coverage coverage(@Nullable Client client) {
-        return coverage.apply(
-                client != null && isBalancer(client)
-                        ? new Fields(new DirectFieldAccessor(client)).<Client>get("delegate")
-                        : client);
+        if (client == null || !isBalancer(client)) {
+            return coverage.apply(client);
+        }
+        Coverage gap = probe(client);
+        return gap != null ? gap : coverage.apply(transportOf(client));
+    }
+
+    private static @Nullable Coverage probe(Client balancer) {
+        return Stream.of(
+                        PrivateField.BALANCER_CLIENT,
+                        PrivateField.BALANCER_INSTANCES,
+                        PrivateField.BALANCER_TRANSFORMERS,
+                        PrivateField.BALANCER_RETRIES)
+                .filter(field -> field != PrivateField.BALANCER_RETRIES
+                        || !(balancer instanceof FeignBlockingLoadBalancerClient))
+                .filter(field -> !field.isIn(balancer.getClass()))
+                .findFirst()
+                .map(field ->
+                        field.gap(Coverage.Kind.CLIENT, Coverage.Level.NOT_COVERED, "its calls ignore the budget"))
+                .orElse(null);
+    }
+
+    private static Client transportOf(Client balancer) {
+        return balancer instanceof FeignBlockingLoadBalancerClient plain
+                ? plain.getDelegate()
+                : ((RetryableFeignBlockingLoadBalancerClient) balancer).getDelegate();
     }
 
     /** Not a subclass, which a copy would lose. */
@@ -96,12 +123,9 @@ public final class FeignCapability implements Capability, Ordered {
                 || client.getClass() == RetryableFeignBlockingLoadBalancerClient.class;
     }
 
-    private record Fields(DirectFieldAccessor accessor) {
-
-        // Each value goes back to the constructor that it came from, nulls included.
-        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
-        <T> T get(String name) {
-            return (T) accessor.getPropertyValue(name);
-        }
+    // Each value goes back to the constructor that it came from, nulls included.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    private static <T> T get(PrivateField field, Client balancer) {
+        return (T) field.read(balancer, Object.class);
     }
 }

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import feign.RetryableException;
 import feign.Retryer;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
 
 /** Applies the veto to a Feign {@link Retryer}, which decides and sleeps in one call. */
 final class FeignRetryer implements Retryer {
@@ -22,10 +23,21 @@ final class FeignRetryer implements Retryer {
 
     private final Retryer own;
     private final @Nullable Retries retries;
+    private long attempt;
 
     FeignRetryer(Retryer own, @Nullable Retries retries) {
         this.own = own;
         this.retries = retries;
+    }
+
+    static @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.RETRY,
+                Coverage.Level.PARTIAL,
+                "a retry is judged only after its delay",
+                PrivateField.FEIGN_PERIOD,
+                PrivateField.FEIGN_MAX_PERIOD,
+                PrivateField.FEIGN_MAX_ATTEMPTS);
     }
 
     /** Feign calls this once for each call, on its thread. */
@@ -38,7 +50,7 @@ final class FeignRetryer implements Retryer {
     public void continueOrPropagate(RetryableException failure) {
         if (retries == null) {
             own.continueOrPropagate(failure);
-        } else if (STOCK.contains(own.getClass().getName())) {
+        } else if (STOCK.contains(own.getClass().getName()) && probe() == null) {
             judgeBeforeSleep(retries, failure);
         } else {
             judgeAfterSleep(retries, failure);
@@ -47,14 +59,15 @@ final class FeignRetryer implements Retryer {
 
     /** What the stock retryer is about to do follows from its fields. */
     private void judgeBeforeSleep(Retries retries, RetryableException failure) {
-        long attempt = field("attempt");
+        attempt++;
         Long notBefore = failure.retryAfter();
         long millis = notBefore != null
                 ? Math.max(0, notBefore - System.currentTimeMillis())
-                : (long) (field("period") * Math.pow(STOCK_GROWTH, (double) attempt));
-        if (attempt >= field("maxAttempts")) {
+                : (long) (field(PrivateField.FEIGN_PERIOD) * Math.pow(STOCK_GROWTH, (double) attempt));
+        if (attempt >= field(PrivateField.FEIGN_MAX_ATTEMPTS)) {
             retries.exhausted();
-        } else if (!retries.permit(TimeUnit.MILLISECONDS.toNanos(Math.min(millis, field("maxPeriod"))))) {
+        } else if (!retries.permit(
+                TimeUnit.MILLISECONDS.toNanos(Math.min(millis, field(PrivateField.FEIGN_MAX_PERIOD))))) {
             throw failure;
         }
         own.continueOrPropagate(failure);
@@ -72,7 +85,7 @@ final class FeignRetryer implements Retryer {
         }
     }
 
-    private long field(String name) {
-        return ((Number) requireNonNull(new DirectFieldAccessor(own).getPropertyValue(name))).longValue();
+    private long field(PrivateField field) {
+        return requireNonNull(field.read(own, Number.class)).longValue();
     }
 }

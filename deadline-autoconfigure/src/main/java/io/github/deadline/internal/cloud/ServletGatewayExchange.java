@@ -1,9 +1,9 @@
 package io.github.deadline.internal.cloud;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.Outbound;
 import io.github.deadline.internal.outbound.Replies;
 import io.github.deadline.internal.outbound.RetryScopes;
@@ -12,7 +12,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.cloud.gateway.server.mvc.common.MvcUtils;
 import org.springframework.cloud.gateway.server.mvc.config.GatewayMvcProperties;
 import org.springframework.cloud.gateway.server.mvc.filter.HttpHeadersFilter.RequestHttpHeadersFilter;
@@ -40,12 +39,18 @@ public final class ServletGatewayExchange extends RestClientProxyExchange {
         super(client.mutate().requestInitializer(ServletGatewayExchange::mark).build(), properties);
     }
 
-    /** An exchange with the client and settings of {@code stock}, which has no getters. */
-    public static ServletGatewayExchange replacing(RestClientProxyExchange stock) {
-        DirectFieldAccessor fields = new DirectFieldAccessor(stock);
-        return new ServletGatewayExchange(
-                (RestClient) requireNonNull(fields.getPropertyValue("restClient")),
-                (GatewayMvcProperties) requireNonNull(fields.getPropertyValue("properties")));
+    /** An exchange with the client of {@code stock}, which has no getter. Without that client it is {@code stock}. */
+    public static RestClientProxyExchange replacing(RestClientProxyExchange stock, GatewayMvcProperties properties) {
+        RestClient client = PrivateField.GATEWAY_CLIENT.read(stock, RestClient.class);
+        return client == null ? stock : new ServletGatewayExchange(client, properties);
+    }
+
+    public static @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.CLIENT,
+                Coverage.Level.PARTIAL,
+                "proxied calls count as the application's own, and a route's retries are not vetoed",
+                PrivateField.GATEWAY_CLIENT);
     }
 
     private static void mark(ClientHttpRequest outgoing) {

@@ -1,15 +1,14 @@
 package io.github.deadline.internal.executor;
 
 import static io.github.deadline.internal.budget.Coverage.Kind.EXECUTOR;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.Switches;
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.PriorityBlockingQueue;
@@ -23,13 +22,13 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.SyncTaskExecutor;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Adds to the decorator of each of Spring's executors, so that the bean keeps its class and identity. A decorator bean
@@ -37,6 +36,15 @@ import org.springframework.util.ReflectionUtils;
  */
 public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
 
+    /** The executors that take a decorator. None of them has a getter, and they share no interface for the setter. */
+    private static final List<Class<?>> DECORATED = List.of(
+            ThreadPoolTaskExecutor.class,
+            SimpleAsyncTaskExecutor.class,
+            ConcurrentTaskExecutor.class,
+            TaskExecutorAdapter.class,
+            ThreadPoolTaskScheduler.class);
+
+    private static final PrivateField DECORATOR = PrivateField.TASK_DECORATOR;
     private static final TaskDecorator NONE = task -> task;
 
     private static final Coverage FOREIGN = Coverage.notCovered(
@@ -70,12 +78,14 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
         }
         if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
             if (switches.covers("executors", beanName)) {
-                keepBudgetsOut(bean);
+                keepBudgetsOut(bean, beanName);
             }
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
-            if (switches.admits("executors", beanName, EXECUTOR)) {
+            boolean admitted = switches.admits("executors", beanName, EXECUTOR);
+            if (admitted) {
                 runtime.get().events().covered(beanName, cover(executor, beanName));
-            } else if (executor instanceof ThreadPoolTaskExecutor pool) {
+            }
+            if (executor instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
                 runtime.get()
                         .unseenWork()
                         .addExecutor(
@@ -86,26 +96,37 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
     }
 
     /** A scheduler decorates a periodic task once, so a request that happened to start it would bind it for good. */
-    private static void keepBudgetsOut(Object scheduler) {
-        Slot slot = Slot.of(scheduler);
-        TaskDecorator own = slot == null ? null : slot.get();
-        if (slot != null && own != null) {
-            slot.set(task -> CarryingTaskDecorator.decorateWithoutBudget(own, task));
+    private void keepBudgetsOut(Object scheduler, String beanName) {
+        if (isDecorated(scheduler) && !DECORATOR.isIn(scheduler.getClass())) {
+            switches.report(
+                    beanName,
+                    DECORATOR.gap(
+                            EXECUTOR,
+                            Coverage.Level.NOT_COVERED,
+                            "its decorator may bind a periodic task to a request's budget"));
+        }
+        TaskDecorator own = isDecorated(scheduler) ? DECORATOR.read(scheduler, TaskDecorator.class) : null;
+        if (own != null) {
+            decorate(scheduler, task -> CarryingTaskDecorator.decorateWithoutBudget(own, task));
         }
     }
 
     private static Coverage cover(Executor executor, String beanName) {
-        Slot slot = Slot.of(executor);
-        if (slot == null) {
-            boolean carrying = executor.getClass().getNestHost() == Deadlines.class;
+        if (!isDecorated(executor)) {
+            boolean carrying = executor.getClass().getNestHost() == Deadlines.class
+                    // It runs each task on the thread that has the budget.
+                    || executor.getClass() == SyncTaskExecutor.class;
             return carrying ? Coverage.enforced(EXECUTOR) : FOREIGN;
         }
         if (sortsTasks(executor)) {
             return SORTED;
         }
-        TaskDecorator own = requireNonNullElse(slot.get(), NONE);
+        if (!DECORATOR.isIn(executor.getClass())) {
+            return DECORATOR.gap(EXECUTOR, Coverage.Level.NOT_COVERED, "its tasks run with no deadline");
+        }
+        TaskDecorator own = requireNonNullElse(DECORATOR.read(executor, TaskDecorator.class), NONE);
         if (!(own instanceof CarryingTaskDecorator)) {
-            slot.set(new CarryingTaskDecorator(beanName, own));
+            decorate(executor, new CarryingTaskDecorator(beanName, own));
         }
         return Coverage.enforced(EXECUTOR);
     }
@@ -120,42 +141,16 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
         return executor instanceof ThreadPoolExecutor pool && pool.getQueue() instanceof PriorityBlockingQueue;
     }
 
-    /** Where an executor keeps its decorator. None of them has a getter, and they share no interface for the setter. */
-    private record Slot(Object executor, Field field) {
+    private static boolean isDecorated(Object executor) {
+        return DECORATED.stream().anyMatch(type -> type.isInstance(executor));
+    }
 
-        private static final List<Class<?>> TYPES = List.of(
-                ThreadPoolTaskExecutor.class,
-                SimpleAsyncTaskExecutor.class,
-                ConcurrentTaskExecutor.class,
-                TaskExecutorAdapter.class,
-                ThreadPoolTaskScheduler.class);
-
-        static @Nullable Slot of(Object executor) {
-            return TYPES.stream()
-                    .filter(type -> type.isInstance(executor))
-                    .findFirst()
-                    .map(type -> new Slot(executor, fieldOf(type)))
-                    .orElse(null);
-        }
-
-        static Field fieldOf(Class<?> type) {
-            Field field = requireNonNull(ReflectionUtils.findField(type, "taskDecorator"));
-            ReflectionUtils.makeAccessible(field);
-            return field;
-        }
-
-        @Nullable
-        TaskDecorator get() {
-            return (TaskDecorator) ReflectionUtils.getField(field, executor);
-        }
-
-        void set(TaskDecorator decorator) {
-            if (executor instanceof ConcurrentTaskExecutor adapter) {
-                // The only setter that does more than keep the value.
-                adapter.setTaskDecorator(decorator);
-            } else {
-                ReflectionUtils.setField(field, executor, decorator);
-            }
+    private static void decorate(Object executor, TaskDecorator decorator) {
+        if (executor instanceof ConcurrentTaskExecutor adapter) {
+            // The only setter that does more than keep the value.
+            adapter.setTaskDecorator(decorator);
+        } else {
+            DECORATOR.write(executor, decorator);
         }
     }
 
@@ -164,7 +159,7 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
 
         @Override
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            Slot.TYPES.forEach(type -> hints.reflection().registerField(Slot.fieldOf(type)));
+            DECORATED.forEach(type -> DECORATOR.register(hints, type));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.instrument;
 
 import io.github.deadline.internal.budget.Coverage;
+import org.jspecify.annotations.Nullable;
 
 /** Puts one family of HTTP clients, and their builders, under the budget. */
 public interface ClientAdapter {
@@ -17,6 +18,11 @@ public interface ClientAdapter {
     /** Instruments, in place, a builder or template that cannot be replaced. */
     default void customize(Object builder) {
         instrument(builder);
+    }
+
+    /** What keeps any client of the family from being covered in full. Null if nothing does. */
+    default @Nullable Coverage probe() {
+        return null;
     }
 
     /** How far the calls of an {@code instrumented} client are bounded. */

@@ -119,6 +119,14 @@ public final class Switches {
         }
     }
 
+    /** Reports the gap that a probe found, and returns whether there was none. */
+    public boolean passes(String beanName, @Nullable Coverage gap) {
+        if (gap != null) {
+            report(beanName, gap);
+        }
+        return gap == null;
+    }
+
     /** Reports wait for the runtime, since asking for it from a post-processor would make other beans too early. */
     public synchronized void reportTo(BudgetRuntime runtime) {
         this.runtime = runtime;

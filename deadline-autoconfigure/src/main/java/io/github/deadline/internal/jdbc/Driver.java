@@ -1,5 +1,6 @@
 package io.github.deadline.internal.jdbc;
 
+import io.github.deadline.internal.instrument.PrivateField;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -8,8 +9,6 @@ import java.sql.Statement;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
-import org.springframework.beans.BeansException;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.util.ClassUtils;
 
 /** Where JDBC drivers differ in how a statement is stopped. */
@@ -31,13 +30,16 @@ enum Driver {
         /** Its {@code abort()} first sends a {@code KILL}, which can hang, or hit another session. */
         @Override
         void sever(Connection connection) throws SQLException {
+            Object client = connection.unwrap(org.mariadb.jdbc.Connection.class).getClient();
+            Socket socket = PrivateField.MARIADB_SOCKET.read(client, Socket.class);
             try {
-                if (new DirectFieldAccessor(unwrap(connection)).getPropertyValue("client.socket")
-                        instanceof Socket socket) {
+                if (socket != null) {
                     socket.close();
+                } else {
+                    // A connection with failover has no single socket.
+                    MariaDbSession.close(connection);
                 }
-            } catch (BeansException | IOException e) {
-                // A connection with failover has no single socket.
+            } catch (IOException e) {
                 MariaDbSession.close(connection);
             }
         }

@@ -2,13 +2,13 @@ package io.github.deadline.internal.resilience4j;
 
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.Switches;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.ClassUtils;
 
@@ -21,8 +21,8 @@ public final class CloudBreakerPostProcessor implements BeanPostProcessor {
     public static final String FACTORY =
             "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory";
 
-    private static final String EXECUTOR = "executorService";
-    private static final String GROUP_EXECUTORS = "groupExecutorServiceFactory";
+    private static final PrivateField EXECUTOR = PrivateField.BREAKER_EXECUTOR;
+    private static final PrivateField GROUP_EXECUTORS = PrivateField.BREAKER_GROUP_EXECUTORS;
 
     private final Class<?> factoryType = ClassUtils.resolveClassName(FACTORY, null);
     private final Switches switches;
@@ -34,16 +34,24 @@ public final class CloudBreakerPostProcessor implements BeanPostProcessor {
     @Override
     @SuppressWarnings("unchecked") // The field's declared type.
     public Object postProcessBeforeInitialization(Object bean, String name) {
-        if (!factoryType.isInstance(bean) || !switches.admits("resilience4j", name, Coverage.Kind.EXECUTOR)) {
+        if (!factoryType.isInstance(bean)
+                || !switches.admits("resilience4j", name, Coverage.Kind.EXECUTOR)
+                || !switches.passes(
+                        name,
+                        PrivateField.probe(
+                                Coverage.Kind.EXECUTOR,
+                                Coverage.Level.NOT_COVERED,
+                                "its calls run with no deadline",
+                                EXECUTOR,
+                                GROUP_EXECUTORS))) {
             return bean;
         }
-        DirectFieldAccessor fields = new DirectFieldAccessor(bean);
-        if (fields.getPropertyValue(EXECUTOR) instanceof ExecutorService executor) {
-            fields.setPropertyValue(EXECUTOR, new Carrying(executor));
+
+        if (EXECUTOR.read(bean, Object.class) instanceof ExecutorService executor) {
+            EXECUTOR.write(bean, new Carrying(executor));
         }
-        if (fields.getPropertyValue(GROUP_EXECUTORS) instanceof Function<?, ?> groups) {
-            fields.setPropertyValue(
-                    GROUP_EXECUTORS, ((Function<String, ExecutorService>) groups).andThen(Carrying::new));
+        if (GROUP_EXECUTORS.read(bean, Object.class) instanceof Function<?, ?> groups) {
+            GROUP_EXECUTORS.write(bean, ((Function<String, ExecutorService>) groups).andThen(Carrying::new));
         }
         return bean;
     }

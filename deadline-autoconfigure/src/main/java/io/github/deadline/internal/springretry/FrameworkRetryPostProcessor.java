@@ -3,8 +3,10 @@ package io.github.deadline.internal.springretry;
 import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.instrument.Mocks;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.StandIns;
 import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.internal.outbound.RetryScopes;
@@ -14,13 +16,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.BeanWrapperImpl;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -44,12 +46,26 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
         this.switches = switches;
         Class<?> type = ClassUtils.resolveClassName(ANNOTATIONS, null);
         for (String name : context.getBeanNamesForType(type, false, false)) {
-            if (switches.covers("spring-retry", name)
-                    && new DirectFieldAccessor(context.getBean(name)).getPropertyValue("advisor")
-                            instanceof DefaultPointcutAdvisor advisor) {
-                advisor.setAdvice(new RetryableInterceptor((MethodInterceptor) advisor.getAdvice(), context));
+            if (switches.covers("spring-retry", name)) {
+                switches.passes(name, bindAnnotations(context.getBean(name), context));
             }
         }
+    }
+
+    /** Returns the gap if that cannot be done. */
+    private static @Nullable Coverage bindAnnotations(Object annotations, ApplicationContext context) {
+        DefaultPointcutAdvisor advisor = PrivateField.RETRYABLE_ADVISOR.read(annotations, DefaultPointcutAdvisor.class);
+        PrivateField missing = PrivateField.RETRYABLE_ADVISOR;
+        if (advisor != null) {
+            try {
+                advisor.setAdvice(new RetryableInterceptor((MethodInterceptor) advisor.getAdvice(), context));
+                return null;
+            } catch (RuntimeException changed) {
+                LogFactory.getLog(FrameworkRetryPostProcessor.class).debug("Could not bind @Retryable", changed);
+                missing = PrivateField.RETRYABLE_SPEC;
+            }
+        }
+        return missing.gap(Coverage.Kind.RETRY, Coverage.Level.NOT_COVERED, "its retries are not vetoed");
     }
 
     /** A call runs on a copy of its template, which would lose what a subclass adds. */

@@ -1,19 +1,21 @@
 package io.github.deadline.internal.springretry;
 
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.instrument.Switches;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.retry.RetryContext;
 import org.springframework.retry.backoff.BackOffContext;
 import org.springframework.retry.backoff.BackOffPolicy;
 import org.springframework.retry.backoff.Sleeper;
+import org.springframework.retry.backoff.SleepingBackOffPolicy;
 import org.springframework.retry.support.RetryTemplate;
 
 /** Binds {@code RetryTemplate} beans. Neither a template's back-off policy nor that policy's sleeper has a getter. */
 public final class RetryTemplatePostProcessor implements BeanPostProcessor {
 
-    private static final String SLEEPER = "sleeper";
+    private static final PrivateField BACK_OFF = PrivateField.RETRY_BACK_OFF;
+    private static final PrivateField SLEEPER = PrivateField.RETRY_SLEEPER;
 
     private final Switches switches;
 
@@ -25,21 +27,40 @@ public final class RetryTemplatePostProcessor implements BeanPostProcessor {
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof RetryTemplate template
                 && switches.admits("spring-retry", name, Coverage.Kind.RETRY)
-                && new DirectFieldAccessor(template).getPropertyValue("backOffPolicy") instanceof BackOffPolicy policy
+                && switches.passes(
+                        name,
+                        PrivateField.probe(
+                                Coverage.Kind.RETRY,
+                                Coverage.Level.NOT_COVERED,
+                                "its retries are not vetoed",
+                                BACK_OFF))
+                && BACK_OFF.read(template, Object.class) instanceof BackOffPolicy policy
                 && !(policy instanceof Vetoing)) {
+            if (hidesSleeper(policy)) {
+                switches.report(
+                        name,
+                        SLEEPER.gap(Coverage.Kind.RETRY, Coverage.Level.PARTIAL, "a delay may outlast the budget"));
+            }
             template.registerListener(new AttemptListener());
             template.setBackOffPolicy(vetoing(policy));
         }
         return bean;
     }
 
+    /** An application's own policy need not have a sleeper, but one that Spring Retry declares must. */
+    private static boolean hidesSleeper(BackOffPolicy policy) {
+        return policy instanceof SleepingBackOffPolicy<?>
+                && !SLEEPER.isIn(policy.getClass())
+                && (!SLEEPER.exists() || policy.getClass().getPackageName().equals(Sleeper.class.getPackageName()));
+    }
+
     private static BackOffPolicy vetoing(BackOffPolicy policy) {
-        DirectFieldAccessor fields = new DirectFieldAccessor(policy);
-        if (!fields.isReadableProperty(SLEEPER) || !(fields.getPropertyValue(SLEEPER) instanceof Sleeper own)) {
+        Sleeper own = SLEEPER.read(policy, Sleeper.class);
+        if (own == null) {
             return new Vetoing(policy, false);
         }
         // In place: withSleeper would copy the policy without its subclass, and later changes would miss the copy.
-        fields.setPropertyValue(SLEEPER, own instanceof VetoingSleeper ? own : new VetoingSleeper(own));
+        SLEEPER.write(policy, own instanceof VetoingSleeper ? own : new VetoingSleeper(own));
         return new Vetoing(policy, true);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.instrument.PrivateField;
 import io.github.deadline.internal.outbound.RetryScopes;
 import io.github.deadline.internal.retry.Retries;
 import io.github.deadline.internal.time.Nanos;
@@ -13,6 +14,7 @@ import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
@@ -24,6 +26,7 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.ApplicationEventPublisherAware;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -35,6 +38,9 @@ final class RetryableInterceptor implements MethodInterceptor {
 
     private static final String PACKAGE = "org.springframework.resilience.retry.";
 
+    private static final List<String> SETTINGS =
+            List.of("predicate", "maxRetries", "delay", "jitter", "multiplier", "maxDelay");
+
     private final MethodInterceptor stock;
     private final ApplicationEventPublisher events;
     private final Method specOfMethod;
@@ -42,18 +48,21 @@ final class RetryableInterceptor implements MethodInterceptor {
     private final Constructor<?> newSpec;
     private final Constructor<?> newInterceptor;
 
+    /** Throws if the framework lacks anything that a retry will need. */
     RetryableInterceptor(MethodInterceptor stock, ApplicationEventPublisher events) {
         this.stock = stock;
         this.events = events;
-        this.specOfMethod =
-                requireNonNull(ReflectionUtils.findMethod(stock.getClass(), "getRetrySpec", Method.class, Class.class));
-        ReflectionUtils.makeAccessible(specOfMethod);
+        this.specOfMethod = (Method) requireNonNull(PrivateField.RETRYABLE_SPEC.in(stock.getClass()));
         Class<?> spec = specOfMethod.getReturnType();
         this.components = spec.getRecordComponents();
+        Assert.state(
+                Arrays.stream(components).map(RecordComponent::getName).toList().containsAll(SETTINGS),
+                "A setting is missing");
         this.newSpec = requireNonNull(ClassUtils.getConstructorIfAvailable(
                 spec, Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new)));
         this.newInterceptor = requireNonNull(ClassUtils.getConstructorIfAvailable(
                 ClassUtils.resolveClassName(PACKAGE + "SimpleRetryInterceptor", null), spec));
+        Assert.isAssignable(ApplicationEventPublisherAware.class, newInterceptor.getDeclaringClass());
     }
 
     @Override

@@ -1,7 +1,8 @@
 package io.github.deadline.internal.tomcat;
 
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.inbound.QueueStamps;
-import java.lang.reflect.Field;
+import io.github.deadline.internal.instrument.PrivateField;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +17,6 @@ import org.apache.tomcat.util.threads.VirtualThreadExecutor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Gives a connector the executor that it would have had, but one that stamps its tasks.
@@ -28,19 +28,28 @@ public final class StampingExecutors implements RuntimeHintsRegistrar {
 
     private static final Log LOG = LogFactory.getLog(StampingExecutors.class);
 
-    private static final Field ENDPOINT = field(AbstractProtocol.class, "endpoint");
-    private static final Field OWNS_EXECUTOR = field(AbstractEndpoint.class, "internalExecutor");
+    private static final PrivateField ENDPOINT = PrivateField.TOMCAT_ENDPOINT;
+    private static final PrivateField OWNS_EXECUTOR = PrivateField.TOMCAT_OWNS_EXECUTOR;
+
+    public static @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.OTHER,
+                Coverage.Level.NOT_COVERED,
+                "time in Tomcat's queue is not charged to budgets",
+                ENDPOINT,
+                OWNS_EXECUTOR);
+    }
 
     /** Call it just before each start, when the settings are final: a stop discards the executor. */
     static void install(AbstractProtocol<?> protocol, QueueStamps stamps) {
-        var endpoint = (AbstractEndpoint<?, ?>) Objects.requireNonNull(ReflectionUtils.getField(ENDPOINT, protocol));
+        AbstractEndpoint<?, ?> endpoint = Objects.requireNonNull(ENDPOINT.read(protocol, AbstractEndpoint.class));
         Executor given = endpoint.getExecutor();
         if (given == null) {
             endpoint.setExecutor(
                     endpoint.getUseVirtualThreads()
                             ? new VirtualThreads(new VirtualThreadExecutor(endpoint.getName() + "-virt-"), stamps)
                             : Pool.configuredAs(endpoint, stamps));
-            ReflectionUtils.setField(OWNS_EXECUTOR, endpoint, true);
+            OWNS_EXECUTOR.write(endpoint, true);
         } else if (given.getClass() == VirtualThreadExecutor.class) {
             endpoint.setExecutor(new VirtualThreads(given, stamps));
         } else if (!(given instanceof VirtualThreads)) {
@@ -52,13 +61,8 @@ public final class StampingExecutors implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-        hints.reflection().registerField(ENDPOINT).registerField(OWNS_EXECUTOR);
-    }
-
-    private static Field field(Class<?> owner, String name) {
-        Field field = Objects.requireNonNull(ReflectionUtils.findField(owner, name), name);
-        ReflectionUtils.makeAccessible(field);
-        return field;
+        ENDPOINT.register(hints, AbstractProtocol.class);
+        OWNS_EXECUTOR.register(hints, AbstractEndpoint.class);
     }
 
     private static final class Pool extends ThreadPoolExecutor {

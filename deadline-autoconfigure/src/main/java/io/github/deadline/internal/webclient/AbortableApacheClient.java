@@ -2,10 +2,12 @@ package io.github.deadline.internal.webclient;
 
 import io.github.deadline.internal.instrument.PrivateField;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import org.apache.hc.client5.http.impl.Operations;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.nio.AsyncConnectionEndpoint;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
@@ -29,13 +31,6 @@ import reactor.core.Disposable;
 /** One exchange's view of the application's Apache client. Spring drops the future that could end the exchange. */
 final class AbortableApacheClient extends CloseableHttpAsyncClient {
 
-    private static final PrivateField CLIENT = new PrivateField("client");
-    private static final PrivateField CONTEXTS = new PrivateField("contextProvider");
-    private static final PrivateField CANCELS = new PrivateField("dependencyRef");
-
-    /** The first value that a lambda captured. */
-    private static final PrivateField CAPTURED = new PrivateField("arg$1");
-
     private final CloseableHttpAsyncClient client;
     private final Disposable.Swap abort;
 
@@ -46,13 +41,24 @@ final class AbortableApacheClient extends CloseableHttpAsyncClient {
 
     @SuppressWarnings("unchecked") // It goes back into the constructor that it came from.
     static AbortingConnector.@Nullable Twins twinsOf(ClientHttpConnector own) {
-        CloseableHttpAsyncClient client = CLIENT.read(own, CloseableHttpAsyncClient.class);
-        BiFunction<HttpMethod, URI, HttpClientContext> contexts = CONTEXTS.read(own, BiFunction.class);
+        CloseableHttpAsyncClient client =
+                PrivateField.APACHE_CONNECTOR_CLIENT.read(own, CloseableHttpAsyncClient.class);
+        BiFunction<HttpMethod, URI, HttpClientContext> contexts =
+                PrivateField.APACHE_CONNECTOR_CONTEXTS.read(own, BiFunction.class);
         if (client == null || contexts == null) {
             return null;
         }
         return abort -> AbortingConnector.withSettingsOf(
                 own, new HttpComponentsClientHttpConnector(new AbortableApacheClient(client, abort), contexts));
+    }
+
+    static boolean reachesLeases() {
+        try {
+            return PrivateField.APACHE_CAPTURED_LEASE.isIn(
+                    Operations.cancellable(new CompletableFuture<>()).getClass());
+        } catch (LinkageError moved) {
+            return false;
+        }
     }
 
     @Override
@@ -78,9 +84,9 @@ final class AbortableApacheClient extends CloseableHttpAsyncClient {
      * finished lease, and the exchange would go on. Closing a lease that has been given back does nothing.
      */
     private static @Nullable AsyncConnectionEndpoint leasedBy(Future<?> exchange) {
-        AtomicReference<?> cancels = CANCELS.read(exchange, AtomicReference.class);
+        AtomicReference<?> cancels = PrivateField.APACHE_FUTURE_OPERATION.read(exchange, AtomicReference.class);
         Object operation = cancels == null ? null : cancels.get();
-        Future<?> lease = operation == null ? null : CAPTURED.read(operation, Future.class);
+        Future<?> lease = operation == null ? null : PrivateField.APACHE_CAPTURED_LEASE.read(operation, Future.class);
         if (lease == null || !lease.isDone() || lease.isCancelled()) {
             return null;
         }

@@ -29,8 +29,6 @@ import reactor.core.Disposable;
 /** One exchange's view of the application's JDK client. Spring caches the body, which hides a cancel from it. */
 final class AbortableJdkClient extends HttpClient {
 
-    private static final PrivateField CLIENT = new PrivateField("httpClient");
-
     private final HttpClient client;
     private final Disposable.Swap abort;
 
@@ -40,7 +38,7 @@ final class AbortableJdkClient extends HttpClient {
     }
 
     static AbortingConnector.@Nullable Twins twinsOf(ClientHttpConnector own) {
-        HttpClient client = CLIENT.read(own, HttpClient.class);
+        HttpClient client = PrivateField.JDK_CONNECTOR_CLIENT.read(own, HttpClient.class);
         return client == null
                 ? null
                 : abort -> AbortingConnector.withSettingsOf(

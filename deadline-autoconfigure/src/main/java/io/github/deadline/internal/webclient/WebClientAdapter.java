@@ -20,8 +20,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 /** Instruments a {@link WebClient} or its builder. */
 public final class WebClientAdapter implements ClientAdapter {
 
-    private static final PrivateField CONNECTOR = new PrivateField("connector");
-    private static final PrivateField EXCHANGE = new PrivateField("exchangeFunction");
+    private static final String KEEPS_CONNECTION = "a call that was cut can keep its connection";
 
     private final BudgetFilter filter;
 
@@ -72,8 +71,34 @@ public final class WebClientAdapter implements ClientAdapter {
     }
 
     @Override
+    public @Nullable Coverage probe() {
+        return probe(
+                PrivateField.WEB_CLIENT_EXCHANGE,
+                PrivateField.WEB_EXCHANGE_CONNECTOR,
+                PrivateField.WEB_BUILDER_CONNECTOR);
+    }
+
+    private static @Nullable Coverage probe(PrivateField... needed) {
+        return PrivateField.probe(Coverage.Kind.CLIENT, Coverage.Level.PARTIAL, KEEPS_CONNECTION, needed);
+    }
+
+    @Override
     public Coverage coverage(Object instrumented) {
         ClientHttpConnector connector = connectorOf(instrumented);
+        ClientHttpConnector own = connector instanceof AbortingConnector aborting ? aborting.own() : connector;
+        Coverage gap = own instanceof HttpComponentsClientHttpConnector
+                ? probe(
+                        PrivateField.APACHE_CONNECTOR_CLIENT,
+                        PrivateField.APACHE_CONNECTOR_CONTEXTS,
+                        PrivateField.APACHE_FUTURE_OPERATION)
+                : own instanceof JdkClientHttpConnector ? probe(PrivateField.JDK_CONNECTOR_CLIENT) : probe();
+        if (gap == null && own instanceof HttpComponentsClientHttpConnector && !AbortableApacheClient.reachesLeases()) {
+            gap = PrivateField.APACHE_CAPTURED_LEASE.gap(
+                    Coverage.Kind.CLIENT, Coverage.Level.PARTIAL, KEEPS_CONNECTION);
+        }
+        if (gap != null) {
+            return gap;
+        }
         boolean unaided = connector instanceof HttpComponentsClientHttpConnector
                 || connector instanceof JettyClientHttpConnector
                 || connector instanceof JdkClientHttpConnector;
@@ -89,8 +114,11 @@ public final class WebClientAdapter implements ClientAdapter {
 
     /** A built client is asked itself, since its builder does not keep a connector that it picked. */
     private static @Nullable ClientHttpConnector connectorOf(Object client) {
-        Object owner = client instanceof WebClient ? EXCHANGE.read(client, Object.class) : BuilderProxy.target(client);
-        return owner == null ? null : CONNECTOR.read(owner, ClientHttpConnector.class);
+        if (!(client instanceof WebClient)) {
+            return PrivateField.WEB_BUILDER_CONNECTOR.read(BuilderProxy.target(client), ClientHttpConnector.class);
+        }
+        Object exchange = PrivateField.WEB_CLIENT_EXCHANGE.read(client, Object.class);
+        return exchange == null ? null : PrivateField.WEB_EXCHANGE_CONNECTOR.read(exchange, ClientHttpConnector.class);
     }
 
     /** Returns whether the connector had to change. */

@@ -25,9 +25,6 @@ public final class ExpiryBypassAdapter
     /** No other result handler takes an interest in it. */
     private static final MethodParameter VOID = new MethodParameter(ClassUtils.getMethod(Runnable.class, "run"), -1);
 
-    /** The function of Reactor's {@code onErrorResume}. */
-    private static final PrivateField RESUMES = new PrivateField("nextFactory");
-
     private final Supplier<RequestMappingHandlerAdapter> controllers;
 
     public ExpiryBypassAdapter(Supplier<RequestMappingHandlerAdapter> controllers) {
@@ -84,7 +81,7 @@ public final class ExpiryBypassAdapter
             return call;
         }
         Mono<HandlerResult> source = (Mono<HandlerResult>) parent;
-        Function<Throwable, Mono<HandlerResult>> application = RESUMES.read(call, Function.class);
+        Function<Throwable, Mono<HandlerResult>> application = PrivateField.REACTOR_RESUME.read(call, Function.class);
         if (application != null) {
             return source.onErrorResume(failure ->
                     inbound.expiryBehind(failure) != null ? Mono.just(smuggle(failure)) : application.apply(failure));

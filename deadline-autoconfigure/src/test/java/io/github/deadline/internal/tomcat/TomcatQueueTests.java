@@ -9,6 +9,7 @@ import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.autoconfigure.boot3.Boot3TomcatAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.inbound.QueueStamps;
+import io.github.deadline.internal.instrument.Switches;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import jakarta.servlet.AsyncContext;
@@ -59,6 +60,7 @@ class TomcatQueueTests {
                     EmbeddedWebServerFactoryCustomizerAutoConfiguration.class))
             .withBean(DeadlineAutoConfiguration.RUNTIME, BudgetRuntime.class, () -> TestBudgets.runtime(clock))
             .withUserConfiguration(Boot3TomcatAutoConfiguration.class)
+            .withBean(Switches.class)
             .withBean(Probe.class, Probe::new)
             .withPropertyValues(
                     "server.port=0",

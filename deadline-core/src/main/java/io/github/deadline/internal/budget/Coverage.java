@@ -27,6 +27,8 @@ public record Coverage(
     public enum Level {
         /** Its waits end with the budget. */
         ENFORCED,
+        /** It is covered in part. */
+        PARTIAL,
         /** It forwards the budget, but its own wait is not ended. */
         HEADER_ONLY,
         /** At least one of its waits ignores the budget. */
@@ -39,6 +41,10 @@ public record Coverage(
 
     public static Coverage headerOnly(String reason, String fix) {
         return new Coverage(Kind.CLIENT, Level.HEADER_ONLY, reason, fix);
+    }
+
+    public static Coverage partial(Kind kind, String reason, String fix) {
+        return new Coverage(kind, Level.PARTIAL, reason, fix);
     }
 
     public static Coverage notCovered(Kind kind, String reason, String fix) {
