@@ -18,34 +18,15 @@ class ArchitectureTest {
 
     private static final String ROOT = "io.github.deadline";
 
-    /** A package's public face, such as {@code jdbc}, counts as one with its {@code internal} twin. */
-    private static final Set<String> ADAPTERS = Set.of(
-            "annotation",
-            "client",
-            "cloud",
-            "executor",
-            "extension",
-            "idempotency",
-            "jdbc",
-            "reactor",
-            "resilience4j",
-            "security",
-            "servlet",
-            "springretry",
-            "tomcat",
-            "webclient",
-            "webflux");
-
-    private static final Set<String> POLICIES = Set.of("admission", "entrance", "inbound", "outbound", "retry", "wire");
-
+    /** From the bottom up. A folder under {@code policy}, {@code support} or {@code integration} has that layer. */
     private static final List<Set<String>> LAYERS = List.of(
             Set.of("time"),
             Set.of("", "budget", "spi"),
             Set.of("properties"),
-            POLICIES,
-            Set.of("instrument", "reactive"),
-            ADAPTERS,
-            Set.of("http", "reporting"),
+            Set.of("policy"),
+            Set.of("support"),
+            Set.of("integration"),
+            Set.of("http", "jdbc", "reactor", "reporting"),
             Set.of("autoconfigure"));
 
     private static final JavaClasses MAIN = new ClassFileImporter()
@@ -55,8 +36,9 @@ class ArchitectureTest {
             .importPackages(ROOT);
 
     @Test
-    void eachLayerUsesOnlyThoseBeneathItAndAdaptersNeverOneAnother() {
+    void eachLayerUsesOnlyThoseBeneathItAndIntegrationsNeverOneAnother() {
         List<String> violations = MAIN.stream()
+                .filter(type -> !isWiring(type))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !mayUse(part(use.getOriginClass()), part(use.getTargetClass())))
@@ -82,9 +64,7 @@ class ArchitectureTest {
     void policiesKnowNoTransport() {
         noClasses()
                 .that()
-                .resideInAnyPackage(POLICIES.stream()
-                        .map(name -> ROOT + ".internal." + name)
-                        .toArray(String[]::new))
+                .resideInAPackage("..internal.policy..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("jakarta..", "reactor..", "java.sql..", "com.zaxxer..", "org.apache.catalina..")
@@ -103,10 +83,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void typesThatBootMovedAreNamedOnlyInTheTwinPackages() {
+    void typesThatBootMovedAreNamedOnlyInTheTwinConfigurations() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..boot3", "..boot4")
+                .haveNameNotMatching(".*[.]Boot[34]\\w+AutoConfiguration.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -120,20 +100,28 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
-    private static boolean mayUse(String from, String to) {
-        return from.equals(to) || layer(to) < layer(from) || (layer(to) == layer(from) && !ADAPTERS.contains(from));
+    /** Wiring lies in its technology's folder, and may use anything. */
+    private static boolean isWiring(JavaClass type) {
+        return type.getName().contains("AutoConfiguration");
     }
 
-    private static int layer(String part) {
+    private static boolean mayUse(List<String> from, List<String> to) {
+        boolean apart = from.get(0).equals("integration")
+                && to.get(0).equals("integration")
+                && !from.get(1).equals(to.get(1));
+        return layer(to) <= layer(from) && !apart;
+    }
+
+    private static int layer(List<String> folders) {
         return IntStream.range(0, LAYERS.size())
-                .filter(index -> LAYERS.get(index).contains(part))
+                .filter(index -> LAYERS.get(index).contains(folders.get(0)))
                 .findFirst()
-                .orElseThrow(() -> new AssertionError("Give the package '" + part + "' a layer"));
+                .orElseThrow(() -> new AssertionError("Give the package " + folders + " a layer"));
     }
 
-    private static String part(JavaClass type) {
-        return type.getPackageName()
+    private static List<String> part(JavaClass type) {
+        return List.of(type.getPackageName()
                 .replaceFirst("^" + ROOT + "(\\.internal)?\\.?", "")
-                .split("\\.")[0];
+                .split("\\."));
     }
 }

@@ -3,8 +3,8 @@ package io.github.deadline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
-import io.github.deadline.autoconfigure.DeadlineResilience4jAutoConfiguration;
 import io.github.deadline.http.DeadlineClients;
+import io.github.deadline.internal.integration.resilience4j.DeadlineResilience4jAutoConfiguration;
 import io.github.deadline.jdbc.DeadlineDataSources;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.reactor.ReactorDeadlines;

@@ -1,7 +1,7 @@
 package io.github.deadline.autoconfigure;
 
-import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.properties.DeadlineProperties;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;

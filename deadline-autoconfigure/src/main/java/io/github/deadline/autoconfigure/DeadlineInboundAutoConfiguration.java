@@ -2,12 +2,12 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.entrance.Entrance;
-import io.github.deadline.internal.inbound.InboundPolicy;
-import io.github.deadline.internal.instrument.Switches;
+import io.github.deadline.internal.integration.security.FailedLogins;
+import io.github.deadline.internal.integration.security.LoginChecks;
+import io.github.deadline.internal.policy.entrance.Entrance;
+import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.reporting.EntranceEndpoint;
-import io.github.deadline.internal.security.FailedLogins;
-import io.github.deadline.internal.security.LoginChecks;
+import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
 import java.time.InstantSource;
 import java.util.function.Predicate;
@@ -35,7 +35,7 @@ import org.springframework.web.util.pattern.PathPattern;
 @ConditionalOnWebApplication
 public final class DeadlineInboundAutoConfiguration {
 
-    static final String POLICY = "deadlineInboundPolicy";
+    public static final String POLICY = "deadlineInboundPolicy";
 
     @Bean(POLICY)
     InboundPolicy deadlineInboundPolicy(

@@ -4,7 +4,8 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineListener;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.integration.servlet.DeadlineFilter;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineMeters;
@@ -12,7 +13,6 @@ import io.github.deadline.internal.reporting.ExpiryLog;
 import io.github.deadline.internal.reporting.ServerTimingFilter;
 import io.github.deadline.internal.reporting.ServerTimingWebFilter;
 import io.github.deadline.internal.reporting.SpanTags;
-import io.github.deadline.internal.servlet.DeadlineFilter;
 import io.github.deadline.properties.DeadlineProperties;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.DispatcherType;
@@ -73,7 +73,7 @@ public final class DeadlineReportingAutoConfiguration {
                 .orderedStream()
                 .forEach(listener -> broadcast.subscribe(new Events() {
                     @Override
-                    public void expired(Request request, DeadlineExceededException expiry) {
+                    public void expired(RequestState request, DeadlineExceededException expiry) {
                         listener.onExpiry(request.route(), expiry);
                     }
                 }));

@@ -1,6 +1,6 @@
 package io.github.deadline.autoconfigure;
 
-import io.github.deadline.internal.instrument.Switches;
+import io.github.deadline.internal.support.instrument.Switches;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;

@@ -1,6 +1,6 @@
 package io.github.deadline.autoconfigure;
 
-import io.github.deadline.internal.instrument.Switches;
+import io.github.deadline.internal.support.instrument.Switches;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;

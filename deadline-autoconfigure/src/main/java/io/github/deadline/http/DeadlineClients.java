@@ -1,10 +1,10 @@
 package io.github.deadline.http;
 
-import io.github.deadline.internal.client.RestClientAdapter;
-import io.github.deadline.internal.client.RestTemplateAdapter;
-import io.github.deadline.internal.instrument.ClientAdapter;
-import io.github.deadline.internal.outbound.Outbound;
-import io.github.deadline.internal.webclient.WebClientAdapter;
+import io.github.deadline.internal.integration.client.RestClientAdapter;
+import io.github.deadline.internal.integration.client.RestTemplateAdapter;
+import io.github.deadline.internal.integration.webclient.WebClientAdapter;
+import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.ClientAdapter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

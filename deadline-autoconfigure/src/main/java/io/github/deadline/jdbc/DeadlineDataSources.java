@@ -1,6 +1,6 @@
 package io.github.deadline.jdbc;
 
-import io.github.deadline.internal.jdbc.DataSourcePostProcessor;
+import io.github.deadline.internal.integration.jdbc.DataSourcePostProcessor;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.springframework.util.Assert;

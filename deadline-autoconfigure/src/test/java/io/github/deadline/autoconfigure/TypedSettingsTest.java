@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.deadline.internal.admission.Admission;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.outbound.Dependencies;
+import io.github.deadline.internal.integration.resilience4j.DeadlineResilience4jAutoConfiguration;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.properties.DeadlineProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;

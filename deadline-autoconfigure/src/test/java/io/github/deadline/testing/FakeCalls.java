@@ -6,14 +6,14 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Origin;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.ThreadScope;
-import io.github.deadline.internal.outbound.Attempt;
-import io.github.deadline.internal.outbound.Call;
-import io.github.deadline.internal.outbound.Dependencies;
-import io.github.deadline.internal.outbound.Outbound;
-import io.github.deadline.internal.outbound.Replies;
-import io.github.deadline.internal.resilience4j.DependencyGuard;
+import io.github.deadline.internal.integration.resilience4j.DependencyGuard;
+import io.github.deadline.internal.policy.outbound.Attempt;
+import io.github.deadline.internal.policy.outbound.Call;
+import io.github.deadline.internal.policy.outbound.Dependencies;
+import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.policy.outbound.Replies;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -174,7 +174,7 @@ public final class FakeCalls implements Events {
     }
 
     @Override
-    public void attemptSent(String dependency, Request request, boolean retry) {
+    public void attemptSent(String dependency, RequestState request, boolean retry) {
         retries.add(retry);
     }
 
@@ -184,7 +184,7 @@ public final class FakeCalls implements Events {
     }
 
     @Override
-    public void breakerRejected(String breaker, Request request) {
+    public void breakerRejected(String breaker, RequestState request) {
         rejections.add(breaker);
     }
 }

@@ -5,7 +5,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.Origin;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 
@@ -40,7 +40,7 @@ public final class TestBudgets {
     }
 
     public static Budget request(BudgetRuntime runtime, Origin origin, long millis) {
-        Request request = new Request(runtime, origin, runtime.clock().nanoTime());
+        RequestState request = new RequestState(runtime, origin, runtime.clock().nanoTime());
         return Budget.ofRequest(request, millis * Nanos.MILLISECOND, Nanos.UNLIMITED);
     }
 

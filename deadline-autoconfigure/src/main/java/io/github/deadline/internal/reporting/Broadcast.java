@@ -5,7 +5,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,12 +45,12 @@ public final class Broadcast implements Events {
     }
 
     @Override
-    public void outran(Request request, FinishReason reason, long lateNanos) {
+    public void outran(RequestState request, FinishReason reason, long lateNanos) {
         send(events -> events.outran(request, reason, lateNanos));
     }
 
     @Override
-    public void expired(Request request, DeadlineExceededException expiry) {
+    public void expired(RequestState request, DeadlineExceededException expiry) {
         send(events -> events.expired(request, expiry));
     }
 
@@ -76,7 +76,7 @@ public final class Broadcast implements Events {
     }
 
     @Override
-    public void attemptSent(String dependency, Request request, boolean retry) {
+    public void attemptSent(String dependency, RequestState request, boolean retry) {
         send(events -> events.attemptSent(dependency, request, retry));
     }
 
@@ -86,12 +86,12 @@ public final class Broadcast implements Events {
     }
 
     @Override
-    public void breakerRejected(String breaker, Request request) {
+    public void breakerRejected(String breaker, RequestState request) {
         send(events -> events.breakerRejected(breaker, request));
     }
 
     @Override
-    public void executorWaited(String executor, Request request, long waitNanos) {
+    public void executorWaited(String executor, RequestState request, long waitNanos) {
         send(events -> events.executorWaited(executor, request, waitNanos));
     }
 

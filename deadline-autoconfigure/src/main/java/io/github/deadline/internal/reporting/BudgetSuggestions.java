@@ -1,6 +1,6 @@
 package io.github.deadline.internal.reporting;
 
-import io.github.deadline.internal.inbound.RouteTable;
+import io.github.deadline.internal.policy.inbound.RouteTable;
 import io.github.deadline.properties.RouteProperties;
 import java.time.Duration;
 import java.util.ArrayList;

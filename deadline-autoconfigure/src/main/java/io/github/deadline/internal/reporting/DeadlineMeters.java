@@ -6,7 +6,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -72,13 +72,13 @@ public final class DeadlineMeters implements Events {
 
     @Override
     public void requestFinished(Budget budget, int status) {
-        Request request = budget.request();
+        RequestState request = budget.request();
         Outcome outcome = Outcome.of(request, status);
         requests.get(request.route(), outcome.label()).increment();
         if (request.attempt() > 1) {
             retriedRequests.get(request.route(), outcome.label()).increment();
         }
-        Request.Spared spared = request.spared();
+        RequestState.Spared spared = request.spared();
         if (spared != null) {
             (outcome == Outcome.ANSWERED ? sparedSuccesses : sparedFailures)
                     .get(request.route(), spared.phase().label())
@@ -87,12 +87,12 @@ public final class DeadlineMeters implements Events {
     }
 
     @Override
-    public void outran(Request request, FinishReason reason, long lateNanos) {
+    public void outran(RequestState request, FinishReason reason, long lateNanos) {
         overruns.get(request.route(), reason.label()).increment();
     }
 
     @Override
-    public void expired(Request request, DeadlineExceededException expiry) {
+    public void expired(RequestState request, DeadlineExceededException expiry) {
         (expiry.isRefusal() ? refusals : expiries)
                 .get(request.route(), expiry.phaseName())
                 .increment();
@@ -133,7 +133,7 @@ public final class DeadlineMeters implements Events {
     }
 
     @Override
-    public void attemptSent(String dependency, Request request, boolean retry) {
+    public void attemptSent(String dependency, RequestState request, boolean retry) {
         attempts.get(dependency, Boolean.toString(retry)).increment();
     }
 
@@ -143,12 +143,12 @@ public final class DeadlineMeters implements Events {
     }
 
     @Override
-    public void breakerRejected(String breaker, Request request) {
+    public void breakerRejected(String breaker, RequestState request) {
         breakerRejections.get(breaker, request.route()).increment();
     }
 
     @Override
-    public void executorWaited(String executor, Request request, long waitNanos) {
+    public void executorWaited(String executor, RequestState request, long waitNanos) {
         executorWaits.get(executor).record(waitNanos, NANOSECONDS);
     }
 

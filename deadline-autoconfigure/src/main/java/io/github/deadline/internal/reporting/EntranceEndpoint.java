@@ -2,7 +2,7 @@ package io.github.deadline.internal.reporting;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.deadline.internal.entrance.Entrance;
+import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.properties.EntranceLimits;
 import java.time.Duration;
 import org.apache.commons.logging.Log;

@@ -3,7 +3,7 @@ package io.github.deadline.internal.reporting;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -28,12 +28,12 @@ public final class ExpiryLog implements Events {
     }
 
     @Override
-    public void expired(Request request, DeadlineExceededException expiry) {
+    public void expired(RequestState request, DeadlineExceededException expiry) {
         log(request, expiry::getMessage);
     }
 
     @Override
-    public void outran(Request request, FinishReason reason, long lateNanos) {
+    public void outran(RequestState request, FinishReason reason, long lateNanos) {
         log(
                 request,
                 () -> "Ran " + TimeUnit.NANOSECONDS.toMillis(lateNanos) + " ms past its deadline because "
@@ -41,7 +41,7 @@ public final class ExpiryLog implements Events {
                         + reason.remedy());
     }
 
-    private void log(Request request, Supplier<@Nullable String> message) {
+    private void log(RequestState request, Supplier<@Nullable String> message) {
         long unlogged = logger.isWarnEnabled() ? takeLine() : -1;
         if (unlogged >= 0) {
             logger.warn(request.route() + ": " + message.get()

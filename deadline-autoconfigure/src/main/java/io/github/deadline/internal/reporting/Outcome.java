@@ -3,7 +3,7 @@ package io.github.deadline.internal.reporting;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 
 /** How a request ended. Each has exactly one outcome, so the counts add up to the requests. */
 enum Outcome {
@@ -20,7 +20,7 @@ enum Outcome {
 
     private final String label = EffectiveSettings.label(this);
 
-    static Outcome of(Request request, int status) {
+    static Outcome of(RequestState request, int status) {
         if (status < 400) {
             return ANSWERED;
         }

@@ -2,7 +2,7 @@ package io.github.deadline.internal.reporting;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -60,7 +60,7 @@ public final class RetryAmplificationEndpoint implements Events {
     }
 
     @Override
-    public void attemptSent(String dependency, Request request, boolean retry) {
+    public void attemptSent(String dependency, RequestState request, boolean retry) {
         boolean newRequest = request.timeSpent().isFirstCallTo(dependency);
         dependencies.get(dependency).update(tally -> {
             tally.attempts++;

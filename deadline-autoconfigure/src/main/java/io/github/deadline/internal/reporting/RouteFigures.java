@@ -4,7 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ public final class RouteFigures implements Events {
 
     @Override
     public void requestFinished(Budget budget, int status) {
-        Request request = budget.request();
+        RequestState request = budget.request();
         Outcome outcome = Outcome.of(request, status);
         Route route = routes.get(request.route());
         route.recent.update(tally -> tally.count(request, outcome));
@@ -62,12 +62,12 @@ public final class RouteFigures implements Events {
     }
 
     @Override
-    public void outran(Request request, FinishReason reason, long lateNanos) {
+    public void outran(RequestState request, FinishReason reason, long lateNanos) {
         routes.get(request.route()).recent.update(tally -> tally.overruns.add(reason.label(), 1));
     }
 
     @Override
-    public void expired(Request request, DeadlineExceededException expiry) {
+    public void expired(RequestState request, DeadlineExceededException expiry) {
         routes.get(request.route()).recent.update(tally -> tally.expiries.add(expiry.phaseName(), 1));
     }
 
@@ -100,9 +100,9 @@ public final class RouteFigures implements Events {
         private final Counts spared = new Counts();
         private final Counts overruns = new Counts();
 
-        void count(Request request, Outcome outcome) {
+        void count(RequestState request, Outcome outcome) {
             outcomes.add(outcome.label(), 1);
-            Request.Spared stop = request.spared();
+            RequestState.Spared stop = request.spared();
             if (stop != null) {
                 String then = outcome == Outcome.ANSWERED ? ", then succeeded" : ", then failed";
                 spared.add(

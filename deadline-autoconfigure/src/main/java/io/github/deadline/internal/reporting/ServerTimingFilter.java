@@ -1,6 +1,6 @@
 package io.github.deadline.internal.reporting;
 
-import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;

@@ -1,7 +1,7 @@
 package io.github.deadline.internal.reporting;
 
-import io.github.deadline.internal.inbound.InboundRequest;
-import io.github.deadline.internal.webflux.DeadlineWebFilter;
+import io.github.deadline.internal.integration.webflux.DeadlineWebFilter;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import org.springframework.core.Ordered;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;

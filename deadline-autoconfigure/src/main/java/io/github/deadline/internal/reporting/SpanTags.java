@@ -2,9 +2,9 @@ package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.TimeSpent;
-import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.time.Nanos;
 import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;
@@ -43,7 +43,7 @@ public final class SpanTags implements ObservationFilter {
             return context;
         }
         Budget budget = inbound.budget();
-        Request request = budget.request();
+        RequestState request = budget.request();
         if (budget.grantedNanos() != Nanos.UNLIMITED) {
             tag(context, "budget.ms", millis(budget.grantedNanos()));
         }
@@ -51,7 +51,7 @@ public final class SpanTags implements ObservationFilter {
         if (expiry != null) {
             tag(context, "exceeded", expiry.phaseName());
         }
-        Request.Spared spared = request.spared();
+        RequestState.Spared spared = request.spared();
         if (spared != null) {
             tag(context, "observed", spared.phase().label());
         }

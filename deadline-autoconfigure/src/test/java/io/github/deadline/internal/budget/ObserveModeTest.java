@@ -5,7 +5,7 @@ import static io.github.deadline.internal.time.Nanos.UNLIMITED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.Request.Spared;
+import io.github.deadline.internal.budget.RequestState.Spared;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import org.junit.jupiter.api.Test;

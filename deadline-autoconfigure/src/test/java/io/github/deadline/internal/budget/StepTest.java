@@ -234,7 +234,7 @@ class StepTest {
 
     @Test
     void anAdvisoryBudgetIsForwardedAsSuchAndCutsNothing() {
-        Request request = TestBudgets.get(runtime, 100).request();
+        RequestState request = TestBudgets.get(runtime, 100).request();
         Budget advisory = Budget.ofRequest(request, UNLIMITED, 100 * MILLISECOND);
         clock.advanceMillis(500);
 

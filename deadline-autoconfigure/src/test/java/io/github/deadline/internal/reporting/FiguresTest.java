@@ -7,7 +7,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -23,7 +23,7 @@ class FiguresTest {
     private final FakeClock clock = new FakeClock();
     private final BudgetRuntime runtime = TestBudgets.runtime(clock);
     private final RetryAmplificationEndpoint endpoint = new RetryAmplificationEndpoint(clock, Duration.ofMinutes(1));
-    private final Request request = TestBudgets.get(runtime, 100).request();
+    private final RequestState request = TestBudgets.get(runtime, 100).request();
 
     @Test
     void retriesAreKeptApartFromFanOut() {

@@ -6,7 +6,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class OutcomeTest {
 
     private final FakeClock clock = new FakeClock();
-    private final Request request =
+    private final RequestState request =
             TestBudgets.get(TestBudgets.runtime(clock), 100).request();
 
     @Test

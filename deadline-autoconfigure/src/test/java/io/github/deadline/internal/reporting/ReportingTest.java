@@ -14,7 +14,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
-import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.RunningApp;

@@ -46,7 +46,7 @@ public final class AwaitedTask {
      */
     public synchronized DeadlineScope start() {
         started = true;
-        Request request = task.budget().request();
+        RequestState request = task.budget().request();
         Budget carried = ThreadScope.current();
         if (source != null && (carried == null || !carried.request().equals(request))) {
             request.leftQueue(source, queued.startNanos());
@@ -63,7 +63,7 @@ public final class AwaitedTask {
 
     /** As {@link #start()}, for a task that carries on as the request's handler. */
     public DeadlineScope startAsHandler() {
-        Request request = task.budget().request();
+        RequestState request = task.budget().request();
         DeadlineScope scope = start();
         RequestTask.becomeHandler(request);
         return () -> {

@@ -18,7 +18,7 @@ public final class Budget {
     /** How much sooner than the reserve a callee may give up, since each hop below it keeps a reserve too. */
     private static final long DEEPER_RESERVES = 20 * Nanos.MILLISECOND;
 
-    private final Request request;
+    private final RequestState request;
     private final Limits limits;
     private final long grantedNanos;
     private final Purpose purpose;
@@ -53,7 +53,7 @@ public final class Budget {
         SHARED
     }
 
-    private Budget(Request request, Limits limits, long grantedNanos, Purpose purpose, @Nullable CallLog callLog) {
+    private Budget(RequestState request, Limits limits, long grantedNanos, Purpose purpose, @Nullable CallLog callLog) {
         this.request = request;
         this.limits = limits;
         this.grantedNanos = grantedNanos;
@@ -62,7 +62,7 @@ public final class Budget {
     }
 
     /** The budget of an inbound request. Both lengths count from its arrival, and either may be unlimited. */
-    public static Budget ofRequest(Request request, long enforcedNanos, long advisoryNanos) {
+    public static Budget ofRequest(RequestState request, long enforcedNanos, long advisoryNanos) {
         long granted = enforcedNanos != UNLIMITED ? enforcedNanos : advisoryNanos;
         if (granted != UNLIMITED) {
             request.cameWithDeadline(enforcedNanos);
@@ -71,7 +71,7 @@ public final class Budget {
         return new Budget(request, limits, granted, Purpose.REQUEST, null);
     }
 
-    static Budget ofJob(Request request, long nanos) {
+    static Budget ofJob(RequestState request, long nanos) {
         return new Budget(request, Limits.ofScope(nanos), nanos, Purpose.REQUEST, null);
     }
 
@@ -245,7 +245,7 @@ public final class Budget {
         return remainingAt(runtime.clock().nanoTime()) <= runtime.reserveNanos() + DEEPER_RESERVES;
     }
 
-    public Request request() {
+    public RequestState request() {
         return request;
     }
 

@@ -53,6 +53,6 @@ public record BudgetRuntime(
     }
 
     public Budget jobBudget(Origin origin, long nanos) {
-        return Budget.ofJob(new Request(this, origin, clock.nanoTime()), nanos);
+        return Budget.ofJob(new RequestState(this, origin, clock.nanoTime()), nanos);
     }
 }

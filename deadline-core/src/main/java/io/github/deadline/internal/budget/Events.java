@@ -12,10 +12,10 @@ public interface Events {
     default void requestFinished(Budget budget, int status) {}
 
     /** A request that has just ended was left to run {@code lateNanos} past its deadline. */
-    default void outran(Request request, FinishReason reason, long lateNanos) {}
+    default void outran(RequestState request, FinishReason reason, long lateNanos) {}
 
     /** A step ran out of time or was refused early. */
-    default void expired(Request request, DeadlineExceededException expiry) {}
+    default void expired(RequestState request, DeadlineExceededException expiry) {}
 
     /** A deadline header had no effect. Both words come from fixed sets, never from the caller. */
     default void headerIgnored(String header, String reason) {}
@@ -30,16 +30,16 @@ public interface Events {
     default void poolReleased(String pool, Budget budget, long holdNanos, long sqlNanos) {}
 
     /** An HTTP request is being sent. {@code retry} tells a repeat of an earlier call from a new one. */
-    default void attemptSent(String dependency, Request request, boolean retry) {}
+    default void attemptSent(String dependency, RequestState request, boolean retry) {}
 
     /** A retry was not made. {@code reason} comes from a fixed set. */
     default void retryVetoed(String dependency, String reason) {}
 
     /** An open circuit breaker turned a call away. */
-    default void breakerRejected(String breaker, Request request) {}
+    default void breakerRejected(String breaker, RequestState request) {}
 
     /** A task left an executor's queue. */
-    default void executorWaited(String executor, Request request, long waitNanos) {}
+    default void executorWaited(String executor, RequestState request, long waitNanos) {}
 
     /** The starter found a bean that waits, and says how far it bounds it. A later report replaces an earlier one. */
     default void covered(String beanName, Coverage coverage) {}

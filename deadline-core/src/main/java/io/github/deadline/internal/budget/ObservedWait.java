@@ -10,7 +10,7 @@ import io.github.deadline.internal.time.Nanos;
 public final class ObservedWait {
 
     private final Step step;
-    private final Request request;
+    private final RequestState request;
     private Clock.Alarm alarm = () -> {};
     private boolean ended;
 

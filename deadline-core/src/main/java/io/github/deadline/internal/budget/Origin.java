@@ -59,6 +59,6 @@ public interface Origin {
         return false;
     }
 
-    /** Told once, when {@link Request#markRetryFutile()} is first called. */
+    /** Told once, when {@link RequestState#markRetryFutile()} is first called. */
     default void onRetryFutile() {}
 }

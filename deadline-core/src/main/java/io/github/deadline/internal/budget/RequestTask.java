@@ -20,7 +20,7 @@ public final class RequestTask {
 
     /** Call it on the submitting thread. What work for everyone starts, such as a lazy bean, gets no deadline. */
     public static RequestTask submit(Budget budget) {
-        Request request = budget.request();
+        RequestState request = budget.request();
         request.handler().threads().taskSubmitted();
 
         return new RequestTask(budget.hasImposedDeadline() && request.isInSharedWork() ? budget.shared() : budget);
@@ -54,7 +54,7 @@ public final class RequestTask {
     }
 
     /** Makes the task that is running on this thread the request's handler, as a controller's callable is. */
-    static void becomeHandler(Request request) {
+    static void becomeHandler(RequestState request) {
         RequestTask running = RUNNING.get();
         if (running != null && running.budget.request().equals(request)) {
             running.leaveThread();
@@ -67,7 +67,7 @@ public final class RequestTask {
      * for the request. Closing the scope ends the task.
      */
     public DeadlineScope startApart() {
-        Request parent = budget.request();
+        RequestState parent = budget.request();
         Guesses.threadIsFollowed();
         Budget job =
                 parent.runtime().jobBudget(new Apart(parent.writes()::declare, parent.isUnderDeadline()), UNLIMITED);

@@ -25,7 +25,7 @@ public abstract sealed class StepLimit permits Step {
     private static final long SECOND_LOOK = 50 * MILLISECOND;
 
     final Budget budget;
-    final Request request;
+    final RequestState request;
     final BudgetRuntime runtime;
     final StepRules rules;
     final Thread thread = Thread.currentThread();

@@ -2,12 +2,12 @@ package io.github.deadline.benchmarks.admission;
 
 import io.github.deadline.Phase;
 import io.github.deadline.benchmarks.Benchmarks;
-import io.github.deadline.internal.admission.Admission;
-import io.github.deadline.internal.admission.Gate;
-import io.github.deadline.internal.admission.Ticket;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.admission.Gate;
+import io.github.deadline.internal.policy.admission.Ticket;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;

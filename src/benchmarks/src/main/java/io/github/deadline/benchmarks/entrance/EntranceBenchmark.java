@@ -3,7 +3,7 @@ package io.github.deadline.benchmarks.entrance;
 import io.github.deadline.benchmarks.Benchmarks;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.entrance.Entrance;
+import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.properties.EntranceLimits;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static io.github.deadline.http.DeadlineClients.instrument;
 import static org.mockito.Mockito.mock;
 
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -54,7 +54,7 @@ final class Apps {
         Events attempts() {
             return new Events() {
                 @Override
-                public void attemptSent(String dependency, Request request, boolean retry) {
+                public void attemptSent(String dependency, RequestState request, boolean retry) {
                     ATTEMPTS.add(retry);
                 }
             };

@@ -2,7 +2,7 @@ package io.github.deadline.it.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.deadline.internal.instrument.PrivateField;
+import io.github.deadline.internal.support.instrument.PrivateField;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 

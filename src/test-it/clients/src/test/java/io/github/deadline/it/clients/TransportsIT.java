@@ -15,7 +15,7 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Origin;
-import io.github.deadline.internal.budget.Request;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.it.clients.Callee.Endpoint;
@@ -279,8 +279,8 @@ class TransportsIT {
 
     private static Budget budgetOfARequest() {
         BudgetRuntime runtime = Matrix.APP.getBean(BudgetRuntime.class);
-        Request request =
-                new Request(runtime, Origin.BACKGROUND, runtime.clock().nanoTime());
+        RequestState request =
+                new RequestState(runtime, Origin.BACKGROUND, runtime.clock().nanoTime());
         return Budget.ofRequest(request, SHORT.toNanos(), Nanos.UNLIMITED);
     }
 

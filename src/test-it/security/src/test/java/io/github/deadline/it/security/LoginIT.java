@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.inbound.InboundRequest;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.reactor.ReactorDeadlines;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,5 +1,0 @@
-/** Applies {@link io.github.deadline.WithDeadline} to bean methods. */
-@NullMarked
-package io.github.deadline.internal.annotation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Bounds RestTemplate and RestClient, by wrapping the request factory beneath their interceptors. */
-@NullMarked
-package io.github.deadline.internal.client;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Spring Cloud: the gateways, the load balancer and OpenFeign's wiring. */
-@NullMarked
-package io.github.deadline.internal.cloud;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Carries a budget to the threads that do a request's work, and keeps it from work that outlives the request. */
-@NullMarked
-package io.github.deadline.internal.executor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package io.github.deadline.internal.integration.client;
+
+import io.github.deadline.internal.integration.webclient.WebClientAdapter;
+import io.github.deadline.internal.support.instrument.Mocks;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.web.client.RestClientCustomizer;
+import org.springframework.boot.web.client.RestTemplateBuilder;
+import org.springframework.boot.web.client.RestTemplateCustomizer;
+import org.springframework.boot.web.reactive.function.client.WebClientCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Reaches {@code RestTemplateBuilder}, and builders that Boot 3.5 configures outside any bean. */
+@AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
+@ConditionalOnBean(name = DeadlineClientAutoConfiguration.OUTBOUND)
+public final class Boot3ClientAutoConfiguration {
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(RestClientCustomizer.class)
+    static class RestClients {
+
+        @Bean
+        RestClientCustomizer deadlineRestClientCustomizer(ClientPostProcessor<RestClientAdapter> clients) {
+            return clients::customize;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(RestTemplateBuilder.class)
+    static class RestTemplates {
+
+        @Bean
+        RestTemplateCustomizer deadlineRestTemplateCustomizer(ClientPostProcessor<RestTemplateAdapter> templates) {
+            return templates::instrumentInPlace;
+        }
+
+        /** A builder bean that the application made itself has none of the customizer beans. */
+        @Bean
+        static BeanPostProcessor deadlineRestTemplateBuilderPostProcessor(
+                ObjectProvider<ClientPostProcessor<RestTemplateAdapter>> templates) {
+            return new BeanPostProcessor() {
+                @Override
+                public Object postProcessAfterInitialization(Object bean, String beanName) {
+                    return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
+                            ? ((RestTemplateBuilder) bean)
+                                    .additionalCustomizers(templates.getObject()::instrumentInPlace)
+                            : bean;
+                }
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            value = WebClientCustomizer.class,
+            name = "org.springframework.web.reactive.function.client.WebClient")
+    static class WebClients {
+
+        @Bean
+        WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
+            return clients::customize;
+        }
+    }
+}

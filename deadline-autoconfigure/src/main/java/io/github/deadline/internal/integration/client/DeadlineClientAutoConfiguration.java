@@ -1,0 +1,54 @@
+package io.github.deadline.internal.integration.client;
+
+import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.integration.webclient.WebClientAdapter;
+import io.github.deadline.internal.policy.outbound.Dependencies;
+import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.Switches;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+
+/** Bounds the application's RestTemplate, RestClient and WebClient beans, and what their builder beans build. */
+@AutoConfiguration(after = DeadlineAutoConfiguration.class)
+@ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
+@ConditionalOnClass(name = "org.springframework.web.client.RestClient")
+public final class DeadlineClientAutoConfiguration {
+
+    public static final String OUTBOUND = "deadlineOutbound";
+
+    @Bean(OUTBOUND)
+    Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
+        return new Outbound(runtime, dependencies);
+    }
+
+    @Bean
+    @Lazy(false)
+    AutoCloseable deadlineOutboundInstallation(Outbound outbound) {
+        return outbound.install();
+    }
+
+    @Bean
+    static ClientPostProcessor<RestClientAdapter> deadlineRestClientPostProcessor(
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("restclient", switches, outbound, RestClientAdapter::new);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.web.client.RestTemplate")
+    static ClientPostProcessor<RestTemplateAdapter> deadlineRestTemplatePostProcessor(
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("resttemplate", switches, outbound, RestTemplateAdapter::new);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
+    static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(
+            ObjectProvider<Outbound> outbound, Switches switches) {
+        return new ClientPostProcessor<>("webclient", switches, outbound, WebClientAdapter::new);
+    }
+}

@@ -1,0 +1,103 @@
+package io.github.deadline.internal.integration.client;
+
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.BuilderProxy;
+import io.github.deadline.internal.support.instrument.ClientAdapter;
+import io.github.deadline.internal.support.instrument.PrivateField;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.web.client.RestClient;
+
+/** Instruments a {@link RestClient} or its builder. */
+public final class RestClientAdapter implements ClientAdapter {
+
+    private final Supplier<@Nullable Outbound> outbound;
+
+    /** {@code outbound} is asked for each call, and with null the call is left alone. */
+    public RestClientAdapter(Supplier<@Nullable Outbound> outbound) {
+        this.outbound = outbound;
+    }
+
+    @Override
+    public boolean supports(Object client) {
+        String type = BuilderProxy.target(client).getClass().getName();
+        return type.equals("org.springframework.web.client.DefaultRestClient")
+                || type.equals("org.springframework.web.client.DefaultRestClientBuilder");
+    }
+
+    @Override
+    public Object instrument(Object client) {
+        if (probe() != null) {
+            return client;
+        }
+        if (client instanceof RestClient.Builder builder) {
+            return BuilderProxy.of(RestClient.Builder.class, builder, this::instrument);
+        }
+        ClientHttpRequestFactory factory = factoryOf(client);
+        return factory == null || BoundedRequestFactory.isBounded(factory)
+                ? client
+                : ((RestClient) client)
+                        .mutate()
+                        .requestFactory(new BoundedRequestFactory(factory, outbound))
+                        .build();
+    }
+
+    @Override
+    public Object restore(Object client) {
+        Object own = BuilderProxy.target(client);
+        ClientHttpRequestFactory factory = factoryOf(own);
+        if (!(factory instanceof Bounded)) {
+            return own;
+        }
+        ClientHttpRequestFactory stock = BoundedRequestFactory.unbounded(factory);
+        return own instanceof RestClient built
+                ? built.mutate().requestFactory(stock).build()
+                : ((RestClient.Builder) own).requestFactory(stock);
+    }
+
+    /** Bounds the factory that the builder has now. */
+    @Override
+    public void customize(Object target) {
+        if (probe() != null) {
+            return;
+        }
+        RestClient.Builder builder = (RestClient.Builder) target;
+        ClientHttpRequestFactory factory = factoryOf(builder);
+        if (factory == null) {
+            // It would pick one as it builds.
+            factory = factoryOf(builder.build());
+        }
+        if (factory != null && !BoundedRequestFactory.isBounded(factory)) {
+            builder.requestFactory(new BoundedRequestFactory(factory, outbound));
+        }
+    }
+
+    @Override
+    public @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.CLIENT,
+                Coverage.Level.NOT_COVERED,
+                "its calls ignore the budget",
+                PrivateField.REST_CLIENT_FACTORY,
+                PrivateField.REST_BUILDER_FACTORY);
+    }
+
+    @Override
+    public Coverage coverage(Object instrumented) {
+        Coverage gap = probe();
+        if (gap != null) {
+            return gap;
+        }
+        ClientHttpRequestFactory factory = factoryOf(instrumented);
+        // A builder that has no factory picks one of Spring's.
+        return factory == null ? Coverage.enforced(Coverage.Kind.CLIENT) : BoundedRequestFactory.coverage(factory);
+    }
+
+    private static @Nullable ClientHttpRequestFactory factoryOf(Object client) {
+        PrivateField field =
+                client instanceof RestClient ? PrivateField.REST_CLIENT_FACTORY : PrivateField.REST_BUILDER_FACTORY;
+        return field.read(BuilderProxy.target(client), ClientHttpRequestFactory.class);
+    }
+}

@@ -1,0 +1,157 @@
+package io.github.deadline.internal.integration.cloud;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.policy.outbound.Replies;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
+import io.github.deadline.internal.policy.retry.Retries;
+import io.github.deadline.internal.support.instrument.PrivateField;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cloud.gateway.server.mvc.common.MvcUtils;
+import org.springframework.cloud.gateway.server.mvc.config.GatewayMvcProperties;
+import org.springframework.cloud.gateway.server.mvc.filter.HttpHeadersFilter.RequestHttpHeadersFilter;
+import org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange;
+import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/**
+ * The MVC gateway's exchange. Its {@link RestClient} is bounded like any other; this marks its calls as proxied, and
+ * applies the veto to a route's retry filter, which has no hook and shows only by sending the same request again.
+ */
+public final class ServletGatewayExchange extends RestClientProxyExchange {
+
+    private static final String FAILURE = Failure.class.getName();
+
+    /** The stock exchange gives no way to set a request's attributes. */
+    private static final ThreadLocal<@Nullable ServerRequest> PROXYING = new ThreadLocal<>();
+
+    private ServletGatewayExchange(RestClient client, GatewayMvcProperties properties) {
+        super(client.mutate().requestInitializer(ServletGatewayExchange::mark).build(), properties);
+    }
+
+    /** An exchange with the client of {@code stock}, which has no getter. Without that client it is {@code stock}. */
+    public static RestClientProxyExchange replacing(RestClientProxyExchange stock, GatewayMvcProperties properties) {
+        RestClient client = PrivateField.GATEWAY_CLIENT.read(stock, RestClient.class);
+        return client == null ? stock : new ServletGatewayExchange(client, properties);
+    }
+
+    public static @Nullable Coverage probe() {
+        return PrivateField.probe(
+                Coverage.Kind.CLIENT,
+                Coverage.Level.PARTIAL,
+                "proxied calls count as the application's own, and a route's retries are not vetoed",
+                PrivateField.GATEWAY_CLIENT);
+    }
+
+    private static void mark(ClientHttpRequest outgoing) {
+        ServerRequest incoming = PROXYING.get();
+        if (incoming != null) {
+            Map<String, Object> attributes = outgoing.getAttributes();
+            attributes.put(Outbound.PROXIED, true);
+            // Taken, so that a fallback route does not inherit it.
+            Object service = incoming.attributes().remove(Outbound.SERVICE_ID);
+            if (service != null) {
+                attributes.put(Outbound.SERVICE_ID, service);
+            }
+        }
+    }
+
+    @Override
+    public ServerResponse exchange(Request request) {
+        Retries first = RetryScopes.vetoing(ThreadScope.current());
+        PROXYING.set(request.getServerRequest());
+        try {
+            return first != null ? attempt(request, first) : super.exchange(request);
+        } finally {
+            PROXYING.remove();
+        }
+    }
+
+    private ServerResponse attempt(Request request, Retries first) {
+        HttpServletRequest inbound = request.getServerRequest().servletRequest();
+        Target target = Target.of(request);
+        Retries retries = inbound.getAttribute(FAILURE) instanceof Failure last && last.target.equals(target)
+                ? last.retry()
+                : first;
+        inbound.removeAttribute(FAILURE);
+        try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
+            ServerResponse reply = super.exchange(request);
+            if (reply.statusCode().isError()) {
+                inbound.setAttribute(FAILURE, new Failure(target, retries, errorFor(reply)));
+            }
+            return reply;
+        } catch (RuntimeException error) {
+            inbound.setAttribute(FAILURE, new Failure(target, retries, error));
+            throw error;
+        }
+    }
+
+    /** The retry filter closes a reply before it tries again, so only the status can still be passed on. */
+    private static RuntimeException errorFor(ServerResponse reply) {
+        RuntimeException expiry = Replies.expiry(reply.statusCode().value(), reply.headers()::getFirst);
+        return expiry != null ? expiry : new ResponseStatusException(reply.statusCode());
+    }
+
+    /** What stays the same across a route's attempts. The host does not, under a load balancer. */
+    private record Target(@Nullable Object route, String path) {
+
+        static Target of(Request request) {
+            return new Target(
+                    request.getServerRequest().attributes().get(MvcUtils.GATEWAY_ROUTE_ID_ATTR),
+                    Objects.toString(request.getUri().getRawPath()));
+        }
+    }
+
+    private static final class Failure {
+
+        private final Target target;
+        private final Retries retries;
+        private final RuntimeException error;
+        private boolean vetoed;
+
+        Failure(Target target, Retries retries, RuntimeException error) {
+            this.target = target;
+            this.retries = retries;
+            this.error = error;
+        }
+
+        /** The filter may take the error for one more reason to retry, so a veto is remembered. */
+        Retries retry() {
+            vetoed = vetoed || !retries.permit(0);
+            if (vetoed) {
+                throw error;
+            }
+            return retries;
+        }
+    }
+
+    /** Removes the caller's deadline headers, whichever exchange or WebSocket handler sends the request. */
+    public static final class Headers implements RequestHttpHeadersFilter, Ordered {
+
+        private final CallerHeaders callers;
+
+        public Headers(CallerHeaders callers) {
+            this.callers = callers;
+        }
+
+        @Override
+        public int getOrder() {
+            return LOWEST_PRECEDENCE;
+        }
+
+        @Override
+        public HttpHeaders apply(HttpHeaders headers, ServerRequest request) {
+            return callers.strip(headers);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.github.deadline.internal.integration.executor;
+
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.RequestTask;
+import io.github.deadline.internal.budget.ThreadScope;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.scheduling.SchedulingAwareRunnable;
+
+/**
+ * Runs each task under the budget of the thread that submitted it. A late task still runs, because it may have a future
+ * or a latch that only it can complete; its first read may then be refused.
+ */
+final class CarryingTaskDecorator implements TaskDecorator {
+
+    private final String executor;
+    private final TaskDecorator own;
+
+    /** {@code own} is the application's decorator. */
+    CarryingTaskDecorator(String executor, TaskDecorator own) {
+        this.executor = executor;
+        this.own = own;
+    }
+
+    /** Hides the budget from {@code own}, which may capture every thread-local value. */
+    static Runnable decorateWithoutBudget(TaskDecorator own, Runnable task) {
+        try (DeadlineScope scope = ThreadScope.open(null)) {
+            return own.decorate(task);
+        }
+    }
+
+    @Override
+    public Runnable decorate(Runnable task) {
+        Budget budget = ThreadScope.current();
+        if (budget == null || (task instanceof SchedulingAwareRunnable aware && aware.isLongLived())) {
+            return decorateWithoutBudget(own, task);
+        }
+        RequestTask followed = RequestTask.submit(budget);
+        Runnable decorated;
+        try (DeadlineScope scope = ThreadScope.open(followed.budget())) {
+            decorated = own.decorate(task);
+        }
+        RequestState request = budget.request();
+        long queuedNanos = request.runtime().clock().nanoTime();
+        Runnable carried = () -> {
+            request.leftQueue(executor, queuedNanos);
+            try (DeadlineScope scope = followed.start()) {
+                decorated.run();
+            }
+        };
+        return decorated instanceof Future<?> future ? new CarriedFuture<>(carried, future) : carried;
+    }
+
+    /** Stays a future, since rejection handlers and {@code purge()} look for one to cancel or remove. */
+    private record CarriedFuture<T>(Runnable carried, Future<T> future) implements Runnable, Future<T> {
+
+        @Override
+        public void run() {
+            carried.run();
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            return future.cancel(mayInterruptIfRunning);
+        }
+
+        @Override
+        public boolean isCancelled() {
+            return future.isCancelled();
+        }
+
+        @Override
+        public boolean isDone() {
+            return future.isDone();
+        }
+
+        @Override
+        public @Nullable T get() throws InterruptedException, ExecutionException {
+            return future.get();
+        }
+
+        @Override
+        public @Nullable T get(long timeout, TimeUnit unit)
+                throws InterruptedException, ExecutionException, TimeoutException {
+            return future.get(timeout, unit);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.github.deadline.internal.integration.executor;
+
+import static io.github.deadline.internal.budget.Coverage.Kind.EXECUTOR;
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.deadline.Deadlines;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.PrivateField;
+import io.github.deadline.internal.support.instrument.Switches;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedObject;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.Ordered;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.SyncTaskExecutor;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+
+/**
+ * Adds to the decorator of each of Spring's executors, so that the bean keeps its class and identity. A decorator bean
+ * would miss hand-made executors, and on Boot 3.5 would switch off the application's own.
+ */
+public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
+
+    /** The executors that take a decorator. None of them has a getter, and they share no interface for the setter. */
+    private static final List<Class<?>> DECORATED = List.of(
+            ThreadPoolTaskExecutor.class,
+            SimpleAsyncTaskExecutor.class,
+            ConcurrentTaskExecutor.class,
+            TaskExecutorAdapter.class,
+            ThreadPoolTaskScheduler.class);
+
+    private static final PrivateField DECORATOR = PrivateField.TASK_DECORATOR;
+    private static final TaskDecorator NONE = task -> task;
+
+    private static final Coverage FOREIGN = Coverage.notCovered(
+            EXECUTOR,
+            "It takes no TaskDecorator, so only @Async methods and MVC's Callables keep their deadline on it",
+            "Use a ThreadPoolTaskExecutor, or submit through Deadlines.carrying(executor)");
+
+    private static final Coverage SORTED = Coverage.notCovered(
+            EXECUTOR,
+            "Its queue sorts tasks, which it could not do with wrapped ones",
+            "Wrap each task's body in Deadlines.carry(...)");
+
+    private final Supplier<BudgetRuntime> runtime;
+    private final Switches switches;
+
+    public ExecutorPostProcessor(Supplier<BudgetRuntime> runtime, Switches switches) {
+        this.switches = switches;
+        this.runtime = runtime;
+    }
+
+    /** Before anything hides the executor behind a proxy. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        if ((bean instanceof Executor || bean instanceof TaskScheduler) && Mocks.isMock(bean)) {
+            return bean;
+        }
+        if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
+            if (switches.covers("executors", beanName)) {
+                keepBudgetsOut(bean, beanName);
+            }
+        } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
+            boolean admitted = switches.admits("executors", beanName, EXECUTOR);
+            if (admitted) {
+                runtime.get().events().covered(beanName, cover(executor, beanName));
+            }
+            if (executor instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
+                runtime.get()
+                        .unseenWork()
+                        .addExecutor(
+                                beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+            }
+        }
+        return bean;
+    }
+
+    /** A scheduler decorates a periodic task once, so a request that happened to start it would bind it for good. */
+    private void keepBudgetsOut(Object scheduler, String beanName) {
+        if (isDecorated(scheduler) && !DECORATOR.isIn(scheduler.getClass())) {
+            switches.report(
+                    beanName,
+                    DECORATOR.gap(
+                            EXECUTOR,
+                            Coverage.Level.NOT_COVERED,
+                            "its decorator may bind a periodic task to a request's budget"));
+        }
+        TaskDecorator own = isDecorated(scheduler) ? DECORATOR.read(scheduler, TaskDecorator.class) : null;
+        if (own != null) {
+            decorate(scheduler, task -> CarryingTaskDecorator.decorateWithoutBudget(own, task));
+        }
+    }
+
+    private static Coverage cover(Executor executor, String beanName) {
+        if (!isDecorated(executor)) {
+            boolean carrying = executor.getClass().getNestHost() == Deadlines.class
+                    // It runs each task on the thread that has the budget.
+                    || executor.getClass() == SyncTaskExecutor.class;
+            return carrying ? Coverage.enforced(EXECUTOR) : FOREIGN;
+        }
+        if (sortsTasks(executor)) {
+            return SORTED;
+        }
+        if (!DECORATOR.isIn(executor.getClass())) {
+            return DECORATOR.gap(EXECUTOR, Coverage.Level.NOT_COVERED, "its tasks run with no deadline");
+        }
+        TaskDecorator own = requireNonNullElse(DECORATOR.read(executor, TaskDecorator.class), NONE);
+        if (!(own instanceof CarryingTaskDecorator)) {
+            decorate(executor, new CarryingTaskDecorator(beanName, own));
+        }
+        return Coverage.enforced(EXECUTOR);
+    }
+
+    private static boolean sortsTasks(Executor executor) {
+        if (executor instanceof ThreadPoolTaskExecutor pool) {
+            return sortsTasks(pool.getThreadPoolExecutor());
+        }
+        if (executor instanceof ConcurrentTaskExecutor adapter) {
+            return sortsTasks(adapter.getConcurrentExecutor());
+        }
+        return executor instanceof ThreadPoolExecutor pool && pool.getQueue() instanceof PriorityBlockingQueue;
+    }
+
+    private static boolean isDecorated(Object executor) {
+        return DECORATED.stream().anyMatch(type -> type.isInstance(executor));
+    }
+
+    private static void decorate(Object executor, TaskDecorator decorator) {
+        if (executor instanceof ConcurrentTaskExecutor adapter) {
+            // The only setter that does more than keep the value.
+            adapter.setTaskDecorator(decorator);
+        } else {
+            DECORATOR.write(executor, decorator);
+        }
+    }
+
+    /** Keeps the decorators' fields reachable in a native image. */
+    public static final class Hints implements RuntimeHintsRegistrar {
+
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+            DECORATED.forEach(type -> DECORATOR.register(hints, type));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.github.deadline.internal.integration.extension;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.integration.extension.ReceivedRequest.Arrival;
+import io.github.deadline.internal.policy.inbound.InboundPolicy;
+import io.github.deadline.internal.policy.outbound.Call;
+import io.github.deadline.internal.policy.outbound.Dependencies;
+import io.github.deadline.internal.support.instrument.Aborts;
+import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.properties.DeadlineProperties;
+import io.github.deadline.spi.InboundScope;
+import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Integrations;
+import io.github.deadline.spi.Wait;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The SPI for one application. It looks its beans up late, so that a post-processor can depend on it. */
+public final class ApplicationIntegrations implements Integrations {
+
+    private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*");
+
+    private final Environment environment;
+    private final Switches switches;
+    private final SingletonSupplier<BudgetRuntime> runtime;
+    private final SingletonSupplier<Dependencies> dependencies;
+    private final SingletonSupplier<InboundPolicy> inbound;
+    private final Map<String, Integration> handles = new ConcurrentHashMap<>();
+
+    public ApplicationIntegrations(Environment environment, Switches switches, BeanFactory beans) {
+        this.environment = environment;
+        this.switches = switches;
+        this.runtime = SingletonSupplier.of(() -> beans.getBean(BudgetRuntime.class));
+        this.dependencies = SingletonSupplier.of(() -> beans.getBean(Dependencies.class));
+        this.inbound = SingletonSupplier.of(() -> new InboundPolicy(
+                beans.getBean(DeadlineProperties.class).server(),
+                runtime.obtain(),
+                path -> false,
+                InstantSource.system(),
+                false));
+    }
+
+    @Override
+    public Integration named(String name) {
+        Assert.isTrue(
+                NAME.matcher(name).matches(),
+                () -> "An integration's name must be lower-case words joined by dashes, but is '" + name + "'");
+        switches.register(name);
+        return handles.computeIfAbsent(name, Handle::new);
+    }
+
+    private final class Handle implements Integration {
+
+        private final String name;
+        private final Executor aborts;
+
+        Handle(String name) {
+            this.name = name;
+            this.aborts = new Aborts(name + "-abort");
+        }
+
+        @Override
+        public boolean covers(String beanName) {
+            boolean covered = switches.admits(name, beanName, Coverage.Kind.CLIENT);
+            if (covered) {
+                switches.report(beanName, Coverage.enforced(Coverage.Kind.CLIENT));
+            }
+            return covered;
+        }
+
+        @Override
+        public void reportGap(String beanName, String reason, String fix) {
+            switches.report(beanName, Coverage.notCovered(Coverage.Kind.CLIENT, reason, fix));
+        }
+
+        @Override
+        public <T> T settings(Class<T> type) {
+            return Binder.get(environment).bindOrCreate("deadline.integrations." + name, type);
+        }
+
+        @Override
+        public Wait read(String dependency) {
+            return begin(dependency, false);
+        }
+
+        @Override
+        public Wait write(String dependency) {
+            return begin(dependency, true);
+        }
+
+        @Override
+        public InboundScope receive(String route, boolean safe, Function<String, @Nullable String> headers) {
+            return ReceivedRequest.open(inbound.obtain(), new Arrival("/" + name + "/" + route, safe, headers));
+        }
+
+        private Wait begin(String dependency, boolean writes) {
+            Call call = Call.over(
+                    name,
+                    runtime.obtain().currentBudget(),
+                    dependencies.obtain().service(dependency),
+                    writes);
+            return new DependencyWait(call.attempt(), aborts);
+        }
+    }
+}

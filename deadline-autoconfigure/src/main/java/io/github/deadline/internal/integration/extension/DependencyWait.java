@@ -1,0 +1,98 @@
+package io.github.deadline.internal.integration.extension;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.policy.outbound.Attempt;
+import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.spi.Wait;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+
+/** An integration's call, as an attempt under the rules, limits and meters that an HTTP call has. */
+final class DependencyWait implements Wait {
+
+    /** The statuses by which an attempt knows these two outcomes. */
+    private static final int OK = 200;
+
+    private static final int UNPROCESSABLE = 422;
+
+    private final Attempt attempt;
+    private final Executor aborts;
+
+    /** Not a monitor, which would pin a virtual thread while an abort blocks. */
+    private final Lock aborting = new ReentrantLock();
+
+    private boolean closed;
+
+    DependencyWait(Attempt attempt, Executor aborts) {
+        this.attempt = attempt;
+        this.aborts = aborts;
+    }
+
+    @Override
+    public void onExpiry(Runnable abort) {
+        attempt.step()
+                .onExpiry(() -> aborts.execute(() -> {
+                    aborting.lock();
+                    try {
+                        if (!closed) {
+                            abort.run();
+                        }
+                    } finally {
+                        aborting.unlock();
+                    }
+                }));
+    }
+
+    @Override
+    public Optional<Duration> timeout() {
+        long nanos = attempt.step().firmRemainingNanos();
+        // Rounded up, so that a client which counts in milliseconds neither gives up early nor takes 0 for no limit.
+        return nanos == Nanos.UNLIMITED
+                ? Optional.empty()
+                : Optional.of(Duration.ofMillis(Math.max(0, nanos) / Nanos.MILLISECOND + 1));
+    }
+
+    @Override
+    public void propagate(BiConsumer<String, String> setHeader) {
+        attempt.writeHeaders((name, value) -> {
+            if (value != null) {
+                setHeader.accept(name, value);
+            }
+        });
+    }
+
+    @Override
+    public void succeeded() {
+        answered(OK);
+    }
+
+    @Override
+    public void rejected() {
+        answered(UNPROCESSABLE);
+    }
+
+    @Override
+    public Optional<DeadlineExceededException> failed(Throwable failure) {
+        return Optional.ofNullable(attempt.failed(failure));
+    }
+
+    @Override
+    public void close() {
+        attempt.finished();
+        aborting.lock();
+        try {
+            closed = true;
+        } finally {
+            aborting.unlock();
+        }
+    }
+
+    private void answered(int status) {
+        attempt.replied(status, name -> null);
+        attempt.finished();
+    }
+}

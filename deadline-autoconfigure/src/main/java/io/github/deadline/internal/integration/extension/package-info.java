@@ -1,0 +1,5 @@
+/** Serves the integrations that others write against the SPI. */
+@NullMarked
+package io.github.deadline.internal.integration.extension;
+
+import org.jspecify.annotations.NullMarked;

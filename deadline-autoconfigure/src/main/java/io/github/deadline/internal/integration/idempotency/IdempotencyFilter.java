@@ -1,0 +1,177 @@
+package io.github.deadline.internal.integration.idempotency;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
+import io.github.deadline.internal.integration.idempotency.KeyTable.Earlier;
+import io.github.deadline.internal.policy.inbound.RouteTable;
+import io.github.deadline.properties.DeadlineProperties;
+import io.github.deadline.properties.IdempotencyProperties;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.filter.OncePerRequestFilter;
+import org.springframework.web.util.UrlPathHelper;
+
+/**
+ * Runs a keyed request if it can claim the key, and otherwise answers for the request that did. It has no order, which
+ * puts it after every filter of the application: a replay must pass the same checks as the first request.
+ */
+public final class IdempotencyFilter extends OncePerRequestFilter {
+
+    private static final StepRules CLAIMING = StepRules.of(Phase.ARRIVAL);
+
+    private final IdempotencyStore store;
+    private final BudgetRuntime runtime;
+    private final IdempotencyProperties settings;
+    private final RouteTable<IdempotencyProperties.Route> routes = new RouteTable<>("deadline.idempotency.routes");
+    private final SecureRandom fences = new SecureRandom();
+
+    /** The headers and cookies that are no clues to the caller: those ignored, and those that a row's id holds. */
+    private final Set<String> noClues;
+
+    private final int formLimit;
+
+    /** {@code formLimit} is the container's limit on the size of a form, in bytes. */
+    public IdempotencyFilter(
+            IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties, int formLimit) {
+        this.store = store;
+        this.runtime = runtime;
+        this.settings = properties.idempotency();
+        this.formLimit = formLimit;
+        this.noClues = Stream.concat(
+                        Stream.concat(settings.callerHeaders().stream(), settings.ignoredHeaders().stream()),
+                        Stream.ofNullable(properties.server().headers().absolute()))
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
+        settings.routes().forEach(route -> routes.add(route.pattern(), route.methods(), route));
+    }
+
+    @Override
+    protected boolean shouldNotFilterAsyncDispatch() {
+        return false;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        KeyedRun run = KeyedRun.of(request);
+        if (run != null) {
+            run.dispatch(request, response, chain);
+            return;
+        }
+        String path = UrlPathHelper.rawPathInstance.getPathWithinApplication(request);
+        IdempotencyProperties.Route route = isAsyncDispatch(request) ? null : routes.match(request.getMethod(), path);
+        if (route == null || (request.getHeader(KeyHeader.NAME) == null && !route.required())) {
+            chain.doFilter(request, response);
+            return;
+        }
+        try {
+            runOnce(path, key(request), request, response, chain);
+        } catch (NotRun notRun) {
+            notRun.problem().send(response, settings.documentation());
+        }
+    }
+
+    private void runOnce(
+            String path, String key, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws NotRun, ServletException, IOException {
+        Caller caller = new Caller(request, noClues);
+        String id = Digests.id(request, path, key, caller.scope(), settings.callerHeaders());
+        String guardId = caller.hasRenewableScope()
+                ? Digests.id(request, path, key, Caller.ANONYMOUS, settings.callerHeaders())
+                : null;
+        Payload payload = Payload.read(request, (int) settings.maxRequestSize().toBytes(), formLimit);
+        KeyedRun run = null;
+        try {
+            String clues = Digests.ofClues(id, caller.clues());
+            Claim claim = new Claim(id, guardId, clues, payload.fingerprint(), fences.nextLong());
+            Budget budget = runtime.currentBudget();
+            Optional<Earlier> earlier = claim(claim, budget);
+            if (earlier.isPresent()) {
+                answer(earlier.get(), claim, caller).replay(response);
+                return;
+            }
+            try {
+                budget.check(Phase.ARRIVAL);
+            } catch (DeadlineExceededException expiry) {
+                store.settle(claim, 0, table -> table.free(claim));
+                throw expiry;
+            }
+            var recording = new RecordingResponse(
+                    request, response, (int) settings.maxResponseSize().toBytes());
+            run = new KeyedRun(store, claim, budget.request(), payload, recording, settings.freeKeyWhen());
+            run.attachTo(request);
+            run.dispatch(payload.unread(recording), recording, chain);
+        } finally {
+            if (run == null || !run.isAsync()) {
+                payload.close();
+            }
+        }
+    }
+
+    private static String key(HttpServletRequest request) throws NotRun {
+        List<@Nullable String> keys = Collections.list(request.getHeaders(KeyHeader.NAME)).stream()
+                .<@Nullable String>map(KeyHeader::parse)
+                .distinct()
+                .toList();
+        String key = keys.size() == 1 ? keys.get(0) : null;
+        if (key == null) {
+            throw new NotRun(keys.isEmpty() ? Problem.KEY_MISSING : Problem.KEY_INVALID);
+        }
+        return key;
+    }
+
+    private Optional<Earlier> claim(Claim claim, Budget budget) throws NotRun {
+        Step step = budget.begin(CLAIMING);
+        try {
+            return store.claim(claim, step.remainingNanos());
+        } catch (SQLException | DeadlineExceededException failure) {
+            DeadlineExceededException expiry = Expiries.findLocal(failure);
+            if (expiry != null) {
+                // As an arrival, the reply says that the handler never ran.
+                throw expiry.isRefusal() ? step.refused() : step.expired(failure);
+            }
+            logger.warn("Could not check an idempotency key, so its request was refused: " + failure);
+            throw new NotRun(Problem.STORE_UNAVAILABLE);
+        } finally {
+            step.end();
+        }
+    }
+
+    private static Answer answer(Earlier earlier, Claim claim, Caller caller) throws NotRun {
+        Answer answer = earlier.answer();
+        if (earlier.clues() == null
+                ? !caller.isKnownByScopeAlone()
+                : !earlier.clues().equals(claim.clues())) {
+            throw new NotRun(Problem.CALLER_DIFFERS);
+        }
+        if (!earlier.fingerprint().equals(claim.fingerprint())) {
+            throw new NotRun(Problem.PAYLOAD_DIFFERS);
+        }
+        if (answer == null) {
+            throw new NotRun(earlier.leased() ? Problem.IN_FLIGHT : Problem.OUTCOME_UNKNOWN);
+        }
+        if (answer.kind() == Answer.Kind.NOT_KEPT) {
+            throw new NotRun(Problem.ANSWER_NOT_KEPT);
+        }
+        return answer;
+    }
+}

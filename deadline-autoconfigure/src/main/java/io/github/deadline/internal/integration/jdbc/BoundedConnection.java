@@ -1,0 +1,98 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The connection that the application holds. It sends each call that matters to its {@link StatementExecutor}. */
+final class BoundedConnection extends Forwarding<Connection> {
+
+    private final Loan.Release release;
+
+    private final AtomicBoolean released = new AtomicBoolean();
+
+    BoundedConnection(Loan loan, StatementExecutor session) {
+        super(loan.connection(), session);
+        this.release = loan.release();
+    }
+
+    static @Nullable BoundedConnection behind(@Nullable Object connection) {
+        return connection instanceof Proxy && Proxy.getInvocationHandler(connection) instanceof BoundedConnection found
+                ? found
+                : null;
+    }
+
+    @Override
+    @Nullable
+    Object handle(Object proxy, Method method, Object[] args) throws SQLException {
+        SqlCall call = () -> forward(method, args);
+        return switch (method.getName()) {
+            case "createStatement" -> statement(proxy, method, args, call.run(), Sql.UNCLEAR);
+            case "prepareStatement", "prepareCall" -> {
+                Sql sql = session.classify(args[0], true);
+                Object made = session.link().driver().preparesLocally() ? call.run() : session.watch(call);
+                yield statement(proxy, method, args, made, sql);
+            }
+            case "commit" -> session.commit(call);
+            case "rollback" ->
+                args.length == 0 ? session.rollback(call) : session.link().tidy(call);
+            case "setAutoCommit" -> session.setAutoCommit((boolean) args[0], call);
+            case "setSavepoint", "getTransactionIsolation", "getSchema" -> session.watch(call);
+            case "setReadOnly", "setTransactionIsolation", "releaseSavepoint" -> set(call);
+            case "setCatalog", "setSchema" -> {
+                session.changed();
+                yield set(call);
+            }
+            case "getMetaData" ->
+                new BoundedMetaData(target.getMetaData(), proxy, session).proxy(DatabaseMetaData.class);
+            case "clearWarnings" -> session.link().tidy(call);
+            case "isClosed" -> isClosed();
+            case "close" -> session.link().tidy(this::close);
+            default -> call.run();
+        };
+    }
+
+    private @Nullable Object set(SqlCall call) throws SQLException {
+        return session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
+    }
+
+    /** Takes the connection out of its pool for good. */
+    void evict() throws SQLException {
+        session.link().retire();
+        close();
+    }
+
+    private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, Sql prepared) {
+        boolean updatable = Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE);
+        return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, session, prepared, updatable)
+                .proxy(method.getReturnType());
+    }
+
+    /** Callers skip {@code close()} on a connection that says it is closed, so the loan ends here too. */
+    private boolean isClosed() throws SQLException {
+        if (!released.get() && target.isClosed()) {
+            session.link().retire();
+            session.link().tidy(this::close);
+        }
+        return released.get();
+    }
+
+    private @Nullable Object close() throws SQLException {
+        if (released.compareAndSet(false, true)) {
+            try {
+                session.close();
+            } finally {
+                release.run(session.link().isSound(), session.sqlNanos());
+            }
+        }
+        return null;
+    }
+}

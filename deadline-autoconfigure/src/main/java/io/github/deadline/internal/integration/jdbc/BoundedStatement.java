@@ -1,0 +1,83 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import java.lang.reflect.Method;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** A plain, prepared or callable statement whose executions go through the {@link StatementExecutor}. */
+final class BoundedStatement extends Forwarding<Statement> {
+
+    private final Object connection;
+    private final Sql prepared;
+
+    /** Writes through an updatable result set go past the wrappers. */
+    private final boolean updatable;
+
+    private @Nullable SqlKind batch;
+    private boolean queried;
+
+    /** The latest result set, and the stand-in that is given for it each time that it is asked for. */
+    private @Nullable ResultSet rows;
+
+    private @Nullable ResultSet boundedRows;
+
+    BoundedStatement(Statement target, Object connection, StatementExecutor session, Sql prepared, boolean updatable) {
+        super(target, session);
+        this.connection = connection;
+        this.prepared = prepared;
+        this.updatable = updatable;
+    }
+
+    @Override
+    @Nullable
+    Object handle(Object proxy, Method method, Object[] args) throws SQLException {
+        return switch (method.getName()) {
+            case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" ->
+                bounded(proxy, execute(kindOf(args), method, args));
+            case "executeBatch", "executeLargeBatch" -> {
+                SqlKind kind = batch;
+                batch = null;
+                yield kind == null ? forward(method, args) : execute(kind, method, args);
+            }
+            case "addBatch" -> {
+                if (batch == null || args.length > 0) {
+                    SqlKind added = kindOf(args);
+                    batch = added.batchedWith(batch == null ? added : batch);
+                }
+                yield forward(method, args);
+            }
+            case "getResultSet", "getGeneratedKeys" -> bounded(proxy, forward(method, args));
+            case "getConnection" -> connection;
+            case "close" -> session.link().tidy(() -> forward(method, args));
+            default -> forward(method, args);
+        };
+    }
+
+    private SqlKind kindOf(Object[] args) throws SQLException {
+        return session.kindOf(args.length == 0 ? prepared : session.classify(args[0], false));
+    }
+
+    private @Nullable Object execute(SqlKind kind, Method method, Object[] args) throws SQLException {
+        queried = kind.isQuery();
+        if (updatable && queried) {
+            session.bypassed();
+        }
+        return session.execute(kind, target, () -> forward(method, args));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Callers keep result sets in maps, by identity.
+    private @Nullable Object bounded(Object proxy, @Nullable Object result) throws SQLException {
+        if (!(result instanceof ResultSet given)) {
+            return result;
+        }
+        if (given != rows) {
+            // With no fetch size the rows have all arrived.
+            boolean streamed = queried && target.getFetchSize() != 0 && session.isBounded();
+            rows = given;
+            boundedRows = BoundedResultSet.of(given, streamed ? target : null, (Statement) proxy, session);
+        }
+        return boundedRows;
+    }
+}

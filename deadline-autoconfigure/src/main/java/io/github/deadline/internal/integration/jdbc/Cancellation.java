@@ -1,0 +1,116 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+import io.github.deadline.internal.time.Clock;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops one call to the driver, and keeps the stop from reaching any other.
+ *
+ * <p>A cancel names a session, not a statement, so a late one kills whatever runs next. The call's thread therefore
+ * goes on only once each cancel has arrived, or the link has been severed.
+ */
+final class Cancellation {
+
+    /** A call that outlives its step by this much is taken to be on a silent network. */
+    static final long PATIENCE_NANOS = 500 * MILLISECOND;
+
+    /** A cancel that overtakes its statement is lost, so it is repeated: after this long, and after twice that. */
+    private static final long FIRST_REPEAT_NANOS = 50 * MILLISECOND;
+
+    private static final int MOST_CANCELS = 3;
+
+    private final Canceller canceller;
+    private final PhysicalConnection link;
+
+    /** Null for a call that takes no cancel, and is only kept from hanging. */
+    private final @Nullable Statement statement;
+
+    private Clock.@Nullable Alarm backstop;
+    private @Nullable CompletableFuture<Void> inFlight;
+    private int sent;
+    private boolean returned;
+    private boolean givenUp;
+
+    Cancellation(Canceller canceller, PhysicalConnection link, @Nullable Statement statement) {
+        this.canceller = canceller;
+        this.link = link;
+        this.statement = statement;
+    }
+
+    /** Runs on the timer's thread. */
+    synchronized void start() {
+        backstop = canceller.after(PATIENCE_NANOS, this::giveUp);
+        queueCancel();
+    }
+
+    /** Runs on the timer's thread, in place of {@link #start()} where a cancel is known to be in vain. */
+    synchronized void giveUp() {
+        // With no cancel in flight, a call that has returned is no longer ours to stop.
+        if (!givenUp && (!returned || inFlight != null)) {
+            givenUp = true;
+            if (inFlight != null) {
+                inFlight.complete(null);
+            }
+            canceller.sever(link);
+        }
+    }
+
+    /** Called once the driver has returned. Tells whether anything was done to the call. */
+    boolean settle() {
+        CompletableFuture<Void> pending;
+        synchronized (this) {
+            returned = true;
+            pending = inFlight;
+        }
+        if (pending != null) {
+            pending.join();
+        }
+        synchronized (this) {
+            if (backstop != null) {
+                backstop.cancel();
+            }
+            if (!givenUp) {
+                return sent > 0;
+            }
+        }
+        // Not left to the worker, which might get to it when the pool has lent the connection again.
+        link.sever();
+        return true;
+    }
+
+    private synchronized void queueCancel() {
+        Statement running = statement;
+        if (running != null && !returned && !givenUp) {
+            canceller.cancel(() -> cancel(running));
+        }
+    }
+
+    private void cancel(Statement running) {
+        CompletableFuture<Void> arrival = new CompletableFuture<>();
+        synchronized (this) {
+            if (returned || givenUp) {
+                return;
+            }
+            inFlight = arrival;
+            sent++;
+        }
+        try {
+            link.cancel(running);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            // It may be on its way all the same.
+            giveUp();
+        }
+        synchronized (this) {
+            inFlight = null;
+            if (!returned && sent < MOST_CANCELS) {
+                canceller.after(sent * FIRST_REPEAT_NANOS, this::queueCancel);
+            }
+        }
+        arrival.complete(null);
+    }
+}

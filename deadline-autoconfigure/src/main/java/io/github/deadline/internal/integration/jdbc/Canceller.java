@@ -1,0 +1,54 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import io.github.deadline.internal.support.instrument.Aborts;
+import io.github.deadline.internal.support.instrument.Workers;
+import io.github.deadline.internal.time.Clock;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * The threads that stop one data source's statements. Each source has its own, so that a silent database holds up no
+ * other's cancels; and severing has its own, because it is needed when all cancels hang.
+ */
+final class Canceller {
+
+    /** Each cancel opens a connection, so this also bounds what expiries add to a database's load. */
+    static final int THREADS = 8;
+
+    private static final int MOST_QUEUED = 4096;
+
+    private final Clock clock;
+    private final Executor cancels;
+    private final Executor severs;
+
+    Canceller(Clock clock) {
+        this(clock, Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)), new Aborts("sever"));
+    }
+
+    Canceller(Clock clock, Executor cancels, Executor severs) {
+        this.clock = clock;
+        this.cancels = cancels;
+        this.severs = severs;
+    }
+
+    Clock.Alarm after(long nanos, Runnable task) {
+        return clock.arm(clock.nanoTime() + nanos, task);
+    }
+
+    void cancel(Runnable task) {
+        offer(cancels, task);
+    }
+
+    void sever(PhysicalConnection link) {
+        offer(severs, link::sever);
+    }
+
+    private static void offer(Executor executor, Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException e) {
+            // A cancel that is never sent ends in a sever, and the statement's own thread repeats a sever.
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.support.instrument.BeanProxies;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Puts data sources under one application's runtime, and reports how far each is covered. */
+public final class DataSourceWrapper {
+
+    private static final String WRAP_IT = "Make each pool a bean, or pass it through DeadlineDataSources.wrap";
+
+    private final BudgetRuntime runtime;
+    private final @Nullable Admission admission;
+
+    public DataSourceWrapper(BudgetRuntime runtime, @Nullable Admission admission) {
+        this.runtime = runtime;
+        this.admission = admission;
+    }
+
+    /** As {@link #wrap}, for a source that may be injected by its class, and must then keep it. */
+    DataSource wrapBean(String name, DataSource source) {
+        if (!BeanProxies.canReplace(source) && !DataSources.isBounded(source)) {
+            report(
+                    name,
+                    source.getClass().getName() + " cannot be subclassed",
+                    "Pass it through DeadlineDataSources.wrap");
+            runtime.unseenWork().addClient("the data source '" + name + "'");
+            return source;
+        }
+        return wrap(name, source);
+    }
+
+    /** A stand-in, of the same class where that can be subclassed. */
+    public DataSource wrap(String name, DataSource source) {
+        if (DataSources.isBounded(source)) {
+            return source;
+        }
+        if (DataSources.isSpringAdapter(source)) {
+            report(name, "It hands out connections from a source that the starter has not seen", WRAP_IT);
+            return source;
+        }
+        PoolAdapter pool = DataSources.poolOf(source);
+        if (pool != null) {
+            runtime.events().covered(name, Coverage.enforced(Coverage.Kind.POOL));
+        } else {
+            report(
+                    name,
+                    "Statements end with the budget, but the wait for a connection does not",
+                    "Use HikariCP, or give this pool a short wait of its own");
+        }
+        ConnectionProvider lender = pool == null ? null : new ConnectionProvider(name, pool, runtime, admission);
+        return (DataSource) BeanProxies.of(source, new DataSourceInterceptor(lender, runtime));
+    }
+
+    private void report(String name, String reason, String fix) {
+        runtime.events().covered(name, Coverage.notCovered(Coverage.Kind.POOL, reason, fix));
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import io.github.deadline.internal.support.instrument.PrivateField;
+import java.io.IOException;
+import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.springframework.util.ClassUtils;
+
+/** Where JDBC drivers differ in how a statement is stopped. */
+enum Driver {
+    POSTGRESQL("org.postgresql.PGConnection") {
+        /** {@code Statement.cancel()} misses a cursor's fetch, and holds the statement's thread until it is through. */
+        @Override
+        void cancel(Connection connection, Statement statement) throws SQLException {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        }
+    },
+
+    MARIADB("org.mariadb.jdbc.Connection") {
+        @Override
+        MysqlSession mysqlSession(Connection connection) throws SQLException {
+            return MariaDbSession.of(connection);
+        }
+
+        /** Its {@code abort()} first sends a {@code KILL}, which can hang, or hit another session. */
+        @Override
+        void sever(Connection connection) throws SQLException {
+            Object client = connection.unwrap(org.mariadb.jdbc.Connection.class).getClient();
+            Socket socket = PrivateField.MARIADB_SOCKET.read(client, Socket.class);
+            try {
+                if (socket != null) {
+                    socket.close();
+                } else {
+                    // A connection with failover has no single socket.
+                    MariaDbSession.close(connection);
+                }
+            } catch (IOException e) {
+                MariaDbSession.close(connection);
+            }
+        }
+
+        @Override
+        boolean pushesRows(int fetchSize) {
+            return fetchSize != 0;
+        }
+    },
+
+    CONNECTOR_J("com.mysql.cj.jdbc.JdbcConnection") {
+        @Override
+        MysqlSession mysqlSession(Connection connection) throws SQLException {
+            return ConnectorJSession.of(connection);
+        }
+
+        @Override
+        boolean pushesRows(int fetchSize) {
+            return fetchSize == Integer.MIN_VALUE;
+        }
+
+        @Override
+        boolean cancelsFetches() {
+            return false;
+        }
+    },
+
+    H2("org.h2.jdbc.JdbcConnection") {
+        /** A cancel is a flag on the cached command, and only the failure that it causes takes it down. */
+        @Override
+        boolean keepsCancel(@Nullable SQLException failure) {
+            return failure == null || !SqlStates.CANCELLED.equals(failure.getSQLState());
+        }
+    },
+
+    OTHER(Connection.class.getName());
+
+    private static final Driver[] ALL = values();
+
+    @SuppressWarnings("ImmutableEnumChecker") // A class is immutable.
+    private final @Nullable Class<?> type;
+
+    Driver(String typeName) {
+        ClassLoader loader = Driver.class.getClassLoader();
+        this.type = ClassUtils.isPresent(typeName, loader) ? ClassUtils.resolveClassName(typeName, loader) : null;
+    }
+
+    static Driver of(Connection connection) {
+        for (Driver driver : ALL) {
+            if (driver.type != null && Forwarding.wraps(connection, driver.type)) {
+                return driver;
+            }
+        }
+        return OTHER;
+    }
+
+    /** Asks the server to stop what {@code statement} is running, and returns once the server has been told. */
+    void cancel(Connection connection, Statement statement) throws SQLException {
+        statement.cancel();
+    }
+
+    /** Null unless the driver's own cancel could reach another session, so that a {@link KillTarget} must send it. */
+    @Nullable
+    MysqlSession mysqlSession(Connection connection) throws SQLException {
+        return null;
+    }
+
+    /** Closes the socket, under a thread that may be waiting on it. */
+    void sever(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
+
+    /** Whether the server sends rows unasked, so that closing the result set reads all that remain. */
+    boolean pushesRows(int fetchSize) {
+        return false;
+    }
+
+    /** Whether a cancel reaches a statement whose rows are being read. */
+    boolean cancelsFetches() {
+        return true;
+    }
+
+    /** Whether a cancel may lie in wait for a later statement, after one that ended with {@code failure} or none. */
+    boolean keepsCancel(@Nullable SQLException failure) {
+        return false;
+    }
+
+    /** Whether preparing a statement never waits for the server. */
+    boolean preparesLocally() {
+        return this == POSTGRESQL;
+    }
+
+    boolean speaksMysql() {
+        return this == MARIADB || this == CONNECTOR_J;
+    }
+
+    final Object unwrap(Connection connection) throws SQLException {
+        return connection.unwrap(Objects.requireNonNull(type));
+    }
+}

@@ -1,0 +1,115 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** One borrowed connection's line to the server, and what another thread can do to it. */
+final class PhysicalConnection {
+
+    private static final Log LOG = LogFactory.getLog(PhysicalConnection.class);
+
+    private final Connection connection;
+    private final Lock severing = new ReentrantLock();
+    private volatile @Nullable Driver driver;
+    private volatile @Nullable KillTarget target;
+    private volatile boolean severed;
+    private volatile boolean retired;
+
+    PhysicalConnection(Connection connection) {
+        this.connection = connection;
+    }
+
+    Driver driver() {
+        Driver known = driver;
+        if (known == null) {
+            known = Driver.of(connection);
+            driver = known;
+        }
+        return known;
+    }
+
+    /**
+     * Notes which session the next statement will run in, which failover can change. Call it before each statement.
+     * It returns null, or for a new session a call that must run first, and that waits for the server.
+     */
+    @Nullable
+    SqlCall aim() {
+        try {
+            MysqlSession session = driver().mysqlSession(connection);
+            target = session == null ? null : KillTarget.known(session);
+            return session == null || target != null ? null : () -> identify(session);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            // The connection is closed, which the statement will report, or the driver is of a version that differs.
+            target = null;
+            return null;
+        }
+    }
+
+    private @Nullable Object identify(MysqlSession session) {
+        try {
+            target = KillTarget.ask(session);
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("Could not identify a session, so it will be closed in place of a cancel", e);
+        }
+        return null;
+    }
+
+    /** Throws where no cancel is sure to reach this session and no other. */
+    void cancel(Statement statement) throws SQLException {
+        KillTarget aimed = target;
+        if (aimed != null) {
+            aimed.cancel(statement);
+        } else if (driver().speaksMysql()) {
+            throw new SQLException("The session is not known well enough to cancel its statement");
+        } else {
+            driver().cancel(connection, statement);
+        }
+    }
+
+    /** Closes the socket, so that the server rolls back whatever is open. A second caller waits for the first. */
+    void sever() {
+        severing.lock();
+        try {
+            if (!severed) {
+                severed = true;
+                driver().sever(connection);
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Could not close a connection whose statement ran out of time", e);
+        } finally {
+            severing.unlock();
+        }
+    }
+
+    /** Lets the borrower finish with the connection, but nobody after. */
+    void retire() {
+        retired = true;
+    }
+
+    boolean isSevered() {
+        return severed;
+    }
+
+    boolean isSound() {
+        return !severed && !retired;
+    }
+
+    /** For clean-up, whose failure on a link that we severed would hide the expiry behind it. */
+    @Nullable
+    Object tidy(SqlCall call) throws SQLException {
+        try {
+            return call.run();
+        } catch (SQLException e) {
+            if (severed) {
+                return null;
+            }
+            throw e;
+        }
+    }
+}

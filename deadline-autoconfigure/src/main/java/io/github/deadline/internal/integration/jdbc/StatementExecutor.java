@@ -1,0 +1,370 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.budget.Writes.Outcome;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** The write rules for one borrowed connection. The budget is read at each call, since a connection can outlast it. */
+final class StatementExecutor {
+
+    private static final StepRules CUT = StepRules.of(Phase.SQL);
+    private static final StepRules READ_BEFORE_WRITE = CUT.withCut(StepRules.Cut.READ_BEFORE_WRITE);
+    private static final StepRules UNDOABLE = CUT.withCut(StepRules.Cut.UNDOABLE_WRITE);
+    private static final StepRules DOUBTFUL = CUT.withCut(StepRules.Cut.DOUBTFUL_WRITE);
+    private static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
+
+    private final Connection connection;
+    private final BudgetRuntime runtime;
+    private final Canceller canceller;
+    private final PhysicalConnection link;
+    private final Transaction transaction;
+    private final Catalogue catalogue;
+    private final SessionState state = new SessionState();
+    private final SqlJudge judge;
+    private long sqlNanos;
+    private @Nullable DeadlineExceededException lastExpiry;
+
+    StatementExecutor(Connection connection, BudgetRuntime runtime, Canceller canceller, Catalogue catalogue) {
+        this.connection = connection;
+        this.runtime = runtime;
+        this.canceller = canceller;
+        this.link = new PhysicalConnection(connection);
+        this.transaction = new Transaction(connection);
+        this.catalogue = catalogue;
+        this.judge = new SqlJudge(catalogue, state, this, connection);
+    }
+
+    PhysicalConnection link() {
+        return link;
+    }
+
+    /** The time spent in the driver so far. */
+    long sqlNanos() {
+        return sqlNanos;
+    }
+
+    /** What fails on a link or in a transaction that an expiry ended fails because of that, even if it was caught. */
+    SQLException explain(SQLException failure) {
+        if (lastExpiry == null
+                || !(link.isSevered() || transaction.isDoomed())
+                || Expiries.findLocal(failure) != null) {
+            return failure;
+        }
+        SQLException explained = SqlStates.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
+        explained.addSuppressed(failure);
+        return explained;
+    }
+
+    boolean isBounded() {
+        return runtime.currentBudget().isEnforced();
+    }
+
+    Sql classify(@Nullable Object sql, boolean prepared) {
+        if (!(sql instanceof String text)) {
+            return Sql.UNCLEAR;
+        }
+        boolean mysql = link.driver().speaksMysql();
+        return prepared ? SqlClassifier.classifyPrepared(text, mysql) : SqlClassifier.classify(text, mysql);
+    }
+
+    /** What {@code sql} will do if it is run now. */
+    SqlKind kindOf(Sql sql) throws SQLException {
+        return judge.kindOf(sql, runtime.currentBudget());
+    }
+
+    /** The borrower changes a setting that not every pool puts back. */
+    void changed() {
+        state.changed(runtime.currentBudget().request());
+    }
+
+    /** The borrower gets at the driver's own objects, through which anything can be written. */
+    void bypassed() {
+        changed();
+        runtime.currentBudget().request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+    }
+
+    @Nullable
+    Object execute(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
+        SqlCall introduction = link.aim();
+        if (introduction != null) {
+            watch(introduction);
+        }
+        return switch (kind) {
+            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR -> work(kind, statement, call);
+            case DDL -> {
+                try {
+                    yield work(kind, statement, call);
+                } finally {
+                    catalogue.forget();
+                }
+            }
+            case SESSION -> watch(call);
+            case BEGIN -> begin(statement, call);
+            case COMMIT -> commit(call);
+            case ROLLBACK -> rollback(call);
+        };
+    }
+
+    /** Reads further rows of a query that has been executed. */
+    @Nullable
+    Object fetch(Statement statement, SqlCall call) throws SQLException {
+        Budget budget = runtime.currentBudget();
+        Driver driver = link.driver();
+        boolean pushed = driver.pushesRows(statement.getFetchSize());
+        Cancellation cancellation = new Cancellation(canceller, link, statement);
+        Runnable stop = pushed && !driver.cancelsFetches() ? cancellation::giveUp : cancellation::start;
+        boolean inTransaction = transaction.isOpen();
+        try {
+            return run(beginStep(budget, CUT), cancellation, stop, false, call);
+        } catch (DeadlineExceededException e) {
+            throw expired(e, inTransaction, pushed);
+        }
+    }
+
+    /** For a call that is never refused or cancelled, but must not hang on a silent network. */
+    @Nullable
+    Object watch(SqlCall call) throws SQLException {
+        Budget budget = runtime.currentBudget();
+        Cancellation cancellation = new Cancellation(canceller, link, null);
+        try {
+            return run(
+                    budget.beginAnyway(mustFinish(budget) ? UNCUT : CUT),
+                    cancellation,
+                    cancellation::start,
+                    false,
+                    call);
+        } catch (DeadlineExceededException e) {
+            // The link is severed, so whatever was open is lost.
+            throw expired(e, true, false);
+        }
+    }
+
+    @Nullable
+    Object commit(SqlCall call) throws SQLException {
+        transaction.doomIfBrokenOff();
+        SQLException doomed = transaction.rollBackIfDoomed(link);
+        if (doomed != null) {
+            throw doomed;
+        }
+        Outcome outcome = Outcome.UNKNOWN;
+        transaction.commitStarted();
+        try {
+            Object result = runUncut(call);
+            outcome = Outcome.APPLIED;
+            return result;
+        } catch (SQLException e) {
+            outcome = SqlStates.outcomeOf(e);
+            throw e;
+        } finally {
+            transaction.complete(outcome);
+        }
+    }
+
+    @Nullable
+    Object setAutoCommit(boolean on, SqlCall call) throws SQLException {
+        transaction.autoCommitSet(on);
+        return on ? resumeAutoCommit(call) : watch(call);
+    }
+
+    /** A return to auto-commit commits what is open. */
+    private @Nullable Object resumeAutoCommit(SqlCall call) throws SQLException {
+        SQLException doomed = transaction.rollBackIfDoomed(link);
+        if (doomed != null) {
+            link.tidy(call);
+            throw doomed;
+        }
+        return transaction.hasWritten() && !connection.getAutoCommit() ? commit(call) : link.tidy(() -> runUncut(call));
+    }
+
+    @Nullable
+    Object rollback(SqlCall call) throws SQLException {
+        Object result = link.tidy(() -> runUncut(call));
+        transaction.complete(Outcome.DISCARDED);
+        return result;
+    }
+
+    /** Some pools and drivers commit what is left open, so a doomed transaction is not left to them. */
+    void close() {
+        transaction.rollBackIfDoomed(link);
+        transaction.end(Outcome.UNKNOWN);
+        if (state.mayBeLeftChanged()) {
+            link.retire();
+        }
+    }
+
+    private @Nullable Object begin(Statement statement, SqlCall call) throws SQLException {
+        if (transaction.isOpen()) {
+            // MySQL commits the open one, as it does before DDL.
+            return work(SqlKind.DDL, statement, call);
+        }
+        Object result = watch(call);
+        transaction.beganExplicitly();
+        return result;
+    }
+
+    private @Nullable Object work(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
+        transaction.failIfDoomed();
+        Budget budget = runtime.currentBudget();
+        boolean inTransaction = transaction.isOpen();
+        try {
+            if (kind == SqlKind.READ || kind == SqlKind.SCRATCH) {
+                return runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), kind, statement, call);
+            }
+            boolean committed = !inTransaction || commitsImplicitly(kind);
+            if (!committed) {
+                transaction.write(budget.request());
+            }
+            return committed || reasonForDoubt(kind) != null
+                    ? writeForGood(kind, committed, statement, budget, call)
+                    : runCancellable(beginStep(budget, UNDOABLE), kind, statement, call);
+        } catch (DeadlineExceededException e) {
+            throw expired(e, inTransaction, false);
+        }
+    }
+
+    /** The difference matters only in a clean-up, so the driver is not asked before. */
+    private StepRules rulesForRead(Budget budget, boolean inTransaction) throws SQLException {
+        return inTransaction && budget.request().isStopped() && !connection.isReadOnly() ? READ_BEFORE_WRITE : CUT;
+    }
+
+    /** Spring would hide the rollback of a callback's writes, so after any write its SQL is left to finish. */
+    private boolean mustFinish(Budget budget) {
+        return transaction.isInCallback()
+                && (transaction.hasWritten() || budget.request().writes().hasLastingEffect());
+    }
+
+    private Step beginStep(Budget budget, StepRules rules) {
+        return mustFinish(budget) ? budget.beginAnyway(UNCUT) : budget.begin(rules);
+    }
+
+    private boolean commitsImplicitly(SqlKind kind) throws SQLException {
+        return kind == SqlKind.DDL && connection.getMetaData().dataDefinitionCausesTransactionCommit();
+    }
+
+    /** Why a statement of this kind may outlast a rollback, or null if it does not. */
+    private static @Nullable FinishReason reasonForDoubt(SqlKind kind) {
+        return switch (kind) {
+            case ROUTINE, UNCLEAR -> FinishReason.SQL_ROUTINE;
+            case NO_ROLLBACK -> FinishReason.NO_ROLLBACK;
+            default -> null;
+        };
+    }
+
+    /** Runs a statement that is {@code committed} at once, or that a rollback may not undo. */
+    private @Nullable Object writeForGood(
+            SqlKind kind, boolean committed, Statement statement, Budget budget, SqlCall call) throws SQLException {
+        Writes writes = budget.request().writes();
+        FinishReason doubt = reasonForDoubt(kind);
+        boolean cancellable = kind == SqlKind.ROUTINE || !committed;
+        Outcome outcome = Outcome.DISCARDED;
+        writes.started();
+        try {
+            Step step = cancellable ? beginStep(budget, DOUBTFUL) : budget.begin(UNCUT);
+            outcome = Outcome.UNKNOWN;
+            Object result = cancellable ? runCancellable(step, kind, statement, call) : runUncut(step, call);
+            outcome = doubt == null ? Outcome.APPLIED : Outcome.UNKNOWN;
+            return result;
+        } catch (SQLException e) {
+            if (kind == SqlKind.DML) {
+                outcome = SqlStates.outcomeOf(e);
+            }
+            throw e;
+        } finally {
+            if (outcome != Outcome.DISCARDED && doubt != null) {
+                writes.declare(doubt);
+            } else if (outcome != Outcome.DISCARDED && kind == SqlKind.DDL) {
+                // What was open is committed before the statement runs, even if that then fails.
+                transaction.end(Outcome.APPLIED);
+            }
+            writes.ended(outcome);
+        }
+    }
+
+    /**
+     * A plain read that beats its cancel still fails, because MySQL can end one early with a made-up value. Anything
+     * else has then done its work, and keeps its result.
+     */
+    private @Nullable Object runCancellable(Step step, SqlKind kind, Statement statement, SqlCall call)
+            throws SQLException {
+        Cancellation cancellation = new Cancellation(canceller, link, statement);
+        boolean keepsResult = kind != SqlKind.READ && kind != SqlKind.SCRATCH;
+        try {
+            return run(step, cancellation, cancellation::start, keepsResult, call);
+        } catch (DeadlineExceededException e) {
+            if (e.getCause() == null && !link.isSevered() && link.driver().pushesRows(statement.getFetchSize())) {
+                link.sever();
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable Object run(Step step, Cancellation cancellation, Runnable stop, boolean keepsResult, SqlCall call)
+            throws SQLException {
+        if (!step.isBounded()) {
+            return runUncut(step, call);
+        }
+        Object result = null;
+        SQLException failure = null;
+        boolean stopped;
+        step.onExpiry(stop);
+        try {
+            result = call.run();
+        } catch (SQLException e) {
+            failure = e;
+        } finally {
+            stopped = end(step) && cancellation.settle();
+        }
+        if (stopped && !link.isSevered() && link.driver().keepsCancel(failure)) {
+            link.retire();
+        }
+        if (stopped && (failure != null || !keepsResult || link.isSevered())) {
+            throw step.expired(failure);
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        return result;
+    }
+
+    private @Nullable Object runUncut(SqlCall call) throws SQLException {
+        return runUncut(runtime.currentBudget().beginAnyway(UNCUT), call);
+    }
+
+    private @Nullable Object runUncut(Step step, SqlCall call) throws SQLException {
+        try {
+            return call.run();
+        } finally {
+            end(step);
+        }
+    }
+
+    private boolean end(Step step) {
+        boolean cut = step.end();
+        sqlNanos += step.spentNanos();
+        return cut;
+    }
+
+    private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {
+        lastExpiry = expiry;
+        state.cut();
+        if (inTransaction) {
+            transaction.doom(expiry, runtime.currentBudget().request().writes());
+        }
+        if (rowsFollow) {
+            // Closing the result set would read them all.
+            link.sever();
+        }
+        return SqlStates.timeout("", expiry);
+    }
+}

@@ -1,0 +1,71 @@
+package io.github.deadline.internal.integration.servlet;
+
+import io.github.deadline.internal.policy.inbound.InboundRequest;
+import io.github.deadline.internal.policy.wire.DeadlineHeaders;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps {@code Deadline-Retry} and {@code Deadline-Effects} true as a reply is made, which may commit it. */
+final class AdvisingResponse extends HttpServletResponseWrapper {
+
+    private final InboundRequest inbound;
+
+    AdvisingResponse(HttpServletResponse response, InboundRequest inbound) {
+        super(response);
+        this.inbound = inbound;
+    }
+
+    @Override
+    public void setStatus(int status) {
+        advise(status);
+        super.setStatus(status);
+    }
+
+    @Override
+    public void sendError(int status) throws IOException {
+        advise(status);
+        super.sendError(status);
+    }
+
+    @Override
+    public void sendError(int status, String message) throws IOException {
+        advise(status);
+        super.sendError(status, message);
+    }
+
+    @Override
+    public void setHeader(String name, String value) {
+        super.setHeader(name, checked(name, value));
+    }
+
+    @Override
+    public void addHeader(String name, String value) {
+        if (DeadlineHeaders.EFFECTS.equalsIgnoreCase(name)) {
+            setHeader(name, value);
+        } else {
+            super.addHeader(name, value);
+        }
+    }
+
+    private @Nullable String checked(String name, @Nullable String value) {
+        return value != null && DeadlineHeaders.EFFECTS.equalsIgnoreCase(name) ? inbound.effectsFor(value) : value;
+    }
+
+    /** Call it only once the handler has returned. */
+    static void adviseEffects(InboundRequest inbound, HttpServletResponse response) {
+        if (inbound.callerAsksEffects() && !response.isCommitted()) {
+            String effects = inbound.effectsFor(response.getHeader(DeadlineHeaders.EFFECTS));
+            if (effects != null) {
+                response.setHeader(DeadlineHeaders.EFFECTS, effects);
+            }
+        }
+    }
+
+    void advise(int status) {
+        if (inbound.forbidsRetry(status)) {
+            setHeader(DeadlineHeaders.RETRY, "no");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Carries the budget into connection pools and running statements, and keeps writes whole. */
-@NullMarked
-package io.github.deadline.internal.jdbc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What every HTTP client shares: a dependency's settings, and the budget and outcome of each attempt. */
-@NullMarked
-package io.github.deadline.internal.outbound;
-
-import org.jspecify.annotations.NullMarked;

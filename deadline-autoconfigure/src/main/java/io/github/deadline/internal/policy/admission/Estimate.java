@@ -1,0 +1,36 @@
+package io.github.deadline.internal.policy.admission;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+/** A moving mean of a time per request, which may come in parts because nobody says which borrow is the last. */
+final class Estimate {
+
+    private static final int WINDOW = 16;
+
+    /** A sample counts as at most this many times the mean: one stuck query says little of the next request. */
+    private static final int OUTLIER = 4;
+
+    private long nanos;
+    private int requests;
+
+    /** The mean, or 0 before the first sample. */
+    long nanos() {
+        return nanos;
+    }
+
+    /** Takes a request that needed at least {@code least}, which says nothing unless that is above the mean. */
+    void addAtLeast(long least) {
+        if (least > nanos) {
+            add(least, true);
+        }
+    }
+
+    void add(long sample, boolean firstPart) {
+        long part = requests == 0 ? sample : Math.min(sample, OUTLIER * nanos + MILLISECOND);
+        if (firstPart || requests == 0) {
+            requests = Math.min(requests + 1, WINDOW);
+            nanos -= nanos / requests;
+        }
+        nanos += part / requests;
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.deadline.internal.policy.inbound;
+
+import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.budget.Protection;
+import io.github.deadline.internal.policy.inbound.CallerHeaders.Terms;
+import io.github.deadline.internal.policy.wire.HttpMethods;
+import org.jspecify.annotations.Nullable;
+
+/** An inbound request as its budget sees it. */
+record CallOrigin(HttpCall call, String method, Route settings, Terms terms, RouteNames names) implements Origin {
+
+    @Override
+    public @Nullable String route() {
+        String handler = call.handlerPattern();
+        String pattern = handler != null ? handler : settings.pattern();
+        return pattern == null ? null : names.of(method, pattern);
+    }
+
+    @Override
+    public @Nullable String configuredRoute() {
+        return settings.name();
+    }
+
+    @Override
+    public boolean isSafe() {
+        return HttpMethods.isSafe(method);
+    }
+
+    @Override
+    public Protection protection() {
+        return settings.protection();
+    }
+
+    @Override
+    public boolean isToldToFinish() {
+        return terms.finish();
+    }
+
+    @Override
+    public boolean isBudgetFromCaller() {
+        return terms.enforcedNanos() < settings.defaultNanos();
+    }
+
+    @Override
+    public int attempt() {
+        return terms.attempt();
+    }
+
+    @Override
+    public int weight() {
+        return settings.weight();
+    }
+
+    @Override
+    public boolean hasResponseBegun() {
+        return call.hasResponseBegun();
+    }
+
+    @Override
+    public void onRetryFutile() {
+        call.onRetryFutile();
+    }
+}

@@ -1,0 +1,226 @@
+package io.github.deadline.internal.policy.inbound;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.ObservedWait;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.time.Nanos;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ResponseStatus;
+
+/** One request's way through the inbound policy: opened, admitted, perhaps given up, and finished. */
+public final class InboundRequest {
+
+    /** The request or exchange attribute that holds it. */
+    public static final String ATTRIBUTE = "io.github.deadline.request";
+
+    private static final Log LOG = LogFactory.getLog(InboundRequest.class);
+    private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
+
+    /** A cut takes a moment, so a request that ends this soon after its deadline has not outrun it. */
+    private static final long ON_TIME = 50 * Nanos.MILLISECOND;
+
+    private final Route route;
+    private final boolean callerAsksEffects;
+    private final Budget budget;
+    private final boolean hasDeadline;
+
+    private volatile @Nullable Step handling;
+    private volatile @Nullable ObservedWait observed;
+    private volatile @Nullable Runnable onFinish;
+    private volatile boolean brokenOff;
+
+    InboundRequest(Route route, Budget budget, boolean callerAsksEffects) {
+        this.callerAsksEffects = callerAsksEffects && budget.isEnforced();
+        this.route = route;
+        this.budget = budget;
+        this.hasDeadline = budget.isEnforced();
+    }
+
+    public Budget budget() {
+        return budget;
+    }
+
+    /** Whether the request came under a deadline that is enforced. */
+    public boolean hasDeadline() {
+        return hasDeadline;
+    }
+
+    /** Whether the route is exempt, as actuator paths are. */
+    public boolean isExempt() {
+        return route.exempt();
+    }
+
+    /**
+     * Checks the request before any work is done for it.
+     *
+     * @throws DeadlineExceededException if it has expired, or has less than its route's minimum
+     */
+    public void admit() {
+        if (budget.isOfRunningRequest()) {
+            budget.begin(route.arrival());
+        }
+        if (hasDeadline) {
+            handling = budget.beginAnyway(HANDLING);
+        }
+    }
+
+    /** The wait for the whole answer. Null unless admitted under a deadline. */
+    public @Nullable Step handling() {
+        return handling;
+    }
+
+    /**
+     * For a stack that can end the wait for the whole answer. {@code abort} runs on {@code executor} when that is due.
+     * Where the budget is only measured, the cut is noted instead.
+     */
+    public void whenDue(Executor executor, Consumer<Step> abort) {
+        if (observed == null && budget.isObserved()) {
+            observed = ObservedWait.begin(budget, HANDLING);
+        }
+        Step step = handling;
+        if (step != null) {
+            step.onExpiry(() -> executor.execute(() -> {
+                // On its way from the timer's thread, the cut can be overtaken by the response or by a write.
+                if (step.isBounded()) {
+                    abort.accept(step);
+                }
+            }));
+        }
+    }
+
+    /** Call it after the last filter: until then, any request may be turned away. */
+    public void enterHandler() {
+        budget.request().handler().begin(budget.grantedNanos() != Nanos.UNLIMITED);
+    }
+
+    /** Whether the caller sent a budget with an unsafe request, and so would like to hear that it wrote nothing. */
+    public boolean callerAsksEffects() {
+        return callerAsksEffects;
+    }
+
+    /** The {@code Deadline-Effects} of a reply that is ready and has the value {@code given}. Null for no header. */
+    public @Nullable String effectsFor(@Nullable String given) {
+        RequestState request = budget.request();
+        if (given == null) {
+            return callerAsksEffects && request.hasChangedNothing() ? Reply.NONE : null;
+        }
+        // A handler or a gateway can pass on a callee's header, which says nothing of this request.
+        return request.mayHaveWritten() ? Reply.POSSIBLE : given;
+    }
+
+    /** The expiry that {@code failure} should be answered as. Without a deadline, a callee's is the app's business. */
+    public @Nullable DeadlineExceededException expiryBehind(Throwable failure) {
+        DeadlineExceededException expiry = hasDeadline ? Expiries.find(failure) : Expiries.findLocal(failure);
+        return expiry == null && Expiries.isFromInfrastructure(failure) ? expiryBeforeCleanUp() : expiry;
+    }
+
+    /** As {@link #expiryBehind}, for a {@code failure} that the application has no answer of its own for. */
+    public @Nullable DeadlineExceededException expiryBehindUnhandled(Throwable failure) {
+        DeadlineExceededException expiry = expiryBehind(failure);
+        boolean answer = failure instanceof ErrorResponse
+                || AnnotatedElementUtils.hasAnnotation(failure.getClass(), ResponseStatus.class);
+        return expiry != null || answer ? expiry : expiryBeforeCleanUp();
+    }
+
+    /** An error in a {@code catch} or {@code finally} block takes the place of the expiry that led there. */
+    private @Nullable DeadlineExceededException expiryBeforeCleanUp() {
+        RequestState request = budget.request();
+        return request.isStopped() ? request.lastExpiry() : null;
+    }
+
+    /** Gives the request up and words the reply. {@code expiry} is the one behind {@code failure}. */
+    public Reply giveUp(Throwable failure, DeadlineExceededException expiry) {
+        RequestState request = budget.request();
+        request.abandon();
+        boolean hidden = Expiries.find(failure) == null;
+        if (hidden) {
+            LOG.warn(request.route() + " failed again after its budget had run out", failure);
+        }
+        boolean remote = !hidden && Expiries.findLocal(failure) == null;
+        DeadlineExceededException own = remote ? adopt(expiry) : expiry;
+        if (remote || request.lastExpiry() == null) {
+            request.report(own);
+        }
+        if (own.phase() == Phase.ARRIVAL) {
+            request.handler().waitAtDoor();
+        }
+        return Reply.to(request, own);
+    }
+
+    /** A callee's reply says neither how long this request's budget was nor where its time went. */
+    private DeadlineExceededException adopt(DeadlineExceededException callees) {
+        Duration granted = Duration.ofNanos(budget.grantedNanos());
+        return callees.isRefusal()
+                ? Expiries.refusedByCallee(granted)
+                : Expiries.expired(Phase.HTTP, granted, budget.request().describeTime(), null);
+    }
+
+    /** Gives up a request whose response has begun. Nothing more may be written to it. */
+    public void breakOff() {
+        brokenOff = true;
+        budget.request().abandon();
+    }
+
+    public boolean isBrokenOff() {
+        return brokenOff;
+    }
+
+    /** Whether a reply with this status should carry {@code Deadline-Retry: no}. */
+    public boolean forbidsRetry(int status) {
+        return status >= 500 && budget.request().isRetryFutile();
+    }
+
+    /** Runs {@code action} when the request ends. Call it at most once, within the first dispatch. */
+    public void onFinish(Runnable action) {
+        onFinish = action;
+    }
+
+    private void reportLateness(RequestState request) {
+        long granted = request.isToldToFinish() ? route.defaultNanos() : budget.grantedNanos();
+        if (granted == Nanos.UNLIMITED || !(hasDeadline || request.isToldToFinish())) {
+            return;
+        }
+        long late = request.runtime().clock().nanoTime() - request.arrivalNanos() - granted;
+        FinishReason reason = late > ON_TIME ? request.reasonForLateness(late) : null;
+        if (reason != null) {
+            request.runtime().events().outran(request, reason, late);
+        }
+    }
+
+    /** Ends the request. Safe to repeat, as Tomcat does after an asynchronous request has timed out. */
+    public void finish(int status) {
+        if (budget.request().isFinished()) {
+            return;
+        }
+
+        Runnable action = onFinish;
+        if (action != null) {
+            action.run();
+        }
+        Step step = handling;
+        if (step != null) {
+            step.end();
+        }
+        ObservedWait wait = observed;
+        if (wait != null) {
+            wait.end();
+        }
+        RequestState request = budget.request();
+        reportLateness(request);
+        request.finish();
+        request.runtime().events().requestFinished(budget, status);
+    }
+}

@@ -1,0 +1,210 @@
+package io.github.deadline.internal.policy.outbound;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.Forwarded;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.policy.retry.FailureClassifier;
+import io.github.deadline.internal.policy.retry.SentCall;
+import io.github.deadline.internal.policy.wire.DeadlineHeaders;
+import io.github.deadline.internal.policy.wire.WireFormat;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request on its way to a dependency, from the wait for a connection to the last byte of the reply.
+ *
+ * <p>An adapter calls {@link #writeHeaders}, gives {@link #step()} a way to abort, and calls {@link #replied} when the
+ * reply's headers are in. It always ends with {@link #finished()} or {@link #failed}; both are safe to repeat.
+ */
+public final class Attempt {
+
+    /** From {@link #backOffMillis()}: this attempt's outcome is the call's. */
+    public static final long NO_RETRY = -1;
+
+    private final Call call;
+    private final AttemptMonitor oversight;
+    private final Step step;
+
+    /** Null while a write is pending. */
+    private final AtomicReference<Writes.@Nullable Outcome> outcome;
+
+    private volatile @Nullable DeadlineExceededException expiry;
+
+    /** Whether the limit has been lifted, for a stream or because the attempt is over. */
+    private volatile boolean lifted;
+
+    private volatile boolean toldToFinish;
+    private volatile boolean resend;
+
+    private Attempt(Call call, AttemptMonitor oversight) {
+        this.call = call;
+        this.oversight = oversight;
+        this.step = oversight.step();
+        this.outcome = new AtomicReference<>(call.isSafe() ? Writes.Outcome.DISCARDED : null);
+    }
+
+    static Attempt begin(Call call) {
+        return new Attempt(call, call.isSafe() ? new AttemptMonitor(call) : beginWrite(call));
+    }
+
+    private static AttemptMonitor beginWrite(Call call) {
+        Writes writes = call.budget().request().writes();
+        writes.started();
+        try {
+            return new AttemptMonitor(call);
+        } catch (RuntimeException notSent) {
+            writes.ended(Writes.Outcome.DISCARDED);
+            throw notSent;
+        }
+    }
+
+    public Step step() {
+        return step;
+    }
+
+    /** Puts the budget as of now in place of any earlier one. With none, the application's headers stay as they are. */
+    public void writeHeaders(HeaderWriter headers) {
+        boolean finish = call.isResent() || step.tellsCalleeToFinish();
+        toldToFinish = finish;
+        Forwarded budget = finish ? null : step.forwarded();
+        WireFormat format = call.dependency().format();
+        removeEarlier(headers, finish || (budget != null && format.canSay(budget)));
+        boolean propagates = call.dependency().propagates();
+        if (finish && propagates) {
+            headers.replace(DeadlineHeaders.FINISH, "true");
+        }
+        if (budget != null && propagates) {
+            format.write(budget, headers::replace);
+        }
+        oversight.writeHeaders(headers, propagates && (finish || (budget != null && !budget.advisory())));
+    }
+
+    private void removeEarlier(HeaderWriter headers, boolean replaced) {
+        if (call.isProxied()) {
+            call.dependency().callerHeaders().forEach(name -> headers.replace(name, null));
+            headers.replace(DeadlineHeaders.ATTEMPT, null);
+        }
+        if (call.isProxied() || replaced) {
+            call.dependency().format().headers().forEach(name -> headers.replace(name, null));
+        }
+    }
+
+    /** The transport is sending the request once more by itself, within this attempt's limit. */
+    public void repeatedByTransport() {
+        call.countAttempt(true);
+    }
+
+    /** The reply's headers are in. The step goes on to cover the body, unless that is a stream. */
+    public void replied(int status, HeaderReader headers) {
+        boolean inFlight = call.isKeyed() && Replies.isInFlight(status, headers);
+        if (outcome.get() == null) {
+            if (Replies.mayFollowWrite(status, headers)) {
+                // The request cannot vouch for having written nothing, but the application's retry is not vetoed.
+                call.budget().request().writes().declare(FinishReason.UNKNOWN_OUTCOME);
+            }
+            settle(inFlight ? Writes.Outcome.UNKNOWN : Replies.outcome(status, headers));
+        }
+        oversight.replied(status, headers, inFlight);
+        if (Replies.expiry(status, headers) != null) {
+            resend = !toldToFinish && step.mustOutliveCalleesExpiry() && call.tryResend();
+            if (!resend) {
+                call.budget().noteExpiry();
+            }
+        }
+        if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
+            finished();
+        }
+    }
+
+    /** Whether the rest of the attempt has a limit. If not, the adapter can leave it as it is, and finish. */
+    public boolean isBounded() {
+        return step.isCut() || (!lifted && step.isBounded());
+    }
+
+    /** Whether the time is up. A transport's own timeout can get there just before the timer does. */
+    public boolean isDue() {
+        return step.isCut() || expiry != null || (!lifted && step.remainingNanos() <= 0);
+    }
+
+    /** The reply was read or closed, or the application lost interest in it. */
+    public void finished() {
+        lifted = true;
+        oversight.ended(false, step.end());
+        settle(Writes.Outcome.UNKNOWN);
+    }
+
+    /** The attempt failed. Returns the expiry if it was cut, which then is the real reason, and null otherwise. */
+    public @Nullable DeadlineExceededException failed(@Nullable Throwable failure) {
+        if (step.end() || isDue()) {
+            return cut();
+        }
+        lifted = true;
+        oversight.ended(true, false);
+        settle(Replies.outcome(failure));
+        return null;
+    }
+
+    /** Ends an attempt that ran out of time, and returns its expiry. That is reported once, however often asked for. */
+    public DeadlineExceededException cut() {
+        oversight.ended(false, true);
+        finished();
+        synchronized (this) {
+            DeadlineExceededException reported = expiry;
+            if (reported == null) {
+                reported = step.expired(null);
+                if (step.isLimitedByTimeout()) {
+                    FailureClassifier.markOwnTimeout(reported);
+                }
+                expiry = reported;
+            }
+            return reported;
+        }
+    }
+
+    /** The message for the client's own exception, after {@link #cut()}. */
+    private String explainCut() {
+        String message = String.valueOf(cut().getMessage());
+        return outcome.get() == Writes.Outcome.UNKNOWN
+                ? message + "; the outcome is unknown, as the request may have taken effect"
+                : message;
+    }
+
+    /** As {@link #cut()}, in the form of a transport's own timeout, which applications already handle. */
+    public SocketTimeoutException cutAsTimeout() {
+        SocketTimeoutException timeout = new SocketTimeoutException(explainCut());
+        timeout.initCause(cut());
+        return timeout;
+    }
+
+    /** Whether the callee has changed something, or may have. */
+    public boolean mayHaveWritten() {
+        return outcome.get() != Writes.Outcome.DISCARDED;
+    }
+
+    /** After a reply or a failure: how long to wait before the next attempt, or {@link #NO_RETRY}. Ask once. */
+    public long backOffMillis() {
+        if (resend) {
+            return 0;
+        }
+        return step.isEnforcing() && oversight.isWorthRepeating()
+                ? call.backOffMillis(oversight.retryAfterMillis(), mayHaveWritten())
+                : NO_RETRY;
+    }
+
+    /** The attempt as the retries around it see it. */
+    public SentCall sent() {
+        return oversight.sent();
+    }
+
+    private void settle(Writes.Outcome result) {
+        if (outcome.compareAndSet(null, result)) {
+            call.budget().request().writes().ended(result);
+            if (result == Writes.Outcome.DISCARDED) {
+                sent().discarded();
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package io.github.deadline.internal.policy.outbound;
+
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.policy.retry.Retries;
+import io.github.deadline.internal.time.Nanos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an application's own retry is put under. A deadline brings the veto. Without one the retry is left alone, unless
+ * the starter supplies idempotency keys: a write must keep its key whether or not anyone is in a hurry.
+ */
+public final class RetryScopes {
+
+    private RetryScopes() {}
+
+    /** For one retried call under the {@code current} budget, or null if the call is to be left alone. */
+    public static @Nullable Retries begin(@Nullable Budget current) {
+        Retries vetoed = vetoing(current);
+        Outbound keying = vetoed == null ? keying() : null;
+        return keying == null ? vetoed : Retries.keepingKeys(orJob(current, keying));
+    }
+
+    /** As {@link #begin}, for an engine that is left alone without a deadline, keys or not. */
+    public static @Nullable Retries vetoing(@Nullable Budget current) {
+        return current != null && current.isEnforced() ? Retries.of(current) : null;
+    }
+
+    /** As {@link #vetoing}, for an engine that cannot run its attempts under another budget. */
+    public static @Nullable Retries beside(@Nullable Budget current) {
+        return current != null && current.isEnforced() ? Retries.beside(current) : null;
+    }
+
+    /** The {@code current} budget, or one with no deadline if there is none and keys need one to be kept in. */
+    public static @Nullable Budget budget(@Nullable Budget current) {
+        Outbound keying = keying();
+        return keying == null ? current : orJob(current, keying);
+    }
+
+    private static @Nullable Outbound keying() {
+        Outbound outbound = Outbound.installed();
+        return outbound != null && outbound.dependencies().suppliesKeys() ? outbound : null;
+    }
+
+    private static Budget orJob(@Nullable Budget current, Outbound outbound) {
+        return current != null ? current : outbound.runtime().jobBudget(Nanos.UNLIMITED);
+    }
+}

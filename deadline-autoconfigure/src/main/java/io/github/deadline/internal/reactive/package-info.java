@@ -1,5 +1,0 @@
-/** How a budget travels through, and ends, a Reactor chain. Shared by the reactive adapters. */
-@NullMarked
-package io.github.deadline.internal.reactive;
-
-import org.jspecify.annotations.NullMarked;

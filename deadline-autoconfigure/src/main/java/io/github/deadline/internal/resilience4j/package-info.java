@@ -1,5 +1,0 @@
-/** Puts the application's Resilience4j instances under the budget. */
-@NullMarked
-package io.github.deadline.internal.resilience4j;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Decides which retries are made, how long an attempt may take, and which failures count against a dependency. */
-@NullMarked
-package io.github.deadline.internal.retry;
-
-import org.jspecify.annotations.NullMarked;

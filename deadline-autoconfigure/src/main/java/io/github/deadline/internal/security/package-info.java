@@ -1,5 +1,0 @@
-/** Keeps a budget from ending between the check of a password and the record of its failure. */
-@NullMarked
-package io.github.deadline.internal.security;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Puts Spring Retry and the retries of Spring Framework 7 under the retry veto. */
-@NullMarked
-package io.github.deadline.internal.springretry;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,192 @@
+package io.github.deadline.internal.support.instrument;
+
+import io.github.deadline.internal.budget.Coverage;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Every field and method of another project that the starter needs, and that is not public. Any release may rename one,
+ * so an integration asks whether it is there before it changes a bean, and reports a gap if it is not.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // The members are a cache.
+public enum PrivateField {
+    REST_CLIENT_FACTORY(
+            "org.springframework.web.client.DefaultRestClient", "ClientHttpRequestFactory clientRequestFactory"),
+    REST_BUILDER_FACTORY(
+            "org.springframework.web.client.DefaultRestClientBuilder", "ClientHttpRequestFactory requestFactory"),
+    WRAPPER_CREATE_REQUEST(
+            "org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper",
+            "ClientHttpRequest createRequest(URI, HttpMethod, ClientHttpRequestFactory)"),
+    APACHE_REQUEST("org.springframework.http.client.HttpComponentsClientHttpRequest", "ClassicHttpRequest httpRequest"),
+    APACHE_CONTEXT("org.springframework.http.client.HttpComponentsClientHttpRequest", "HttpContext httpContext"),
+    JETTY_REQUEST("org.springframework.http.client.JettyClientHttpRequest", "Request request"),
+    URL_CONNECTION("org.springframework.http.client.SimpleClientHttpRequest", "HttpURLConnection connection"),
+    WEB_CLIENT_EXCHANGE(
+            "org.springframework.web.reactive.function.client.DefaultWebClient", "ExchangeFunction exchangeFunction"),
+    WEB_EXCHANGE_CONNECTOR(
+            "org.springframework.web.reactive.function.client.ExchangeFunctions$DefaultExchangeFunction",
+            "ClientHttpConnector connector"),
+    WEB_BUILDER_CONNECTOR(
+            "org.springframework.web.reactive.function.client.DefaultWebClientBuilder",
+            "ClientHttpConnector connector"),
+    JDK_CONNECTOR_CLIENT("org.springframework.http.client.reactive.JdkClientHttpConnector", "HttpClient httpClient"),
+    APACHE_CONNECTOR_CLIENT(
+            "org.springframework.http.client.reactive.HttpComponentsClientHttpConnector",
+            "CloseableHttpAsyncClient client"),
+    APACHE_CONNECTOR_CONTEXTS(
+            "org.springframework.http.client.reactive.HttpComponentsClientHttpConnector", "BiFunction contextProvider"),
+    APACHE_FUTURE_OPERATION("org.apache.hc.core5.concurrent.ComplexFuture", "AtomicReference dependencyRef"),
+    /** A captured value of a lambda, so it is probed on an instance. */
+    APACHE_CAPTURED_LEASE("org.apache.hc.client5.http.impl.Operations", "Future arg$1"),
+    FEIGN_SOCKETS("feign.Client$Default", "SSLSocketFactory sslContextFactory"),
+    FEIGN_VERIFIER("feign.Client$Default", "HostnameVerifier hostnameVerifier"),
+    FEIGN_UNBUFFERED("feign.Client$Default", "boolean disableRequestBuffering"),
+    FEIGN_APACHE_CLIENT("feign.hc5.ApacheHttp5Client", "HttpClient client"),
+    FEIGN_PERIOD("feign.Retryer$Default", "long period"),
+    FEIGN_MAX_PERIOD("feign.Retryer$Default", "long maxPeriod"),
+    FEIGN_MAX_ATTEMPTS("feign.Retryer$Default", "int maxAttempts"),
+    BALANCER_CLIENT(
+            "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
+            "LoadBalancerClient loadBalancerClient"),
+    BALANCER_INSTANCES(
+            "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
+            "LoadBalancerClientFactory loadBalancerClientFactory"),
+    BALANCER_TRANSFORMERS(
+            "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
+            "List transformers"),
+    BALANCER_RETRIES(
+            "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
+            "LoadBalancedRetryFactory loadBalancedRetryFactory"),
+    GATEWAY_CLIENT(
+            "org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange", "RestClient restClient"),
+    BREAKER_EXECUTOR(
+            "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory",
+            "ExecutorService executorService"),
+    BREAKER_GROUP_EXECUTORS(
+            "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory",
+            "Function groupExecutorServiceFactory"),
+    TASK_DECORATOR("org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor", "TaskDecorator taskDecorator"),
+    RETRY_BACK_OFF("org.springframework.retry.support.RetryTemplate", "BackOffPolicy backOffPolicy"),
+    RETRY_SLEEPER("org.springframework.retry.backoff.FixedBackOffPolicy", "Sleeper sleeper"),
+    RETRYABLE_ADVISOR("org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor", "Advisor advisor"),
+    RETRYABLE_SPEC(
+            "org.springframework.resilience.retry.AbstractRetryInterceptor",
+            "MethodRetrySpec getRetrySpec(Method, Class)"),
+    TOMCAT_ENDPOINT("org.apache.coyote.AbstractProtocol", "AbstractEndpoint endpoint"),
+    TOMCAT_OWNS_EXECUTOR("org.apache.tomcat.util.net.AbstractEndpoint", "boolean internalExecutor"),
+    REACTOR_RESUME("reactor.core.publisher.MonoOnErrorResume", "Function nextFactory"),
+    MARIADB_SOCKET("org.mariadb.jdbc.client.impl.StandardClient", "Socket socket");
+
+    /** Tests set it, to see what a release without that member would do. */
+    static volatile @Nullable PrivateField hidden;
+
+    private final Supplier<@Nullable Class<?>> ownerType;
+    private final String declaration;
+    private final ClassValue<Optional<AccessibleObject>> members = new ClassValue<>() {
+        @Override
+        protected Optional<AccessibleObject> computeValue(Class<?> type) {
+            // A superclass comes first, since an application's subclass may have a member of the same name.
+            Optional<AccessibleObject> inherited =
+                    type.getSuperclass() == null ? Optional.empty() : get(type.getSuperclass());
+            return inherited.or(() -> declaredBy(type));
+        }
+    };
+
+    /** {@code owner} is the class that is probed. A class with the same declaration can be read too. */
+    PrivateField(String owner, String declaration) {
+        this.ownerType = SingletonSupplier.of(() -> load(owner));
+        this.declaration = declaration;
+    }
+
+    /** The gap that the first missing one of {@code needed} leaves, or null if they are all there. */
+    public static @Nullable Coverage probe(
+            Coverage.Kind kind, Coverage.Level level, String effect, PrivateField... needed) {
+        return Stream.of(needed)
+                .filter(member -> !member.exists())
+                .findFirst()
+                .map(member -> member.gap(kind, level, effect))
+                .orElse(null);
+    }
+
+    /** What to report when it is missing. {@code effect} completes the sentence. */
+    public Coverage gap(Coverage.Kind kind, Coverage.Level level, String effect) {
+        return new Coverage(
+                kind,
+                level,
+                "The starter cannot reach '" + declaration + "' in this version of its library, so " + effect,
+                "Upgrade the starter, or use a version of the library that it supports");
+    }
+
+    public boolean exists() {
+        Class<?> type = ownerType.get();
+        return type != null && isIn(type);
+    }
+
+    private static @Nullable Class<?> load(String name) {
+        ClassLoader loader = PrivateField.class.getClassLoader();
+        return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
+    }
+
+    public boolean isIn(Class<?> type) {
+        return in(type) != null;
+    }
+
+    /** Null if there is no such member, or it cannot be made accessible. */
+    public @Nullable AccessibleObject in(Class<?> type) {
+        return this == hidden ? null : members.get(type).orElse(null);
+    }
+
+    /** Null if {@code target} has no such field, or it holds no {@code type}. */
+    public <T> @Nullable T read(Object target, Class<T> type) {
+        Object value = in(target.getClass()) instanceof Field field ? ReflectionUtils.getField(field, target) : null;
+        return type.isInstance(value) ? type.cast(value) : null;
+    }
+
+    /** Does nothing if {@code target} has no such field. */
+    public void write(Object target, Object value) {
+        if (in(target.getClass()) instanceof Field field) {
+            ReflectionUtils.setField(field, target, value);
+        }
+    }
+
+    /** Keeps the field reachable in a native image. */
+    public void register(RuntimeHints hints, Class<?> type) {
+        if (in(type) instanceof Field field) {
+            hints.reflection().registerField(field);
+        }
+    }
+
+    private Optional<AccessibleObject> declaredBy(Class<?> type) {
+        try {
+            Stream<AccessibleObject> matches = declaration.endsWith(")")
+                    ? Stream.of(type.getDeclaredMethods())
+                            .filter(method -> declaration.equals(describe(method)))
+                            .map(method -> method)
+                    : Stream.of(type.getDeclaredFields())
+                            .filter(field ->
+                                    declaration.equals(field.getType().getSimpleName() + " " + field.getName()))
+                            .map(field -> field);
+            return matches.findFirst().filter(AccessibleObject::trySetAccessible);
+        } catch (LinkageError absent) {
+            // Another of its members has a type that is not on the class path.
+            return Optional.empty();
+        }
+    }
+
+    private static String describe(Method method) {
+        return Stream.of(method.getParameterTypes())
+                .map(Class::getSimpleName)
+                .collect(Collectors.joining(
+                        ", ", method.getReturnType().getSimpleName() + " " + method.getName() + "(", ")"));
+    }
+}

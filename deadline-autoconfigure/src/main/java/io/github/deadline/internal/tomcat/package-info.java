@@ -1,5 +1,0 @@
-/** Charges the wait for one of Tomcat's threads to the request that waited. */
-@NullMarked
-package io.github.deadline.internal.tomcat;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Bounds WebClient, with a filter that runs after the application's own. */
-@NullMarked
-package io.github.deadline.internal.webclient;
-
-import org.jspecify.annotations.NullMarked;

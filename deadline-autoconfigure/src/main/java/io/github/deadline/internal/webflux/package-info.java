@@ -1,5 +1,0 @@
-/** Applies the inbound policy to WebFlux exchanges. */
-@NullMarked
-package io.github.deadline.internal.webflux;
-
-import org.jspecify.annotations.NullMarked;

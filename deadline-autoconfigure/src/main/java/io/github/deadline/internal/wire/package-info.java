@@ -1,5 +1,0 @@
-/** What a budget looks like in HTTP headers. */
-@NullMarked
-package io.github.deadline.internal.wire;
-
-import org.jspecify.annotations.NullMarked;
