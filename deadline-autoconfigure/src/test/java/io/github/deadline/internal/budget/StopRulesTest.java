@@ -14,6 +14,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules.Cut;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -248,6 +249,30 @@ class StopRulesTest {
     private static final class Initialised {
         static final Step STEP = ThreadScope.current().begin(READ);
         static final Runnable WORKER = Deadlines.carry(() -> Deadlines.check());
+    }
+
+    @Test
+    void aTaskIsNotShedWhileItsHandlerIsParkedInAWaitOfItsOwn() {
+        Budget get = begun(true, Protection.GUESSED, 1_000);
+        get.request().handler().threads().taskSubmitted();
+        Step handlers = get.begin(BORROW);
+
+        assertThat(isSheddableBesideParkedHandler(get)).isFalse();
+        handlers.end();
+        assertThat(isSheddableBesideParkedHandler(get)).isTrue();
+    }
+
+    private static boolean isSheddableBesideParkedHandler(Budget budget) {
+        Thread handler = Thread.currentThread();
+        return CompletableFuture.supplyAsync(
+                        () -> {
+                            while (handler.getState() != Thread.State.WAITING) {
+                                Thread.onSpinWait();
+                            }
+                            return budget.begin(BORROW).isSheddable();
+                        },
+                        task -> new Thread(task).start())
+                .join();
     }
 
     private Budget post(long millis) {

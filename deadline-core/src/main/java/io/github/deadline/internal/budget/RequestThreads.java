@@ -12,6 +12,9 @@ final class RequestThreads {
     /** Null on WebFlux, and while a servlet request waits for an asynchronous result. */
     private volatile @Nullable Thread handler;
 
+    /** Whether the handler is in a wait of its own, which parks a thread just as a wait for a task does. */
+    private volatile boolean handlerInStep;
+
     synchronized void handlerArrives() {
         handler = Thread.currentThread();
     }
@@ -32,6 +35,19 @@ final class RequestThreads {
     @Nullable
     Thread handler() {
         return handler;
+    }
+
+    /** Notes that the calling thread begins a step. True if that is the handler, and a task could ask. */
+    boolean stepBegins() {
+        boolean matters = hasTasks() && Thread.currentThread().equals(handler);
+        if (matters) {
+            handlerInStep = true;
+        }
+        return matters;
+    }
+
+    void handlerStepEnded() {
+        handlerInStep = false;
     }
 
     void taskSubmitted() {
@@ -61,7 +77,6 @@ final class RequestThreads {
         Thread main = handler;
         return main != null
                 && !main.equals(thread)
-                && LockSupport.getBlocker(main) == null
-                && main.getState() != Thread.State.WAITING;
+                && (handlerInStep || (LockSupport.getBlocker(main) == null && main.getState() != Thread.State.WAITING));
     }
 }

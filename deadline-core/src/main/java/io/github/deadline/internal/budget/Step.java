@@ -18,6 +18,9 @@ public final class Step extends StepLimit {
     /** Whether an enclosing step began before this one, and so needs to know of it. */
     private final boolean inner;
 
+    /** Whether it is a wait of the handler's while tasks of the request run. */
+    private final boolean besideTasks;
+
     private @Nullable Runnable abort;
     private Clock.@Nullable Alarm alarm;
     private boolean ended;
@@ -28,6 +31,7 @@ public final class Step extends StepLimit {
     Step(Budget budget, StepRules rules) {
         super(budget, rules);
         this.inner = request.nesting().enter(rules);
+        this.besideTasks = isWait() && request.handler().threads().stepBegins();
         Guesses guesses = request.handler().guesses();
         if (guesses != null && isWait()) {
             guesses.stepBegan(startNanos());
@@ -157,6 +161,9 @@ public final class Step extends StepLimit {
             return;
         }
         charged = true;
+        if (besideTasks) {
+            request.handler().threads().handlerStepEnded();
+        }
         spent = elapsed();
         request.timeSpent().add(rules, spent);
         if (!cut) {

@@ -86,9 +86,10 @@ final class DeferredConnection extends Deferred<Connection> {
         if (isOpened()) {
             return;
         }
-        writes = !isRead.test(String.valueOf(sql));
         // A read-write transaction may read in order to write.
-        if (!writes && (autoCommit || readOnly)) {
+        boolean mayWrite = !autoCommit && !readOnly;
+        writes = !isRead.test(String.valueOf(sql)) || (mayWrite && lender.isForCleanUp());
+        if (!writes && !mayWrite) {
             lender.checkRead();
         }
     }

@@ -100,6 +100,14 @@ final class StatementExecutor {
         if (introduction != null) {
             watch(introduction);
         }
+        try {
+            return dispatch(kind, statement, call);
+        } finally {
+            transaction.statementEnded();
+        }
+    }
+
+    private @Nullable Object dispatch(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
         return switch (kind) {
             case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR -> work(kind, statement, call);
             case DDL -> {
@@ -152,6 +160,7 @@ final class StatementExecutor {
 
     @Nullable
     Object commit(SqlCall call) throws SQLException {
+        transaction.resumeIfRequestWrote();
         transaction.doomIfBrokenOff();
         SQLException doomed = transaction.rollBackIfDoomed(link);
         if (doomed != null) {
@@ -229,7 +238,11 @@ final class StatementExecutor {
                     ? writeForGood(kind, committed, statement, budget, call)
                     : runCancellable(beginStep(budget, UNDOABLE), kind, statement, call);
         } catch (DeadlineExceededException e) {
-            throw expired(e, inTransaction, false);
+            SQLException failure = expired(e, inTransaction, false);
+            if (inTransaction && kind == SqlKind.READ && budget.request().isStopped() && !link.isSevered()) {
+                transaction.lostRead(budget.request(), link.driver().speaksMysql());
+            }
+            throw failure;
         }
     }
 

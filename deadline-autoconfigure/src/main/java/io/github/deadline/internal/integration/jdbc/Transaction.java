@@ -48,6 +48,12 @@ final class Transaction {
 
     private @Nullable DeadlineExceededException doom;
 
+    /** Whether a statement ran in it before it was doomed. */
+    private boolean hasRun;
+
+    /** The request whose read doomed it, while nothing but that read has been lost. */
+    private @Nullable RequestState lostOnlyReadOf;
+
     Transaction(Connection connection) {
         this.connection = connection;
     }
@@ -107,6 +113,47 @@ final class Transaction {
             endOfDoom = writes.transactionDoomed();
         }
         doom = expiry;
+        lostOnlyReadOf = null;
+    }
+
+    void statementEnded() {
+        hasRun |= doom == null && stage != Stage.OUTSIDE;
+    }
+
+    /**
+     * Notes that the deadline doomed it by ending a read of {@code request}.
+     *
+     * @param survivesCancel whether the server keeps a transaction, with its locks, in which a statement was cancelled
+     */
+    void lostRead(RequestState request, boolean survivesCancel) {
+        if (writer == null && stage != Stage.OUTSIDE && (survivesCancel || !hasRun)) {
+            lostOnlyReadOf = request;
+        }
+    }
+
+    /**
+     * A handler that swallowed a read's expiry and has since written elsewhere, such as through a vendor's SDK, must
+     * finish. A transaction that lost nothing else then goes on without that read.
+     */
+    void resumeIfRequestWrote() throws SQLException {
+        RequestState request = lostOnlyReadOf;
+        lostOnlyReadOf = null;
+        if (request != null && request.mayHaveWritten() && !CallStacks.isEndingFailedTransaction()) {
+            if (!hasRun) {
+                // PostgreSQL refuses all else after a cancel, and there is nothing to lose.
+                connection.rollback();
+            }
+            liftDoom();
+        }
+    }
+
+    private void liftDoom() {
+        if (endOfDoom != null) {
+            endOfDoom.run();
+        }
+        endOfDoom = null;
+        doom = null;
+        lostOnlyReadOf = null;
     }
 
     /** Spring commits what a method has written if it throws a checked exception, which an expiry can turn into. */
@@ -135,6 +182,7 @@ final class Transaction {
     }
 
     void failIfDoomed() throws SQLException {
+        resumeIfRequestWrote();
         if (doom != null) {
             throw SqlStates.aftermath(DOOMED, doom);
         }
@@ -169,15 +217,12 @@ final class Transaction {
         if (laterWriter != null) {
             laterWriter.transactionEnded(outcome);
         }
-        if (endOfDoom != null) {
-            endOfDoom.run();
-        }
-        endOfDoom = null;
+        liftDoom();
+        hasRun = false;
         runningAtFirstWrite = null;
         laterWriter = null;
         committing = false;
         writer = null;
-        doom = null;
         explicit = false;
     }
 

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.interceptor.DefaultTransactionAttribute;
@@ -41,9 +43,14 @@ class JdbcCleanUpTests {
                     status.setRollbackOnly();
                 });
                 rig.insert(3);
+                Rig.after(1_000, rig.pool.getConnection()::close);
+                rig.tx.executeWithoutResult(status -> {
+                    rig.jdbc.queryForList("select 1");
+                    rig.insert(4);
+                });
             }
 
-            assertThat(rig.inserted()).containsExactly(3);
+            assertThat(rig.inserted()).containsExactly(3, 4);
             assertThat(rig.pool.getHikariPoolMXBean().getActiveConnections()).isZero();
         }
     }
@@ -84,6 +91,31 @@ class JdbcCleanUpTests {
             });
 
             assertThat(ThreadScope.current().begin(charge).isBounded()).isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aTransactionThatLostOnlyAReadGoesOnOnceItsRequestHasWrittenElsewhere(Engine engine) {
+        try (Rig rig = Rig.on(engine)) {
+            try (var request = rig.post(BUDGET)) {
+                rig.tx.executeWithoutResult(status -> {
+                    assertExpires(Phase.SQL, () -> rig.jdbc.queryForList(rig.endless()));
+                    Deadlines.declareEffect();
+                    rig.insert(1);
+                });
+            }
+            try (var request = rig.post(BUDGET)) {
+                assertExpires(
+                        Phase.SQL,
+                        () -> rig.tx.executeWithoutResult(status -> {
+                            rig.insert(2);
+                            assertExpires(Phase.SQL, () -> rig.jdbc.queryForList(rig.endless()));
+                            Deadlines.declareEffect();
+                        }));
+            }
+
+            assertThat(rig.inserted()).containsExactly(1);
         }
     }
 
