@@ -113,6 +113,12 @@ public final class RequestState {
         return lateness.isStopped();
     }
 
+    /** As {@link #isStopped()}, or a step was turned away with time left, which sets the same clean-up going. */
+    public boolean isStoppedOrShed() {
+        DeadlineExceededException last = lastExpiry;
+        return isStopped() || (last != null && last.isRefusal());
+    }
+
     /** Whether the request has written or may have, leaving guesses aside. */
     public boolean hasWritten() {
         return writes.hasLastingEffect() || handler.isProtected();

@@ -319,7 +319,7 @@ public abstract sealed class StepLimit permits Step {
                 if (request.writes().arePending()) {
                     yield Lateness.ALLOWANCE;
                 }
-                yield unsafe || (cleanUp && rules.cut() == Cut.READ_BEFORE_WRITE)
+                yield unsafe || rules.cut() == Cut.READ_BEFORE_WRITE
                         ? request.lateness().readAllowance()
                         : 0;
             }

@@ -32,7 +32,7 @@ public record StepRules(
     public enum Cut {
         /** It reads, so stopping it loses nothing. */
         AT_DEADLINE,
-        /** It reads in a transaction that may go on to write, as a JPA merge does. */
+        /** It reads in a clean-up's transaction that may go on to write, as a JPA merge does. */
         READ_BEFORE_WRITE,
         /** It comes before work that may be a read or a write, as the wait for a connection does. */
         BEFORE_WORK,

@@ -6,7 +6,6 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
 import io.github.deadline.internal.budget.Events.PoolState;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
@@ -67,8 +66,7 @@ final class ConnectionProvider implements PoolState {
 
     /** Whether the thread's request has been stopped or shed, so that what it does now is clean-up. */
     boolean isForCleanUp() {
-        RequestState request = runtime.currentBudget().request();
-        return request.isStopped() || request.lastExpiry() != null;
+        return runtime.currentBudget().request().isStoppedOrShed();
     }
 
     /** As {@link #acquire()}, for a safe request's clean-up, which waits as it would with no deadline. */

@@ -248,7 +248,9 @@ final class StatementExecutor {
 
     /** The difference matters only in a clean-up, so the driver is not asked before. */
     private StepRules rulesForRead(Budget budget, boolean inTransaction) throws SQLException {
-        return inTransaction && budget.request().isStopped() && !connection.isReadOnly() ? READ_BEFORE_WRITE : CUT;
+        return inTransaction && budget.request().isStoppedOrShed() && !connection.isReadOnly()
+                ? READ_BEFORE_WRITE
+                : CUT;
     }
 
     /** Spring would hide the rollback of a callback's writes, so after any write its SQL is left to finish. */

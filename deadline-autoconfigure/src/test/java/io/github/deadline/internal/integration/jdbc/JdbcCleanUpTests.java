@@ -119,6 +119,22 @@ class JdbcCleanUpTests {
         }
     }
 
+    @Test
+    void theCleanUpOfAShedRequestMayReadPastTheDeadlineBeforeItWrites() {
+        try (Rig rig = Rig.on(Engine.H2)) {
+            try (var request = rig.get(BUDGET)) {
+                ThreadScope.current().beginAnyway(StepRules.of(Phase.POOL)).refused();
+                rig.outliveBudget();
+                rig.tx.executeWithoutResult(status -> {
+                    rig.jdbc.queryForList("select 1");
+                    rig.insert(1);
+                });
+            }
+
+            assertThat(rig.inserted()).containsExactly(1);
+        }
+    }
+
     private static void transactional(Rig rig, Callable<?> method) throws Exception {
         ProxyFactory proxy = new ProxyFactory(method);
         proxy.addAdvice(new TransactionInterceptor(
