@@ -65,6 +65,8 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- The default is the file system's, which differs between checkouts. -->
+            <runOrder>alphabetical</runOrder>
           </configuration>
         </plugin>
         <plugin>

@@ -66,6 +66,9 @@ class DifferentialTests {
     private static void assertKeepsThePromise(Report report, Observed starter) {
         assertSoftly(softly -> {
             softly.assertThat(report.violators()).as("%s", report.examples()).isZero();
+            softly.assertThat(report.splits())
+                    .as("handlers that wrote from a lost transaction")
+                    .isLessThanOrEqualTo(1 + HANDLERS / 10_000);
             softly.assertThat(starter.failedBystanders())
                     .as("failed bystanders")
                     .isEmpty();

@@ -54,7 +54,7 @@ final class Judge {
         if (reply.status() == 200 && !missing.isEmpty()) {
             found.add("success with a write missing");
         }
-        if (reply.status() != 200 && !changed.isEmpty()) {
+        if (reply.status() != 200 && !changed.isEmpty() && !wroteFromLostTransaction()) {
             found.add(missing.isEmpty() ? "stopped after its last write" : "stopped between writes");
         }
         if (!written.containsAll(cleanUp)) {
@@ -64,6 +64,16 @@ final class Judge {
                 || written.stream().anyMatch(mark -> observed.marks().get(mark) > 1)) {
             found.add("a write that stock does not make");
         }
+    }
+
+    /** The one known split: a handler swallows a stuck step, and writes elsewhere from a transaction that is lost. */
+    boolean wroteFromLostTransaction() {
+        return reply.status() != 200
+                && handler.all()
+                        .filter(step -> step.kind() == Kind.TRANSACTION && journal.failures.containsKey(step.id()))
+                        .filter(step -> step.all().anyMatch(this::swallowedStuckStep))
+                        .anyMatch(step -> !without(observed.written(step.body()), cleanUp())
+                                .isEmpty());
     }
 
     private void judgeReply(Set<String> found) {

@@ -19,6 +19,7 @@ final class Report {
     private final Map<String, Integer> outcomes = new TreeMap<>();
     private final Map<String, List<Judge>> violations = new TreeMap<>();
     private int violators;
+    private int splits;
 
     Report(List<Handler> handlers, Observed stock, Observed starter) {
         for (Handler handler : handlers) {
@@ -28,6 +29,7 @@ final class Report {
             kinds.forEach(kind ->
                     violations.computeIfAbsent(kind, key -> new ArrayList<>()).add(judge));
             violators += kinds.isEmpty() ? 0 : 1;
+            splits += judge.wroteFromLostTransaction() ? 1 : 0;
         }
     }
 
@@ -51,10 +53,15 @@ final class Report {
         return violators;
     }
 
+    int splits() {
+        return splits;
+    }
+
     String tally() {
         Map<String, Integer> counts = new TreeMap<>();
         violations.forEach((kind, judges) -> counts.put(kind, judges.size()));
-        return outcomes + "; " + violators + " with violations " + counts;
+        return outcomes + "; " + violators + " with violations " + counts + "; " + splits
+                + " wrote from a lost transaction";
     }
 
     String examples() {

@@ -1,6 +1,5 @@
 package io.github.deadline.test;
 
-import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import java.util.List;
 import java.util.Set;
 import org.springframework.boot.autoconfigure.AutoConfigurationImportSelector;
@@ -9,6 +8,9 @@ import org.springframework.core.type.AnnotationMetadata;
 
 /** Selects the starter's auto-configurations from its own list, so that there is no second list to keep in step. */
 final class DeadlineImports extends AutoConfigurationImportSelector {
+
+    private static final List<String> PACKAGES =
+            List.of("io.github.deadline.autoconfigure.", "io.github.deadline.internal.");
 
     /** A slice switches auto-configuration off. */
     @Override
@@ -24,7 +26,7 @@ final class DeadlineImports extends AutoConfigurationImportSelector {
     @Override
     protected List<String> getCandidateConfigurations(AnnotationMetadata metadata, AnnotationAttributes attributes) {
         return super.getCandidateConfigurations(metadata, attributes).stream()
-                .filter(name -> name.startsWith(DeadlineAutoConfiguration.class.getPackageName()))
+                .filter(name -> PACKAGES.stream().anyMatch(name::startsWith))
                 .toList();
     }
 

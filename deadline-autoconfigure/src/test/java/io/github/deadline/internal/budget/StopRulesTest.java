@@ -262,6 +262,18 @@ class StopRulesTest {
         assertThat(isSheddableBesideParkedHandler(get)).isTrue();
     }
 
+    @Test
+    void aWriteThatFollowsARefusalAtThePoolIsCleanUpWhichTheCalleeFinishes() {
+        Budget get = begun(true, Protection.GUESSED, 1_000);
+        Step before = get.begin(POST);
+        assertThat(before.tellsCalleeToFinish()).isFalse();
+        before.end();
+
+        get.begin(BORROW).refused();
+
+        assertThat(get.begin(POST).tellsCalleeToFinish()).isTrue();
+    }
+
     private static boolean isSheddableBesideParkedHandler(Budget budget) {
         Thread handler = Thread.currentThread();
         return CompletableFuture.supplyAsync(

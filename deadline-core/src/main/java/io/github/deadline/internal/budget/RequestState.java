@@ -113,10 +113,10 @@ public final class RequestState {
         return lateness.isStopped();
     }
 
-    /** As {@link #isStopped()}, or a step was turned away with time left, which sets the same clean-up going. */
+    /** As {@link #isStopped()}, or a pool turned it away with time left, which sets the same clean-up going. */
     public boolean isStoppedOrShed() {
         DeadlineExceededException last = lastExpiry;
-        return isStopped() || (last != null && last.isRefusal());
+        return isStopped() || (last != null && last.isRefusal() && last.phase() == Phase.POOL);
     }
 
     /** Whether the request has written or may have, leaving guesses aside. */

@@ -154,7 +154,8 @@ public abstract sealed class StepLimit permits Step {
             return true;
         }
         // Nobody may be there to hear that such a write failed.
-        return writes && (cleanUp || budget.isUnawaited() || request.handler().hasTasks() || request.isFinished());
+        boolean unawaited = budget.isUnawaited() || request.handler().hasTasks() || request.isFinished();
+        return writes && (unawaited || request.isStoppedOrShed());
     }
 
     /** Whether a callee that has just ended this read at the deadline stopped something that must go on. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.autoconfigure.boot3.Boot3TomcatAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.inbound.QueueStamps;
 import io.github.deadline.internal.support.instrument.Switches;

@@ -1,8 +1,10 @@
-package io.github.deadline.internal.integration.tomcat;
+package io.github.deadline.autoconfigure.boot4;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.integration.tomcat.ArrivalValve;
+import io.github.deadline.internal.integration.tomcat.StampingExecutors;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.apache.catalina.startup.Tomcat;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
