@@ -13,10 +13,18 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A query returns just as it is being stopped. Nothing meant for it may reach the connection's next user. */
 class CancelFenceRaceTests {
+
+    /** Lincheck takes the loops that generate a proxy's class for a livelock. */
+    @BeforeAll
+    static void generateProxyClasses() {
+        new Server().as(Connection.class);
+        new Server().as(Statement.class);
+    }
 
     @Test
     void noCancelArrivesAfterItsStatementHasReturned() {
