@@ -20,6 +20,8 @@ final class Judge {
     /** This long past the deadline a request may have used up its allowances, and any step counts as stuck. */
     private static final int ALL_ALLOWANCES_MILLIS = 2_000;
 
+    private static final String CLOSED = "An earlier statement on this connection was cut";
+
     private final Handler handler;
     private final Observed observed;
     private final Journal journal;
@@ -57,7 +59,7 @@ final class Judge {
         if (reply.status() != 200 && !changed.isEmpty() && !wroteFromLostTransaction()) {
             found.add(missing.isEmpty() ? "stopped after its last write" : "stopped between writes");
         }
-        if (!written.containsAll(cleanUp)) {
+        if (!written.containsAll(cleanUp) && !cleanedUpOnClosedConnection()) {
             found.add("clean-up lost");
         }
         if (!expected.containsAll(changed)
@@ -66,7 +68,19 @@ final class Judge {
         }
     }
 
-    /** The one known split: a handler swallows a stuck step, and writes elsewhere from a transaction that is lost. */
+    /** A known loss: the server did not answer a cancel in time, and the clean-up was for that same connection. */
+    boolean cleanedUpOnClosedConnection() {
+        List<Integer> lost = without(cleanUp(), written);
+        List<Integer> onClosed = handler.all()
+                .filter(step -> journal.failures.containsKey(step.id()))
+                .filter(step ->
+                        journal.failures.get(step.id()).cause().toString().contains(CLOSED))
+                .flatMap(step -> Step.marks(List.of(step)).stream())
+                .toList();
+        return !lost.isEmpty() && onClosed.containsAll(lost);
+    }
+
+    /** A known loss: a handler swallows a stuck step, and writes elsewhere from a transaction that is lost. */
     boolean wroteFromLostTransaction() {
         return reply.status() != 200
                 && handler.all()

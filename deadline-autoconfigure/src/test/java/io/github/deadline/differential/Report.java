@@ -19,7 +19,8 @@ final class Report {
     private final Map<String, Integer> outcomes = new TreeMap<>();
     private final Map<String, List<Judge>> violations = new TreeMap<>();
     private int violators;
-    private int splits;
+    private int fromLostTransaction;
+    private int onClosedConnection;
 
     Report(List<Handler> handlers, Observed stock, Observed starter) {
         for (Handler handler : handlers) {
@@ -29,7 +30,8 @@ final class Report {
             kinds.forEach(kind ->
                     violations.computeIfAbsent(kind, key -> new ArrayList<>()).add(judge));
             violators += kinds.isEmpty() ? 0 : 1;
-            splits += judge.wroteFromLostTransaction() ? 1 : 0;
+            fromLostTransaction += judge.wroteFromLostTransaction() ? 1 : 0;
+            onClosedConnection += judge.cleanedUpOnClosedConnection() ? 1 : 0;
         }
     }
 
@@ -53,15 +55,15 @@ final class Report {
         return violators;
     }
 
-    int splits() {
-        return splits;
+    int knownLosses() {
+        return fromLostTransaction + onClosedConnection;
     }
 
     String tally() {
         Map<String, Integer> counts = new TreeMap<>();
         violations.forEach((kind, judges) -> counts.put(kind, judges.size()));
-        return outcomes + "; " + violators + " with violations " + counts + "; " + splits
-                + " wrote from a lost transaction";
+        return "%s; %d with violations %s; %d wrote from a lost transaction, %d cleaned up on a closed connection"
+                .formatted(outcomes, violators, counts, fromLostTransaction, onClosedConnection);
     }
 
     String examples() {
