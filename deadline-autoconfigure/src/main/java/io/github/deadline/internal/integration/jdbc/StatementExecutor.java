@@ -101,27 +101,19 @@ final class StatementExecutor {
             watch(introduction);
         }
         try {
-            return dispatch(kind, statement, call);
+            return switch (kind) {
+                case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL -> work(kind, statement, call);
+                case SESSION -> watch(call);
+                case BEGIN -> begin(statement, call);
+                case COMMIT -> commit(call);
+                case ROLLBACK -> rollback(call);
+            };
         } finally {
+            if (kind == SqlKind.DDL) {
+                catalogue.forget();
+            }
             transaction.statementEnded();
         }
-    }
-
-    private @Nullable Object dispatch(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
-        return switch (kind) {
-            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR -> work(kind, statement, call);
-            case DDL -> {
-                try {
-                    yield work(kind, statement, call);
-                } finally {
-                    catalogue.forget();
-                }
-            }
-            case SESSION -> watch(call);
-            case BEGIN -> begin(statement, call);
-            case COMMIT -> commit(call);
-            case ROLLBACK -> rollback(call);
-        };
     }
 
     /** Reads further rows of a query that has been executed. */
