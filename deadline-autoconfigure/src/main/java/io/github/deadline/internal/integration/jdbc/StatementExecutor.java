@@ -86,6 +86,8 @@ final class StatementExecutor {
     /** The borrower changes a setting that not every pool puts back. */
     void changed() {
         state.changed(runtime.currentBudget().request());
+        // A driver may do it with SQL of its own, which a rollback would undo.
+        transaction.statementEnded();
     }
 
     /** The borrower gets at the driver's own objects, through which anything can be written. */

@@ -135,6 +135,28 @@ class JdbcCleanUpTests {
         }
     }
 
+    @Test
+    void aTransactionDoesNotGoOnWithoutTheSchemaThatItSet() {
+        try (Rig rig = Rig.on(Engine.POSTGRESQL)) {
+            rig.jdbc.execute("create schema tenant; create table tenant.items (like items)");
+            Throwable failure;
+            try (var request = rig.post(BUDGET)) {
+                failure = catchThrowable(() -> rig.tx.executeWithoutResult(status -> {
+                    rig.jdbc.execute((Connection connection) -> {
+                        connection.setSchema("tenant");
+                        return null;
+                    });
+                    assertExpires(Phase.SQL, () -> rig.jdbc.queryForList(rig.endless()));
+                    Deadlines.declareEffect();
+                    rig.insert(1);
+                }));
+            }
+
+            assertThat(rig.inserted()).isEmpty();
+            assertThat(Deadlines.isExceeded(failure)).isTrue();
+        }
+    }
+
     private static void transactional(Rig rig, Callable<?> method) throws Exception {
         ProxyFactory proxy = new ProxyFactory(method);
         proxy.addAdvice(new TransactionInterceptor(
