@@ -268,12 +268,15 @@ class TomcatQueueTests {
     private final class Probe extends HttpServlet {
 
         @Override
-        protected void doGet(HttpServletRequest request, HttpServletResponse response) {
+        protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
             Long arrival = QueueStamps.current();
             Duration charged = Duration.ofNanos(arrival == null ? 0 : clock.nanoTime() - arrival);
             seen.add(new Seen(arrival != null, charged, Thread.currentThread()));
             if (request.getRequestURI().equals("/hold")) {
                 hold.acquireUninterruptibly();
+                // Boot's graceful shutdown waits for the servlet alone, not for a reply that Tomcat has yet to send.
+                response.setContentLength(0);
+                response.flushBuffer();
             } else if (request.getRequestURI().equals("/async")) {
                 suspended.complete(request.startAsync());
             }
