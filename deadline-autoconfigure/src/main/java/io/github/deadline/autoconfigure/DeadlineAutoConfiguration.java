@@ -70,8 +70,10 @@ public final class DeadlineAutoConfiguration {
             ConfigurableApplicationContext context,
             DeadlineProperties properties,
             BoundConfigurationProperties bound,
+            CoverageReport coverage,
             Switches switches) {
         return () -> {
+            coverage.removeUncovered(switches::isSeen);
             switches.checkNames();
             UnreadVariables.check(context.getEnvironment(), bound.getAll().values());
             MisreadValues.checkKeys(context.getEnvironment());

@@ -23,20 +23,32 @@ public interface Integration {
     <T> T settings(Class<T> type);
 
     /**
-     * Begins a wait that changes nothing.
+     * Says that the integration notices the writes of a well-known client, whose presence then no longer makes unsafe
+     * requests finish. Call it while the application starts. It does nothing if the integration is switched off.
      *
-     * @param dependency the service that is called, as it is named under {@code deadline.dependencies}
-     * @throws DeadlineExceededException if it must not begin
+     * @param client the name under which coverage lists it, such as {@code Lettuce}
      */
-    Wait read(String dependency);
+    void seesWritesOf(String client);
+
+    /** The calling thread's work. Outside any request, that is a job with no deadline. */
+    Work current();
 
     /**
-     * Begins a wait that may write. The request's deadline does not end it, and unless it is
-     * {@linkplain Wait#rejected() rejected} its request then finishes.
+     * The work that a reactive context holds, or else {@link #current()}.
      *
-     * @throws DeadlineExceededException if a limit of the application's own is spent
+     * @param context looks a key up, as {@code key -> view.getOrDefault(key, null)} does in Reactor
      */
-    Wait write(String dependency);
+    Work current(Function<Object, @Nullable Object> context);
+
+    /** Short for {@code current().read(dependency)}. */
+    default Wait read(String dependency) {
+        return current().read(dependency);
+    }
+
+    /** Short for {@code current().write(dependency)}. */
+    default Wait write(String dependency) {
+        return current().write(dependency);
+    }
 
     /**
      * Opens the budget of a request that has arrived over this technology, on the calling thread.

@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Which of the application's clients, pools, executors and retry layers obey the budget. */
 public final class CoverageReport {
@@ -24,6 +25,11 @@ public final class CoverageReport {
     private final SortedMap<String, Coverage> beans = new TreeMap<>();
 
     private final SortedSet<String> uncovered = new TreeSet<>();
+
+    /** Drops the well-known clients that an integration has turned out to cover. */
+    public synchronized void removeUncovered(Predicate<String> isCovered) {
+        uncovered.removeIf(isCovered);
+    }
 
     /** Notes a well-known client on the class path. It is listed and counted, but is no gap to be closed. */
     public synchronized void addUncovered(String client) {

@@ -30,6 +30,11 @@ public final class UnseenWork {
         clients.add(name);
     }
 
+    /** Takes that back, for a client that an integration has turned out to cover. */
+    public void removeClient(String name) {
+        clients.remove(name);
+    }
+
     /** The names of those clients. */
     public List<String> clients() {
         return List.copyOf(clients);

@@ -1,10 +1,10 @@
 package io.github.deadline.internal.integration.extension;
 
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.integration.extension.ReceivedRequest.Arrival;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
-import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.support.instrument.Aborts;
 import io.github.deadline.internal.support.instrument.Switches;
@@ -12,7 +12,7 @@ import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.spi.InboundScope;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Integrations;
-import io.github.deadline.spi.Wait;
+import io.github.deadline.spi.Work;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -90,13 +90,20 @@ public final class ApplicationIntegrations implements Integrations {
         }
 
         @Override
-        public Wait read(String dependency) {
-            return begin(dependency, false);
+        public void seesWritesOf(String client) {
+            if (switches.isEnabled(name)) {
+                switches.reportSeen(client);
+            }
         }
 
         @Override
-        public Wait write(String dependency) {
-            return begin(dependency, true);
+        public Work current() {
+            return work(runtime.obtain().currentBudget());
+        }
+
+        @Override
+        public Work current(Function<Object, @Nullable Object> context) {
+            return context.apply(Budget.class) instanceof Budget budget ? work(budget) : current();
         }
 
         @Override
@@ -104,13 +111,8 @@ public final class ApplicationIntegrations implements Integrations {
             return ReceivedRequest.open(inbound.obtain(), new Arrival("/" + name + "/" + route, safe, headers));
         }
 
-        private Wait begin(String dependency, boolean writes) {
-            Call call = Call.over(
-                    name,
-                    runtime.obtain().currentBudget(),
-                    dependencies.obtain().service(dependency),
-                    writes);
-            return new DependencyWait(call.attempt(), aborts);
+        private Work work(Budget budget) {
+            return new BudgetedWork(name, budget, dependencies.obtain(), aborts);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,6 +56,8 @@ public final class Switches {
 
     /** The gaps, and whatever else was reported before there was a runtime to tell. */
     private final Map<String, Coverage> reported = new HashMap<>();
+
+    private final Set<String> seenClients = new HashSet<>();
 
     private @Nullable BudgetRuntime runtime;
 
@@ -119,6 +122,19 @@ public final class Switches {
         }
     }
 
+    /** Reports that an integration notices the writes of a well-known client. */
+    public synchronized void reportSeen(String client) {
+        seenClients.add(client);
+        if (runtime != null) {
+            runtime.unseenWork().removeClient(client);
+        }
+    }
+
+    /** Whether that has been reported. */
+    public synchronized boolean isSeen(String client) {
+        return seenClients.contains(client);
+    }
+
     /** Reports the gap that a probe found, and returns whether there was none. */
     public boolean passes(String beanName, @Nullable Coverage gap) {
         if (gap != null) {
@@ -130,6 +146,7 @@ public final class Switches {
     /** Reports wait for the runtime, since asking for it from a post-processor would make other beans too early. */
     public synchronized void reportTo(BudgetRuntime runtime) {
         this.runtime = runtime;
+        seenClients.forEach(runtime.unseenWork()::removeClient);
         reported.forEach((beanName, coverage) -> tell(runtime, beanName, coverage));
     }
 

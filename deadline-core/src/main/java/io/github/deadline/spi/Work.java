@@ -1,0 +1,39 @@
+package io.github.deadline.spi;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.DeadlineScope;
+
+/**
+ * The request or job on whose behalf a client is used, with its budget. It is immutable, so it may be kept for a
+ * callback and used on any thread. It never blocks.
+ */
+public interface Work {
+
+    /** Whether anything hangs on its waits. If not, the client can be left exactly as it is. */
+    boolean hasDeadline();
+
+    /**
+     * Begins a wait that changes nothing.
+     *
+     * @param dependency the service that is called, as it is named under {@code deadline.dependencies}
+     * @throws DeadlineExceededException if it must not begin
+     */
+    Wait read(String dependency);
+
+    /**
+     * Begins a wait that may write. The request's deadline does not end it, and unless it is
+     * {@linkplain Wait#rejected() rejected} its request then finishes.
+     *
+     * @throws DeadlineExceededException if a limit of the application's own is spent
+     */
+    Wait write(String dependency);
+
+    /**
+     * Begins a wait that is never refused or ended, and is no lasting effect: an unlock, a cache's put, or a write that
+     * counts only when its transaction commits. Its time is booked like any other's.
+     */
+    Wait upkeep(String dependency);
+
+    /** Makes it the calling thread's work, as a callback needs that runs the application's code. */
+    DeadlineScope enter();
+}
