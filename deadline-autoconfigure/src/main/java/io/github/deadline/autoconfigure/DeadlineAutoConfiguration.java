@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import static io.github.deadline.internal.budget.Modes.Table.ANY_DEPENDENCY;
 
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
@@ -53,6 +54,12 @@ public final class DeadlineAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Application deadlineApplication() {
+        return new Application().start();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static Switches deadlineSwitches(Environment environment) {
         return new Switches(environment);
     }
@@ -99,7 +106,9 @@ public final class DeadlineAutoConfiguration {
     }
 
     @Bean(RUNTIME)
+    @Lazy(false)
     BudgetRuntime deadlineRuntime(
+            Application application,
             DeadlineProperties properties,
             @Qualifier("deadlineBroadcast") Broadcast broadcast,
             ObjectProvider<Clock> clock,
@@ -115,15 +124,10 @@ public final class DeadlineAutoConfiguration {
                 modes(properties),
                 Nanos.of(properties.reserve()),
                 Nanos.of(properties.writeGrace()),
-                unseen);
+                unseen,
+                application);
         switches.reportTo(runtime);
-        return runtime;
-    }
-
-    @Bean
-    @Lazy(false)
-    AutoCloseable deadlineRuntimeInstallation(BudgetRuntime runtime) {
-        return runtime.install();
+        return application.register(BudgetRuntime.class, runtime);
     }
 
     private static Modes modes(DeadlineProperties properties) {

@@ -1,5 +1,6 @@
 package io.github.deadline.http;
 
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.integration.client.RestClientAdapter;
 import io.github.deadline.internal.integration.client.RestTemplateAdapter;
 import io.github.deadline.internal.integration.webclient.WebClientAdapter;
@@ -8,6 +9,8 @@ import io.github.deadline.internal.support.instrument.ClientAdapter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -44,15 +47,16 @@ public final class DeadlineClients {
     }
 
     private static List<ClientAdapter> adapters() {
+        Supplier<@Nullable Outbound> outbound = () -> Application.current(Outbound.class);
         List<ClientAdapter> adapters = new ArrayList<>();
         if (isPresent("org.springframework.web.client.RestClient")) {
-            adapters.add(new RestClientAdapter(Outbound::installed));
+            adapters.add(new RestClientAdapter(outbound));
         }
         if (isPresent("org.springframework.web.client.RestTemplate")) {
-            adapters.add(new RestTemplateAdapter(Outbound::installed));
+            adapters.add(new RestTemplateAdapter(outbound));
         }
         if (isPresent("org.springframework.web.reactive.function.client.WebClient")) {
-            adapters.add(new WebClientAdapter(Outbound::installed));
+            adapters.add(new WebClientAdapter(outbound));
         }
         return adapters;
     }

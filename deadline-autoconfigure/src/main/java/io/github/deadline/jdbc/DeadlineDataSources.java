@@ -1,5 +1,6 @@
 package io.github.deadline.jdbc;
 
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.integration.jdbc.DataSourcePostProcessor;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -18,6 +19,8 @@ public final class DeadlineDataSources {
      */
     public static DataSource wrap(String name, DataSource pool) {
         Assert.hasText(name, "A pool needs a name");
-        return DataSourcePostProcessor.wrap(name, Objects.requireNonNull(pool, "pool"));
+        Objects.requireNonNull(pool, "pool");
+        DataSourcePostProcessor pools = Application.current(DataSourcePostProcessor.class);
+        return pools == null ? pool : pools.wrap(name, pool);
     }
 }

@@ -1,10 +1,11 @@
 package io.github.deadline.testing;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
-import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FailureReader;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.ThreadScope;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -70,15 +72,23 @@ public final class FakeCalls implements Events {
 
         private final transient Reply reply;
 
-        static {
-            Expiries.recognise(failure -> failure instanceof Failed failed
-                    ? Replies.expiry(failed.reply.status(), failed.reply.headers()::get)
-                    : null);
-        }
-
         Failed(Reply reply) {
             super("status " + reply.status());
             this.reply = reply;
+        }
+    }
+
+    public static final class FailedReader implements FailureReader {
+
+        @Override
+        public Set<String> types() {
+            return Set.of(Failed.class.getName());
+        }
+
+        @Override
+        public DeadlineExceededException expiry(Throwable failure) {
+            Reply reply = ((Failed) failure).reply;
+            return Replies.expiry(reply.status(), reply.headers()::get);
         }
     }
 
@@ -90,7 +100,8 @@ public final class FakeCalls implements Events {
 
     /** Makes these the dependencies of the running application, until the result is closed. */
     public AutoCloseable install() {
-        return new Outbound(runtime, dependencies).install();
+        runtime.application().register(Outbound.class, new Outbound(runtime, dependencies));
+        return runtime.application().start();
     }
 
     public static <T> T under(Budget budget, Supplier<T> work) {

@@ -3,6 +3,7 @@ package io.github.deadline.internal.budget;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
+import java.util.Objects;
 
 /**
  * What all budgets of one application share.
@@ -11,15 +12,20 @@ import java.time.Duration;
  * @param graceNanos how far past its deadline a step may run for the sake of a write, which may be unlimited
  */
 public record BudgetRuntime(
-        Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos, UnseenWork unseenWork) {
+        Clock clock,
+        Events events,
+        Modes modes,
+        long reserveNanos,
+        long graceNanos,
+        UnseenWork unseenWork,
+        Application application) {
 
     private static final long DEFAULT_SCOPE_GRACE = 2_000 * Nanos.MILLISECOND;
 
-    private static final Installed<BudgetRuntime> INSTALLED =
-            new Installed<>(withDefaults(Clock.system(), new Events() {}));
+    private static final BudgetRuntime STANDALONE = withDefaults(Clock.system(), new Events() {});
 
     public BudgetRuntime(Clock clock, Events events, Modes modes, long reserveNanos, long graceNanos) {
-        this(clock, events, modes, reserveNanos, graceNanos, new UnseenWork());
+        this(clock, events, modes, reserveNanos, graceNanos, new UnseenWork(), new Application());
     }
 
     public static BudgetRuntime withDefaults(Clock clock, Events events) {
@@ -29,7 +35,7 @@ public record BudgetRuntime(
 
     /** The runtime for budgets that the static API opens outside any request. */
     public static BudgetRuntime installed() {
-        return INSTALLED.get();
+        return Objects.requireNonNullElse(Application.newest(BudgetRuntime.class), STANDALONE);
     }
 
     /** The grace within the application's own scopes, which is never unlimited. */
@@ -37,8 +43,10 @@ public record BudgetRuntime(
         return graceNanos == Nanos.UNLIMITED ? DEFAULT_SCOPE_GRACE : graceNanos;
     }
 
+    /** Makes it that runtime until the result is closed, for a test. */
     public AutoCloseable install() {
-        return INSTALLED.install(this);
+        application.register(BudgetRuntime.class, this);
+        return application.start();
     }
 
     /** The thread's budget, or else a fresh one with no deadline, so that adapters need no special case. */

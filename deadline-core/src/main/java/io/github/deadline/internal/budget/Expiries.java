@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /** Words an expiry, and finds the one behind a failure, however it was wrapped. */
@@ -17,23 +16,11 @@ public final class Expiries {
     /** Cause chains can be circular. */
     private static final int DEEPEST_CAUSE = 64;
 
-    private static final Set<Remote> REMOTES = new CopyOnWriteArraySet<>();
-
-    private static final Set<Remote> LOCALS = new CopyOnWriteArraySet<>();
-
     /** An expiry is often judged on a thread that does not have its budget. Each entry goes with its exception. */
     private static final Set<DeadlineExceededException> SET_BY_CALLERS =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private Expiries() {}
-
-    /** Reads a callee's expiry out of one HTTP client's status exception, which reaches the application unchanged. */
-    @FunctionalInterface
-    public interface Remote {
-
-        @Nullable
-        DeadlineExceededException read(Throwable failure);
-    }
 
     /** A {@code budget} that ran out in {@code phase}. {@code detail} may say where the time went, or be empty. */
     public static DeadlineExceededException expired(
@@ -68,20 +55,9 @@ public final class Expiries {
         return refused(Phase.HTTP, budget, "a called service refused the work");
     }
 
-    /** Teaches {@link #find} one client's exceptions. Call it once, from a static initialiser. */
-    public static void recognise(Remote remote) {
-        REMOTES.add(remote);
-    }
-
-    /** As {@link #recognise}, for an exception that stands for an expiry in this process but takes no cause. */
-    public static void recogniseLocal(Remote local) {
-        LOCALS.add(local);
-        REMOTES.add(local);
-    }
-
     /** The expiry, in this process or in a callee, that caused {@code failure}. */
     public static @Nullable DeadlineExceededException find(@Nullable Throwable failure) {
-        return find(failure, REMOTES);
+        return find(failure, true);
     }
 
     /** Whether the limit behind {@code expiry} was one that a caller's header chose. */
@@ -106,20 +82,20 @@ public final class Expiries {
 
     /** The expiry in this process that caused {@code failure}. */
     public static @Nullable DeadlineExceededException findLocal(@Nullable Throwable failure) {
-        return find(failure, LOCALS);
+        return find(failure, false);
     }
 
-    private static @Nullable DeadlineExceededException find(@Nullable Throwable failure, Set<Remote> remotes) {
+    private static @Nullable DeadlineExceededException find(@Nullable Throwable failure, boolean inCallees) {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
             if (cause instanceof DeadlineExceededException expiry) {
                 return expiry;
             }
-            for (Remote remote : remotes) {
-                DeadlineExceededException expiry = remote.read(cause);
-                if (expiry != null) {
-                    return expiry;
-                }
+            FailureReader reader = FailureReaders.of(cause);
+            DeadlineExceededException read =
+                    reader != null && (inCallees || reader.isLocal()) ? reader.expiry(cause) : null;
+            if (read != null) {
+                return read;
             }
         }
         return null;

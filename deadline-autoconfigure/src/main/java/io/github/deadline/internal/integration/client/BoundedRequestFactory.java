@@ -1,9 +1,7 @@
 package io.github.deadline.internal.integration.client;
 
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.policy.outbound.Outbound;
-import io.github.deadline.internal.policy.outbound.Replies;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -17,7 +15,6 @@ import org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.util.ReflectionUtils;
-import org.springframework.web.client.RestClientResponseException;
 
 /**
  * Bounds the requests of the application's factory, which stays as it is, with its TLS, proxy and pool settings. Where
@@ -27,13 +24,6 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
 
     /** Protected, but the one way to run a wrapper's own logic over another factory than the one that it holds. */
     private static final PrivateField CREATE_OVER = PrivateField.WRAPPER_CREATE_REQUEST;
-
-    static {
-        Expiries.recognise(
-                failure -> failure instanceof RestClientResponseException reply && reply.getResponseHeaders() != null
-                        ? Replies.expiry(reply.getStatusCode().value(), reply.getResponseHeaders()::getFirst)
-                        : null);
-    }
 
     private final Supplier<@Nullable Outbound> outbound;
     private final @Nullable BoundedRequestFactory beneath;

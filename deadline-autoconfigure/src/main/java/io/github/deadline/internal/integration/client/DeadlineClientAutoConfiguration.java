@@ -22,14 +22,9 @@ public final class DeadlineClientAutoConfiguration {
     public static final String OUTBOUND = "deadlineOutbound";
 
     @Bean(OUTBOUND)
-    Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
-        return new Outbound(runtime, dependencies);
-    }
-
-    @Bean
     @Lazy(false)
-    AutoCloseable deadlineOutboundInstallation(Outbound outbound) {
-        return outbound.install();
+    Outbound deadlineOutbound(BudgetRuntime runtime, Dependencies dependencies) {
+        return runtime.application().register(Outbound.class, new Outbound(runtime, dependencies));
     }
 
     @Bean

@@ -1,22 +1,17 @@
 package io.github.deadline.internal.integration.client;
 
 import feign.Client;
-import feign.FeignException;
 import feign.Request;
 import feign.RequestTemplate;
 import feign.Response;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.policy.outbound.Outbound;
-import io.github.deadline.internal.policy.outbound.Replies;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +24,6 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** Bounds a Feign transport by showing its calls as Spring's requests, so that both share one way to end a call. */
 public final class FeignAdapter implements Client {
-
-    static {
-        Expiries.recognise(failure -> failure instanceof FeignException reply
-                ? Replies.expiry(reply.status(), name -> first(reply.responseHeaders(), name))
-                : null);
-    }
 
     private final Client client;
     private final FeignTransport transport;
@@ -126,14 +115,6 @@ public final class FeignAdapter implements Client {
             }
         };
         return response.toBuilder().body(body, response.body().length()).build();
-    }
-
-    private static @Nullable String first(Map<String, Collection<String>> headers, String name) {
-        return headers.entrySet().stream()
-                .filter(header -> name.equalsIgnoreCase(header.getKey()))
-                .flatMap(header -> header.getValue().stream())
-                .findFirst()
-                .orElse(null);
     }
 
     @Override

@@ -1,38 +1,29 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.Installed;
 import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.Switches;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
 /** Wraps each data source bean. It also serves the public call, being there before any bean that could make it. */
-public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered, DisposableBean {
-
-    private static final Installed<BiFunction<String, DataSource, DataSource>> INSTALLED =
-            new Installed<>((name, source) -> source);
+public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered {
 
     private final Supplier<DataSourceWrapper> wrapper;
     private final Switches switches;
-    private final AutoCloseable installation;
 
     public DataSourcePostProcessor(Supplier<DataSourceWrapper> wrapper, Switches switches) {
         this.switches = switches;
         this.wrapper = wrapper;
-        this.installation =
-                INSTALLED.install((name, source) -> admits(name) ? wrapper.get().wrap(name, source) : source);
     }
 
-    /** Wraps a source for the running application, if there is one. */
-    public static DataSource wrap(String name, DataSource source) {
-        return INSTALLED.get().apply(name, source);
+    /** Wraps a source that is no bean. */
+    public DataSource wrap(String name, DataSource source) {
+        return admits(name) ? wrapper.get().wrap(name, source) : source;
     }
 
     /** Before other decorators, so that it sees the pool itself. */
@@ -53,10 +44,5 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
 
     private boolean admits(String name) {
         return switches.admits("jdbc", name, Coverage.Kind.POOL);
-    }
-
-    @Override
-    public void destroy() throws Exception {
-        installation.close();
     }
 }

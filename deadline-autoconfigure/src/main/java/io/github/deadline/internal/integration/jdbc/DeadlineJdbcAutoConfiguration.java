@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.admission.Admission;
@@ -21,7 +22,7 @@ public final class DeadlineJdbcAutoConfiguration {
 
     @Bean
     static DataSourcePostProcessor deadlineDataSourcePostProcessor(
-            ObjectProvider<DataSourceWrapper> wrapper, Switches switches) {
+            ObjectProvider<DataSourceWrapper> wrapper, Switches switches, Application application) {
         if (switches.isEnabled("jdbc") && ClassUtils.isPresent("org.mariadb.jdbc.Connection", null)) {
             switches.passes(
                     "mariadb",
@@ -31,7 +32,8 @@ public final class DeadlineJdbcAutoConfiguration {
                             "a statement on a dead link may outlast the budget",
                             PrivateField.MARIADB_SOCKET));
         }
-        return new DataSourcePostProcessor(wrapper::getObject, switches);
+        return application.register(
+                DataSourcePostProcessor.class, new DataSourcePostProcessor(wrapper::getObject, switches));
     }
 
     @Bean

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class BoundedBulkhead implements Bulkhead, Bound {
 
     static final StepRules RULES = StepRules.of(Phase.BULKHEAD);
-    static final Rejections REJECTIONS = Rejections.recognise(BulkheadFullException.class, Phase.BULKHEAD);
 
     private final Bulkhead bulkhead;
     private final QueuePace queue;

@@ -8,7 +8,6 @@ import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.time.Nanos;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
-import io.github.resilience4j.ratelimiter.RequestNotPermitted;
 import io.github.resilience4j.ratelimiter.event.RateLimiterOnFailureEvent;
 import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
 import java.time.Duration;
@@ -17,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A rate limiter that turns a call away at once when its permit would come after the deadline. */
 public final class BoundedRateLimiter implements RateLimiter, Bound {
-
-    static final Rejections REJECTIONS = Rejections.recognise(RequestNotPermitted.class, Phase.RATE_LIMITER);
 
     private static final StepRules RULES = StepRules.of(Phase.RATE_LIMITER);
     private static final long NO_PERMIT = -1;

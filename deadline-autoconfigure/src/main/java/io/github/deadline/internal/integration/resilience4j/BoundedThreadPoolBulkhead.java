@@ -111,7 +111,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
 
     private BulkheadFullException rejection(Budget budget) {
         BulkheadFullException rejection = BulkheadFullException.createBulkheadFullException(this);
-        BoundedBulkhead.REJECTIONS.remember(rejection, budget);
+        Rejections.remember(rejection, budget);
         return rejection;
     }
 

@@ -46,8 +46,8 @@ abstract class ReactorAspect implements Ordered {
                 : Flux.from(source).contextWrite(write);
     }
 
-    static Publisher<Object> remembering(Rejections rejections, Budget budget, Publisher<Object> source) {
-        Consumer<Throwable> remember = failure -> rejections.remember(failure, budget);
+    static Publisher<Object> remembering(Budget budget, Publisher<Object> source) {
+        Consumer<Throwable> remember = failure -> Rejections.remember(failure, budget);
         return source instanceof Mono<Object> mono
                 ? mono.doOnError(remember)
                 : Flux.from(source).doOnError(remember);

@@ -19,7 +19,6 @@ public final class ReactorBulkheadAspect extends ReactorAspect implements Bulkhe
 
     private static Publisher<Object> permitted(Publisher<Object> source, Bulkhead bulkhead, Budget budget) {
         Bulkhead bounded = bulkhead instanceof BoundedBulkhead bound ? bound.under(budget) : bulkhead;
-        return remembering(
-                BoundedBulkhead.REJECTIONS, budget, BulkheadOperator.of(bounded).apply(source));
+        return remembering(budget, BulkheadOperator.of(bounded).apply(source));
     }
 }

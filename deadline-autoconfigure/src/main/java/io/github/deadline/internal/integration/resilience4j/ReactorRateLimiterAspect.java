@@ -19,9 +19,6 @@ public final class ReactorRateLimiterAspect extends ReactorAspect implements Rat
 
     private static Publisher<Object> permitted(Publisher<Object> source, RateLimiter limiter, Budget budget) {
         RateLimiter bounded = limiter instanceof BoundedRateLimiter bound ? bound.under(budget) : limiter;
-        return remembering(
-                BoundedRateLimiter.REJECTIONS,
-                budget,
-                RateLimiterOperator.of(bounded).apply(source));
+        return remembering(budget, RateLimiterOperator.of(bounded).apply(source));
     }
 }

@@ -3,10 +3,11 @@ package io.github.deadline.internal.integration.resilience4j;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FailureReader;
 import io.github.deadline.internal.budget.ThreadScope;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,39 +15,40 @@ import org.jspecify.annotations.Nullable;
  * Links a rejection to the expiry behind it. Fallbacks expect Resilience4j's own exception, which takes no cause and is
  * often made outside the starter, so the link is the request's latest expiry in the same phase.
  */
-final class Rejections implements Expiries.Remote {
+public final class Rejections implements FailureReader {
 
-    private final Class<? extends Throwable> type;
-    private final Phase phase;
-    private final Map<Throwable, DeadlineExceededException> remembered =
+    /** By name, since either module may be absent. */
+    private static final Map<String, Phase> PHASES = Map.of(
+            "io.github.resilience4j.bulkhead.BulkheadFullException",
+            Phase.BULKHEAD,
+            "io.github.resilience4j.ratelimiter.RequestNotPermitted",
+            Phase.RATE_LIMITER);
+
+    private static final Map<Throwable, DeadlineExceededException> REMEMBERED =
             Collections.synchronizedMap(new WeakHashMap<>());
 
-    private Rejections(Class<? extends Throwable> type, Phase phase) {
-        this.type = type;
-        this.phase = phase;
-    }
-
-    static Rejections recognise(Class<? extends Throwable> type, Phase phase) {
-        Rejections rejections = new Rejections(type, phase);
-        Expiries.recogniseLocal(rejections);
-        return rejections;
-    }
-
     /** Makes the link now, for a failure that goes on to threads that have no budget. */
-    void remember(Throwable failure, @Nullable Budget budget) {
+    static void remember(Throwable failure, @Nullable Budget budget) {
         DeadlineExceededException expiry =
                 budget == null ? null : budget.request().lastExpiry();
-        if (type.isInstance(failure) && expiry != null && expiry.phase() == phase) {
-            remembered.putIfAbsent(failure, expiry);
+        if (expiry != null && expiry.phase() == PHASES.get(failure.getClass().getName())) {
+            REMEMBERED.putIfAbsent(failure, expiry);
         }
     }
 
     @Override
-    public @Nullable DeadlineExceededException read(Throwable failure) {
-        if (!type.isInstance(failure)) {
-            return null;
-        }
+    public Set<String> types() {
+        return PHASES.keySet();
+    }
+
+    @Override
+    public @Nullable DeadlineExceededException expiry(Throwable failure) {
         remember(failure, ThreadScope.current());
-        return remembered.get(failure);
+        return REMEMBERED.get(failure);
+    }
+
+    @Override
+    public boolean isLocal() {
+        return true;
     }
 }

@@ -2,11 +2,9 @@ package io.github.deadline.internal.integration.webclient;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Outbound;
-import io.github.deadline.internal.policy.outbound.Replies;
 import io.github.deadline.internal.policy.retry.FailedCalls;
 import io.github.deadline.internal.support.instrument.SpringHeaders;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -23,20 +21,12 @@ import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
-import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Sends the budget with each exchange, and cancels the exchange when that ends, which closes its connection. */
 final class BudgetFilter implements ExchangeFilterFunction {
-
-    static {
-        Expiries.recognise(failure -> failure instanceof WebClientResponseException reply
-                ? Replies.expiry(reply.getStatusCode().value(), reply.getHeaders()::getFirst)
-                : null);
-        FailedCalls.recognise(CallTrail::find);
-    }
 
     private final Supplier<@Nullable Outbound> outbound;
 
@@ -100,7 +90,7 @@ final class BudgetFilter implements ExchangeFilterFunction {
     private static Mono<ClientResponse> send(Attempt attempt, ClientRequest request, ExchangeFunction next) {
         // The connector runs this as it sends: Reactor Netty when it has a connection, and again for each redirect.
         ClientRequest stamped = ClientRequest.from(request)
-                .attribute(CallTrail.ATTRIBUTE, attempt.sent())
+                .attribute(WebClientFailureReader.CALL, attempt.sent())
                 .httpRequest(sending -> attempt.writeHeaders(new SpringHeaders(sending.getHeaders())))
                 .build();
         Supplier<Throwable> cut = () -> requestFailure(attempt.cutAsTimeout(), request);
@@ -118,7 +108,7 @@ final class BudgetFilter implements ExchangeFilterFunction {
                 })
                 .onErrorMap(failure -> {
                     Throwable reason = attempt.failed(failure) != null ? cut.get() : failure;
-                    CallTrail.remember(reason, attempt.sent());
+                    FailedCalls.remember(reason, attempt.sent());
                     return reason;
                 })
                 .doFinally(signal -> {

@@ -2,11 +2,8 @@ package io.github.deadline.internal.policy.outbound;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Installed;
 import java.net.URI;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the requests of one application's Spring clients into {@link Call}s. */
 public record Outbound(BudgetRuntime runtime, Dependencies dependencies) {
@@ -16,17 +13,6 @@ public record Outbound(BudgetRuntime runtime, Dependencies dependencies) {
 
     /** A request attribute, with any value: a gateway is passing its caller's request on. */
     public static final String PROXIED = Outbound.class.getName() + ".proxied";
-
-    private static final Installed<Optional<Outbound>> INSTALLED = new Installed<>(Optional.empty());
-
-    /** That of the running application. Null before it has started, and when the starter is switched off. */
-    public static @Nullable Outbound installed() {
-        return INSTALLED.get().orElse(null);
-    }
-
-    public AutoCloseable install() {
-        return INSTALLED.install(Optional.of(this));
-    }
 
     public Call call(Budget budget, String method, URI uri, HeaderReader headers, Map<String, Object> attributes) {
         Dependency dependency =

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.policy.outbound;
 
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.time.Nanos;
@@ -37,7 +38,7 @@ public final class RetryScopes {
     }
 
     private static @Nullable Outbound keying() {
-        Outbound outbound = Outbound.installed();
+        Outbound outbound = Application.current(Outbound.class);
         return outbound != null && outbound.dependencies().suppliesKeys() ? outbound : null;
     }
 

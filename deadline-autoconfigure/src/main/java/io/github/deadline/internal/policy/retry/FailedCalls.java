@@ -1,21 +1,33 @@
 package io.github.deadline.internal.policy.retry;
 
 import io.github.deadline.internal.budget.Budget;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
+import io.github.deadline.internal.budget.FailureReader;
+import io.github.deadline.internal.budget.FailureReaders;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from an exception to its call, for a retry operator that sees neither the thread's budget nor Reactor's. */
 public final class FailedCalls {
 
-    private static final List<Function<Throwable, @Nullable SentCall>> READERS = new CopyOnWriteArrayList<>();
+    /** Weak both ways: a call leads to its request, which may hold the exception. */
+    private static final Map<Throwable, WeakReference<SentCall>> UNANSWERED =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     private FailedCalls() {}
 
-    /** Adds one client's exceptions. Call it once, from a static initialiser. */
-    public static void recognise(Function<Throwable, @Nullable SentCall> reader) {
-        READERS.add(reader);
+    /** A reader whose exceptions lead to their calls too. */
+    public interface Reader extends FailureReader {
+
+        @Nullable
+        SentCall call(Throwable failure);
+    }
+
+    /** Notes the failure of a call that got no reply. */
+    public static void remember(Throwable failure, SentCall call) {
+        UNANSWERED.put(failure, new WeakReference<>(call));
     }
 
     /** The veto for further attempts after {@code failure}, or null if that came from no call under a deadline. */
@@ -33,12 +45,8 @@ public final class FailedCalls {
     }
 
     private static @Nullable SentCall behind(Throwable failure) {
-        for (Function<Throwable, @Nullable SentCall> reader : READERS) {
-            SentCall call = reader.apply(failure);
-            if (call != null) {
-                return call;
-            }
-        }
-        return null;
+        SentCall answered = FailureReaders.of(failure) instanceof Reader reader ? reader.call(failure) : null;
+        WeakReference<SentCall> unanswered = UNANSWERED.get(failure);
+        return answered != null || unanswered == null ? answered : unanswered.get();
     }
 }

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Nanos;
 import java.io.EOFException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.springframework.core.Ordered;
@@ -216,10 +214,5 @@ final class Handlers {
     static final class CalleeExpired extends RuntimeException {
 
         private static final long serialVersionUID = 1L;
-
-        static {
-            Expiries.recognise(failure ->
-                    failure instanceof CalleeExpired ? Expiries.expired(Phase.ARRIVAL, Duration.ZERO, "", null) : null);
-        }
     }
 }
