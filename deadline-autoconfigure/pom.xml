@@ -193,6 +193,11 @@
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
       <optional>true</optional>
     </dependency>

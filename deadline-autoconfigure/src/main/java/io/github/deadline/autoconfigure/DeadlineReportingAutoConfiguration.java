@@ -13,6 +13,7 @@ import io.github.deadline.internal.reporting.ExpiryLog;
 import io.github.deadline.internal.reporting.ServerTimingFilter;
 import io.github.deadline.internal.reporting.ServerTimingWebFilter;
 import io.github.deadline.internal.reporting.SpanTags;
+import io.github.deadline.internal.reporting.TraceIdHandler;
 import io.github.deadline.properties.DeadlineProperties;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.DispatcherType;
@@ -102,6 +103,12 @@ public final class DeadlineReportingAutoConfiguration {
         }
 
         @Bean
+        @ConditionalOnClass(name = TRACER)
+        TraceIdHandler deadlineTraceIdHandler() {
+            return new TraceIdHandler();
+        }
+
+        @Bean
         @ConditionalOnSwitch(name = "deadline.reporting.server-timing", byDefault = false)
         FilterRegistrationBean<ServerTimingFilter> deadlineServerTimingFilter() {
             FilterRegistrationBean<ServerTimingFilter> registration =
@@ -120,6 +127,12 @@ public final class DeadlineReportingAutoConfiguration {
         @ConditionalOnClass(name = TRACER)
         SpanTags deadlineSpanTags() {
             return SpanTags.forWebFlux();
+        }
+
+        @Bean
+        @ConditionalOnClass(name = TRACER)
+        TraceIdHandler deadlineTraceIdHandler() {
+            return new TraceIdHandler();
         }
 
         @Bean

@@ -144,6 +144,14 @@ class ReportingTest {
         }
 
         @Test
+        void aRequestKnowsItsTraceId() throws Exception {
+            String trace = "0af7651916cd43dd8448eb211c80319c";
+            assertThat(app.send("GET /trace", "traceparent", "00-" + trace + "-b7ad6b7169203331-01")
+                            .body())
+                    .isEqualTo(trace);
+        }
+
+        @Test
         void everyRequestHasOneOutcome() throws Exception {
             app.send("GET /orders/1", BUDGET, "100");
             app.send("GET /orders/1?pool=-1", BUDGET, "100", "Deadline-Attempt", "2");
@@ -326,6 +334,11 @@ class ReportingTest {
             spend(budget.begin(StepRules.of(Phase.POOL)), pool);
             spend(budget.begin(CALL), call);
             return "ok";
+        }
+
+        @GetMapping("/trace")
+        String trace(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
+            return String.valueOf(inbound.traceId());
         }
 
         @RequestMapping({"/trial/later", "/later"})

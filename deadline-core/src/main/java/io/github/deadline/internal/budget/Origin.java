@@ -59,6 +59,16 @@ public interface Origin {
         return false;
     }
 
+    /** The id of the trace that the work belongs to, or null without tracing. */
+    default @Nullable String traceId() {
+        return null;
+    }
+
+    /** What handles the work, such as a controller's method, once it has been chosen. */
+    default @Nullable Object handler() {
+        return null;
+    }
+
     /** Told once, when {@link RequestState#markRetryFutile()} is first called. */
     default void onRetryFutile() {}
 }

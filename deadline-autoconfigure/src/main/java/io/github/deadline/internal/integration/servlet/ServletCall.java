@@ -2,11 +2,13 @@ package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.inbound.PrivateAddresses;
+import io.micrometer.observation.Observation;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.filter.ServerHttpObservationFilter;
 
 /** A servlet request as the inbound policy sees it. */
 record ServletCall(HttpServletRequest request, HttpServletResponse response) implements HttpCall {
@@ -14,6 +16,9 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response) imp
     /** Spelt out, because a servlet application need not have Spring MVC. */
     private static final String PATTERN_ATTRIBUTE =
             "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern";
+
+    private static final String HANDLER_ATTRIBUTE =
+            "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
 
     @Override
     public String method() {
@@ -42,11 +47,17 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response) imp
 
     @Override
     public @Nullable String handlerPattern() {
-        try {
-            return (String) request.getAttribute(PATTERN_ATTRIBUTE);
-        } catch (IllegalStateException recycled) {
-            return null;
-        }
+        return (String) attribute(PATTERN_ATTRIBUTE);
+    }
+
+    @Override
+    public @Nullable Object handler() {
+        return attribute(HANDLER_ATTRIBUTE);
+    }
+
+    @Override
+    public Observation.@Nullable Context observation() {
+        return (Observation.Context) attribute(ServerHttpObservationFilter.CURRENT_OBSERVATION_CONTEXT_ATTRIBUTE);
     }
 
     @Override
@@ -56,6 +67,14 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response) imp
         } catch (IllegalStateException recycled) {
             // Left-over work asked just as the request ended.
             return true;
+        }
+    }
+
+    private @Nullable Object attribute(String name) {
+        try {
+            return request.getAttribute(name);
+        } catch (IllegalStateException recycled) {
+            return null;
         }
     }
 

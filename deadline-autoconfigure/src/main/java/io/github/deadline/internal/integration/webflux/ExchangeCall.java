@@ -3,11 +3,13 @@ package io.github.deadline.internal.integration.webflux;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
+import io.micrometer.observation.Observation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.observation.ServerRequestObservationContext;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.pattern.PathPattern;
@@ -56,6 +58,16 @@ record ExchangeCall(ServerWebExchange exchange, ContextView context) implements 
         return exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE) instanceof PathPattern pattern
                 ? pattern.getPatternString()
                 : exchange.getAttribute(Origin.PATTERN_ATTRIBUTE);
+    }
+
+    @Override
+    public @Nullable Object handler() {
+        return exchange.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE);
+    }
+
+    @Override
+    public Observation.@Nullable Context observation() {
+        return exchange.getAttribute(ServerRequestObservationContext.CURRENT_OBSERVATION_CONTEXT_ATTRIBUTE);
     }
 
     @Override

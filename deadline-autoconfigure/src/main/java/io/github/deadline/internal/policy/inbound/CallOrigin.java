@@ -57,6 +57,16 @@ record CallOrigin(HttpCall call, String method, Route settings, Terms terms, Rou
     }
 
     @Override
+    public @Nullable String traceId() {
+        return TraceIds.of(call.observation());
+    }
+
+    @Override
+    public @Nullable Object handler() {
+        return call.handler();
+    }
+
+    @Override
     public void onRetryFutile() {
         call.onRetryFutile();
     }

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.policy.inbound;
 
+import io.micrometer.observation.Observation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,16 @@ public interface HttpCall {
 
     /** Whether the response is committed, or is a stream that waits for its first element. Any thread may ask. */
     boolean hasResponseBegun();
+
+    /** The chosen handler, as Spring's handler mapping gave it. Any thread may ask. */
+    default @Nullable Object handler() {
+        return null;
+    }
+
+    /** The context of the server's observation of this request. Any thread may ask. */
+    default Observation.@Nullable Context observation() {
+        return null;
+    }
 
     /** From now on a 5xx reply must say that a retry is futile. Any thread may call it. */
     default void onRetryFutile() {}

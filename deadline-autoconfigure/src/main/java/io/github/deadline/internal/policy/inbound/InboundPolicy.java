@@ -50,6 +50,6 @@ public final class InboundPolicy {
         long asked = route.cap(terms.enforcedNanos());
         long enforced = asked != Nanos.UNLIMITED || terms.finish() ? asked : route.defaultNanos();
         Budget budget = Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos()));
-        return new InboundRequest(route, budget, asked != Nanos.UNLIMITED && !request.isSafe());
+        return new InboundRequest(call, route, budget, asked != Nanos.UNLIMITED && !request.isSafe());
     }
 }

@@ -10,6 +10,7 @@ import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.time.Nanos;
+import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -32,6 +33,7 @@ public final class InboundRequest {
     /** A cut takes a moment, so a request that ends this soon after its deadline has not outrun it. */
     private static final long ON_TIME = 50 * Nanos.MILLISECOND;
 
+    private final HttpCall call;
     private final Route route;
     private final boolean callerAsksEffects;
     private final Budget budget;
@@ -42,8 +44,9 @@ public final class InboundRequest {
     private volatile @Nullable Runnable onFinish;
     private volatile boolean brokenOff;
 
-    InboundRequest(Route route, Budget budget, boolean callerAsksEffects) {
+    InboundRequest(HttpCall call, Route route, Budget budget, boolean callerAsksEffects) {
         this.callerAsksEffects = callerAsksEffects && budget.isEnforced();
+        this.call = call;
         this.route = route;
         this.budget = budget;
         this.hasDeadline = budget.isEnforced();
@@ -56,6 +59,11 @@ public final class InboundRequest {
     /** Whether the request came under a deadline that is enforced. */
     public boolean hasDeadline() {
         return hasDeadline;
+    }
+
+    /** The id of the request's trace, or null without tracing. It holds only letters, digits, '_' and '-'. */
+    public @Nullable String traceId() {
+        return TraceIds.of(call.observation());
     }
 
     /** Whether the route is exempt, as actuator paths are. */
@@ -156,6 +164,11 @@ public final class InboundRequest {
         }
         if (own.phase() == Phase.ARRIVAL) {
             request.handler().waitAtDoor();
+        }
+        Observation.Context observation = call.observation();
+        if (observation != null) {
+            // The server never sees a failure that has been answered, so its meter and span would show none.
+            observation.setError(own);
         }
         return Reply.to(request, own);
     }
