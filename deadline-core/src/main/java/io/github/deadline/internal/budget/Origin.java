@@ -44,9 +44,19 @@ public interface Origin {
         return null;
     }
 
-    /** The route's share of a contended pool. */
+    /** The request's share of whatever is contended. */
     default int weight() {
         return 1;
+    }
+
+    /** Whether the caller has had an earlier call of the same request served here, which a refusal would waste. */
+    default boolean isResumed() {
+        return false;
+    }
+
+    /** How long the request waited for a thread of this process. */
+    default long containerWaitNanos() {
+        return 0;
     }
 
     /** The caller's {@code Deadline-Attempt}: 2 or more when this request, or one above it, is a retry. */

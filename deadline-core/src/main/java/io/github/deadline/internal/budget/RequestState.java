@@ -17,6 +17,8 @@ public final class RequestState {
     private final boolean enforcing;
     private final boolean safe;
     private final int weight;
+    private final boolean resumed;
+    private final long containerWaitNanos;
     private final int attempt;
     private final long threadId = Thread.currentThread().getId();
     private final Writes writes;
@@ -38,7 +40,7 @@ public final class RequestState {
     private volatile boolean answerSpared;
     private volatile boolean retryFutile;
 
-    private volatile @Nullable Object poolVisits;
+    private volatile @Nullable VisitLog visits;
     private @Nullable CallLog calls;
     private volatile boolean breakerRejected;
 
@@ -59,6 +61,8 @@ public final class RequestState {
         this.enforcing = runtime.modes().enforcesRoute(origin.configuredRoute());
         this.safe = origin.isSafe();
         this.weight = origin.weight();
+        this.resumed = origin.isResumed();
+        this.containerWaitNanos = origin.containerWaitNanos();
         this.attempt = origin.attempt();
         this.handler = new HandlerState(runtime, origin);
         this.toldToFinish = origin.isToldToFinish();
@@ -84,6 +88,14 @@ public final class RequestState {
 
     public int weight() {
         return weight;
+    }
+
+    public boolean isResumed() {
+        return resumed;
+    }
+
+    public long containerWaitNanos() {
+        return containerWaitNanos;
     }
 
     public int attempt() {
@@ -182,13 +194,12 @@ public final class RequestState {
         return toldToFinish || handler.isProtected() || lateness.hasInsisted();
     }
 
-    /** What admission remembers of this request's earlier borrows. */
-    public @Nullable Object poolVisits() {
-        return poolVisits;
+    public @Nullable VisitLog visits() {
+        return visits;
     }
 
-    public void poolVisits(Object visits) {
-        poolVisits = visits;
+    public void visits(VisitLog latest) {
+        visits = latest;
     }
 
     public TimeSpent timeSpent() {

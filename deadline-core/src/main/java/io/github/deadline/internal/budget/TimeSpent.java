@@ -19,6 +19,8 @@ public final class TimeSpent {
 
     private @Nullable List<String> called;
 
+    private long elsewhere;
+
     /** The time in one kind of wait, such as {@code pool}, or {@code http} to one {@code dependency}. */
     public record Part(String kind, @Nullable String dependency, long nanos) {}
 
@@ -29,6 +31,14 @@ public final class TimeSpent {
 
     synchronized void add(StepRules step, long nanos) {
         account(kind(step.phase(), step.phaseName()), step.dependency()).nanos += nanos;
+        if (step.phase() == Phase.POOL || step.phase() == Phase.SQL || step.phase() == Phase.HTTP) {
+            elsewhere += nanos;
+        }
+    }
+
+    /** The time so far in pools, databases and other services. */
+    public synchronized long elsewhereNanos() {
+        return elsewhere;
     }
 
     /** Notes a call to {@code dependency}, and says whether it is the request's first. */

@@ -1,10 +1,11 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.VisitLog;
 import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with one pool, over all its borrows. Guarded by its gate's lock. */
-final class Visit {
+final class Visit implements VisitLog {
 
     final Lane lane;
 
@@ -26,7 +27,7 @@ final class Visit {
     }
 
     static @Nullable Visit find(RequestState request, Gate gate) {
-        Visit visit = (Visit) request.poolVisits();
+        Visit visit = (Visit) request.visits();
         while (visit != null && !visit.gate.equals(gate)) {
             visit = visit.previous;
         }
@@ -35,8 +36,8 @@ final class Visit {
 
     /** A race with another pool's gate can lose a visit, which only makes the next borrow count as a first one. */
     static Visit begin(RequestState request, Gate gate, Lane lane) {
-        Visit visit = new Visit(gate, lane, (Visit) request.poolVisits());
-        request.poolVisits(visit);
+        Visit visit = new Visit(gate, lane, (Visit) request.visits());
+        request.visits(visit);
         return visit;
     }
 }
