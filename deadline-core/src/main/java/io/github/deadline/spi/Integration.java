@@ -1,6 +1,8 @@
 package io.github.deadline.spi;
 
 import io.github.deadline.DeadlineExceededException;
+import java.net.SocketAddress;
+import java.net.URI;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,12 @@ public interface Integration {
      * @param client the name under which coverage lists it, such as {@code Lettuce}
      */
     void seesWritesOf(String client);
+
+    /**
+     * Says that a POST to exactly this host and path changes nothing, whichever covered client sends it. Call it once
+     * all singletons exist. It does nothing if the integration is switched off.
+     */
+    void declareRead(URI endpoint);
 
     /** The calling thread's work. Outside any request, that is a job with no deadline. */
     Work current();
@@ -59,4 +67,13 @@ public interface Integration {
      * @throws DeadlineExceededException if the budget is already spent
      */
     InboundScope receive(String route, boolean safe, Function<String, @Nullable String> headers);
+
+    /**
+     * As {@link #receive}, for a request that is tied to no thread. Its headers count under the trust rule of HTTP.
+     *
+     * @param peer the caller's address. One that is no internet address counts as internal, and null as external.
+     * @throws DeadlineExceededException if the budget is already spent
+     */
+    InboundCall accept(
+            String route, boolean safe, @Nullable SocketAddress peer, Function<String, @Nullable String> headers);
 }

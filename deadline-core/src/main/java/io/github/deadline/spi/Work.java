@@ -2,6 +2,11 @@ package io.github.deadline.spi;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The request or job on whose behalf a client is used, with its budget. It is immutable, so it may be kept for a
@@ -36,4 +41,23 @@ public interface Work {
 
     /** Makes it the calling thread's work, as a callback needs that runs the application's code. */
     DeadlineScope enter();
+
+    /**
+     * Begins an HTTP request. Its host selects the dependency, and its method and path say whether it may write.
+     *
+     * @throws DeadlineExceededException if it must not be sent
+     */
+    Exchange send(String method, URI uri, Function<String, @Nullable String> headers);
+
+    /** The {@link Wait#timeout()} that a read would have now, for a client that needs it before it sends anything. */
+    Optional<Duration> readTimeout(String dependency);
+
+    /** Says that a request which came as a POST has turned out to be a query. It is a safe request from now on. */
+    void declareSafe();
+
+    /**
+     * The expiry that has stopped the request before any write. A protocol that carries on after a failure should then
+     * begin nothing that writes.
+     */
+    Optional<DeadlineExceededException> stoppedBy();
 }

@@ -32,6 +32,7 @@ final class Guesses {
     private final Map<Thread, UnseenTime> tasks = new HashMap<>();
     private UnseenTime handler;
     private @Nullable Thread inStep;
+    private boolean closed;
     private volatile @Nullable FinishReason found;
 
     /** Call it as the handler begins, and {@link #close()} when the request ends. */
@@ -55,8 +56,11 @@ final class Guesses {
         }
     }
 
-    void close() {
-        application.handlerEnded();
+    synchronized void close() {
+        if (!closed) {
+            closed = true;
+            application.handlerEnded();
+        }
     }
 
     /** The handler has handed work to a thread that the starter knows it will not follow. */

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 public final class HandlerState {
 
     private final BudgetRuntime runtime;
-    private final boolean safe;
+
     private final Protection protection;
     private final RequestThreads threads = new RequestThreads();
+    private volatile boolean safe;
     private volatile boolean atDoor;
     private volatile @Nullable Guesses guesses;
 
@@ -32,6 +33,20 @@ public final class HandlerState {
         atDoor = false;
         if (!safe && hasDeadline && protection == Protection.GUESSED && guesses == null) {
             guesses = new Guesses(runtime, threads);
+        }
+    }
+
+    boolean isSafe() {
+        return safe;
+    }
+
+    /** The request has turned out to be a query, so there are no writes to guess at. */
+    public void declareSafe() {
+        safe = true;
+        Guesses watch = guesses;
+        guesses = null;
+        if (watch != null) {
+            watch.close();
         }
     }
 

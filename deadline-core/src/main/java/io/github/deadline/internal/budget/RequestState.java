@@ -15,7 +15,7 @@ public final class RequestState {
     private final BudgetRuntime runtime;
     private final long arrivalNanos;
     private final boolean enforcing;
-    private final boolean safe;
+
     private final int weight;
     private final boolean resumed;
     private final long containerWaitNanos;
@@ -59,7 +59,7 @@ public final class RequestState {
         this.origin = origin;
         this.arrivalNanos = arrivalNanos;
         this.enforcing = runtime.modes().enforcesRoute(origin.configuredRoute());
-        this.safe = origin.isSafe();
+
         this.weight = origin.weight();
         this.resumed = origin.isResumed();
         this.containerWaitNanos = origin.containerWaitNanos();
@@ -83,7 +83,7 @@ public final class RequestState {
     }
 
     public boolean isSafe() {
-        return safe;
+        return handler.isSafe();
     }
 
     public int weight() {

@@ -9,14 +9,18 @@ import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.support.instrument.Aborts;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
+import io.github.deadline.spi.InboundCall;
 import io.github.deadline.spi.InboundScope;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Integrations;
 import io.github.deadline.spi.Work;
+import java.net.SocketAddress;
+import java.net.URI;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +101,13 @@ public final class ApplicationIntegrations implements Integrations {
         }
 
         @Override
+        public void declareRead(URI endpoint) {
+            if (switches.isEnabled(name)) {
+                dependencies.obtain().at(endpoint).declareRead(endpoint.getRawPath());
+            }
+        }
+
+        @Override
         public Work current() {
             return work(runtime.obtain().currentBudget());
         }
@@ -108,7 +119,20 @@ public final class ApplicationIntegrations implements Integrations {
 
         @Override
         public InboundScope receive(String route, boolean safe, Function<String, @Nullable String> headers) {
-            return ReceivedRequest.open(inbound.obtain(), new Arrival("/" + name + "/" + route, safe, headers));
+            InboundCall call = open(route, safe, headers, () -> true);
+            return new ReceivedRequest.OnThread(call, call.enter());
+        }
+
+        @Override
+        public InboundCall accept(
+                String route, boolean safe, @Nullable SocketAddress peer, Function<String, @Nullable String> headers) {
+            return open(route, safe, headers, () -> Arrival.isInternal(peer, headers));
+        }
+
+        private InboundCall open(
+                String route, boolean safe, Function<String, @Nullable String> headers, BooleanSupplier internal) {
+            return ReceivedRequest.open(
+                    inbound.obtain(), new Arrival("/" + name + "/" + route, safe, headers, internal));
         }
 
         private Work work(Budget budget) {

@@ -1,16 +1,25 @@
 package io.github.deadline.internal.integration.extension;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.spi.Exchange;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Work;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A budget as the integration that is called {@code name} sees it. */
 record BudgetedWork(String name, Budget budget, Dependencies dependencies, Executor aborts) implements Work {
@@ -42,6 +51,33 @@ record BudgetedWork(String name, Budget budget, Dependencies dependencies, Execu
     @Override
     public DeadlineScope enter() {
         return ThreadScope.open(budget);
+    }
+
+    @Override
+    public Exchange send(String method, URI uri, Function<String, @Nullable String> headers) {
+        Call call = Call.of(budget, dependencies.at(uri), method).named(name).to(uri, headers::apply);
+        return new HttpExchange(call, aborts);
+    }
+
+    @Override
+    public Optional<Duration> readTimeout(String dependency) {
+        Step step = budget.beginAnyway(
+                Call.over(name, budget, dependencies.service(dependency), false).rules());
+        Optional<Duration> timeout = DependencyWait.timeoutOf(step);
+        step.end();
+        return timeout;
+    }
+
+    @Override
+    public void declareSafe() {
+        budget.request().handler().declareSafe();
+    }
+
+    @Override
+    public Optional<DeadlineExceededException> stoppedBy() {
+        RequestState request = budget.request();
+        boolean whole = request.isStopped() && !request.writes().arePossible() && request.reasonToFinish() == null;
+        return whole ? Optional.ofNullable(request.lastExpiry()) : Optional.empty();
     }
 
     private Wait call(String dependency, boolean writes) {

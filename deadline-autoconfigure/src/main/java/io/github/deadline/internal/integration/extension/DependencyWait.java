@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.extension;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.spi.Wait;
@@ -12,14 +13,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 
 /** An integration's call, as an attempt under the rules, limits and meters that an HTTP call has. */
-final class DependencyWait implements Wait {
+sealed class DependencyWait implements Wait permits HttpExchange {
 
     /** The statuses by which an attempt knows these two outcomes. */
     private static final int OK = 200;
 
     private static final int UNPROCESSABLE = 422;
 
-    private final Attempt attempt;
+    final Attempt attempt;
     private final Executor aborts;
 
     /** Not a monitor, which would pin a virtual thread while an abort blocks. */
@@ -49,7 +50,11 @@ final class DependencyWait implements Wait {
 
     @Override
     public Optional<Duration> timeout() {
-        long nanos = attempt.step().firmRemainingNanos();
+        return timeoutOf(attempt.step());
+    }
+
+    static Optional<Duration> timeoutOf(Step step) {
+        long nanos = step.firmRemainingNanos();
         // Rounded up, so that a client which counts in milliseconds neither gives up early nor takes 0 for no limit.
         return nanos == Nanos.UNLIMITED
                 ? Optional.empty()

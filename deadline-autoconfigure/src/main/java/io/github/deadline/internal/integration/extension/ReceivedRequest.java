@@ -2,27 +2,41 @@ package io.github.deadline.internal.integration.extension;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
+import io.github.deadline.internal.policy.inbound.PrivateAddresses;
+import io.github.deadline.spi.InboundCall;
 import io.github.deadline.spi.InboundScope;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request that arrived over an integration's protocol, under the policy that HTTP requests have. */
-final class ReceivedRequest implements InboundScope {
+final class ReceivedRequest implements InboundCall {
+
+    private static final int OK = 200;
+    private static final int FAILED = 500;
+    private static final int TIMED_OUT = 504;
 
     private final InboundRequest inbound;
-    private final DeadlineScope scope;
-    private int status = 200;
+    private final RequestState request;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile int status = OK;
 
     private ReceivedRequest(InboundRequest inbound) {
         this.inbound = inbound;
-        this.scope = ThreadScope.open(inbound.budget());
+        this.request = inbound.budget().request();
     }
 
-    static InboundScope open(InboundPolicy policy, HttpCall call) {
+    static InboundCall open(InboundPolicy policy, HttpCall call) {
         InboundRequest inbound = policy.open(call, null);
         ReceivedRequest received = new ReceivedRequest(inbound);
         try {
@@ -32,30 +46,88 @@ final class ReceivedRequest implements InboundScope {
             received.close();
             throw spent;
         }
-        inbound.budget().request().handler().threadArrives();
-        inbound.enterHandler();
         return received;
     }
 
     @Override
-    public void failed(Throwable failure) {
+    public DeadlineScope enter() {
+        DeadlineScope scope = ThreadScope.open(inbound.budget());
+        if (closed.get()) {
+            return scope;
+        }
+        request.handler().threadArrives();
+        inbound.enterHandler();
+        return () -> {
+            request.handler().threadLeaves();
+            scope.close();
+        };
+    }
+
+    @Override
+    public void responseBegan() {
+        request.responseBegan();
+    }
+
+    @Override
+    public Optional<DeadlineExceededException> failed(Throwable failure) {
         DeadlineExceededException expiry = inbound.expiryBehind(failure);
-        status = expiry == null ? 500 : inbound.giveUp(failure, expiry).status();
+        status = expiry == null ? FAILED : inbound.giveUp(failure, expiry).status();
+        return Optional.ofNullable(expiry);
+    }
+
+    @Override
+    public void callerLeft() {
+        if (status != OK || closed.get()) {
+            return;
+        }
+        if (inbound.budget().isNearlySpent()) {
+            request.abandon();
+        }
+        status = request.isAbandoned() && request.lastExpiry() != null ? TIMED_OUT : Events.CALLER_LEFT;
     }
 
     @Override
     public boolean hasChangedNothing() {
-        return inbound.budget().request().hasChangedNothing();
+        return request.hasChangedNothing();
     }
 
     @Override
     public void close() {
-        scope.close();
-        inbound.finish(status);
+        if (closed.compareAndSet(false, true)) {
+            inbound.finish(status);
+        }
+    }
+
+    /** A request that stays on the thread that took it. */
+    record OnThread(InboundCall call, DeadlineScope scope) implements InboundScope {
+
+        @Override
+        public void failed(Throwable failure) {
+            call.failed(failure);
+        }
+
+        @Override
+        public boolean hasChangedNothing() {
+            return call.hasChangedNothing();
+        }
+
+        @Override
+        public void close() {
+            scope.close();
+            call.close();
+        }
     }
 
     /** It shows as a GET or a POST to the path {@code /<integration>/<route>}, by which a route can be configured. */
-    record Arrival(String path, boolean safe, Function<String, @Nullable String> headers) implements HttpCall {
+    record Arrival(String path, boolean safe, Function<String, @Nullable String> headers, BooleanSupplier internal)
+            implements HttpCall {
+
+        static boolean isInternal(@Nullable SocketAddress peer, Function<String, @Nullable String> headers) {
+            boolean near = peer instanceof InetSocketAddress remote
+                    ? !remote.isUnresolved() && PrivateAddresses.contain(remote.getAddress())
+                    : peer != null;
+            return near && PrivateAddresses.forwardedOnly(headers);
+        }
 
         @Override
         public String method() {
@@ -69,7 +141,7 @@ final class ReceivedRequest implements InboundScope {
 
         @Override
         public boolean isInternal() {
-            return true;
+            return internal.getAsBoolean();
         }
 
         @Override

@@ -52,9 +52,16 @@ public final class Call {
 
     /** A call over another protocol, which reports show under {@code phaseName}. */
     public static Call over(String phaseName, Budget budget, Dependency dependency, boolean writes) {
-        Call call = of(budget, dependency, writes ? "POST" : "GET");
-        call.phaseName = phaseName;
+        Call call = of(budget, dependency, writes ? "POST" : "GET").named(phaseName);
+        // Only the application knows whether such a write can be repeated, as after a lost optimistic lock.
+        call.repeat = SentCall.Repeat.HARMLESS;
         return call;
+    }
+
+    /** Has reports show the call under {@code phaseName}. */
+    public Call named(String phaseName) {
+        this.phaseName = phaseName;
+        return this;
     }
 
     /** A caller's request that a gateway passes on. It keeps none of the caller's budget. */
@@ -136,7 +143,7 @@ public final class Call {
         return proxied;
     }
 
-    StepRules rules() {
+    public StepRules rules() {
         StepRules rules = dependency.rules(!safe);
         return phaseName == null ? rules : rules.withPhaseName(phaseName);
     }

@@ -20,6 +20,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class Dependency {
     private final boolean propagate;
     private final boolean readOnly;
     private final RouteTable<Boolean> readOnlyPaths;
+    private final Set<String> declaredReads = new CopyOnWriteArraySet<>();
     private final boolean streaming;
     private final boolean keyed;
     private final boolean retried;
@@ -168,9 +170,19 @@ public final class Dependency {
         return readOnly;
     }
 
-    /** Whether {@code read-only} lists the path of {@code uri}. */
+    /** Makes the calls to exactly this path reads, unless the application has set {@code read-only} itself. */
+    public void declareRead(String path) {
+        if (own == null || own.readOnly() == null) {
+            declaredReads.add(path);
+        }
+    }
+
+    /** Whether {@code read-only} lists the path of {@code uri}, or an integration has declared it a read. */
     boolean isReadOnlyAt(URI uri) {
         String path = uri.getRawPath();
+        if (path != null && declaredReads.contains(path)) {
+            return true;
+        }
         return path != null
                 && readOnlyPaths.match("POST", path.isEmpty() ? "/" : path) != null
                 // The callee may resolve /search/../orders to a path that writes.
