@@ -69,7 +69,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.security</groupId>
-      <artifactId>spring-security-core</artifactId>
+      <artifactId>spring-security-web</artifactId>
       <optional>true</optional>
     </dependency>
 

@@ -169,6 +169,7 @@
         <module>testing/boot4</module>
         <module>retries/boot3</module>
         <module>retries/boot4</module>
+        <module>security/boot3</module>
         <module>security/boot4</module>
         <module>webflux/boot3</module>
         <module>webflux/boot4</module>

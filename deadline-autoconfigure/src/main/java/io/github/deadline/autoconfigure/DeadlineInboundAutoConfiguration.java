@@ -1,16 +1,20 @@
 package io.github.deadline.autoconfigure;
 
+import io.github.deadline.http.ProblemCustomizer;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.integration.security.FailedLogins;
 import io.github.deadline.internal.integration.security.LoginChecks;
 import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
+import io.github.deadline.internal.policy.inbound.ProblemWriter;
 import io.github.deadline.internal.reporting.EntranceEndpoint;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -26,6 +30,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.util.pattern.PathPattern;
 
 /** What both web stacks share: the inbound policy, and the limit at the entrance. */
@@ -47,6 +52,14 @@ public final class DeadlineInboundAutoConfiguration {
                 context.getEnvironment(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
         ExemptPaths paths = exempt.getIfAvailable(() -> path -> false);
         return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system(), peerHidden);
+    }
+
+    /** The customizer is looked up late, because filters are made before the application's other beans. */
+    @Bean
+    ProblemWriter deadlineProblemWriter(ObjectProvider<ProblemCustomizer> beans) {
+        Supplier<List<ProblemCustomizer>> customizers =
+                SingletonSupplier.of(() -> beans.orderedStream().toList());
+        return new ProblemWriter(problem -> customizers.get().forEach(customizer -> customizer.customize(problem)));
     }
 
     /** Installed even with no limit, so that one can be set during an incident. */

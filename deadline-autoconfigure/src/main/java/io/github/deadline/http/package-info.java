@@ -1,4 +1,4 @@
-/** For HTTP clients that the starter cannot find by itself. */
+/** For HTTP clients that the starter cannot find by itself, and for the form of its own replies. */
 @NullMarked
 package io.github.deadline.http;
 

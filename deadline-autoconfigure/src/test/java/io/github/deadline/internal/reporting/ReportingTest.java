@@ -144,6 +144,19 @@ class ReportingTest {
         }
 
         @Test
+        void aProblemNamesItsTrace() throws Exception {
+            String trace = "1bf7651916cd43dd8448eb211c80319c";
+            assertThat(app.send(
+                                    "GET /trace",
+                                    "traceparent",
+                                    "00-" + trace + "-b7ad6b7169203331-01",
+                                    "Deadline-Remaining-Ms",
+                                    "0")
+                            .body())
+                    .contains("\"traceId\":\"" + trace + "\"");
+        }
+
+        @Test
         void aRequestKnowsItsTraceId() throws Exception {
             String trace = "0af7651916cd43dd8448eb211c80319c";
             assertThat(app.send("GET /trace", "traceparent", "00-" + trace + "-b7ad6b7169203331-01")

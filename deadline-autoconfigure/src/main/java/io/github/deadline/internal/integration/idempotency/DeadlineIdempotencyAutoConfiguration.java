@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.idempotency;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import io.github.deadline.properties.DeadlineProperties;
 import jakarta.servlet.DispatcherType;
 import java.util.stream.Stream;
@@ -56,8 +57,12 @@ public final class DeadlineIdempotencyAutoConfiguration {
         /** A plain bean: Boot would put a registration ahead of the application's own unordered filter beans. */
         @Bean
         IdempotencyFilter deadlineIdempotencyFilter(
-                IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties, Environment environment) {
-            return new IdempotencyFilter(store, runtime, properties, formLimit(Binder.get(environment)));
+                IdempotencyStore store,
+                ServletReplies replies,
+                BudgetRuntime runtime,
+                DeadlineProperties properties,
+                Environment environment) {
+            return new IdempotencyFilter(store, replies, runtime, properties, formLimit(Binder.get(environment)));
         }
 
         /** The container's setting, of which a negative one means no limit. Tomcat's default is 2 MB. */

@@ -10,6 +10,7 @@ import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Earlier;
 import io.github.deadline.internal.policy.inbound.RouteTable;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.IdempotencyProperties;
 import jakarta.servlet.FilterChain;
@@ -39,6 +40,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
     private static final StepRules CLAIMING = StepRules.of(Phase.ARRIVAL);
 
     private final IdempotencyStore store;
+    private final ServletReplies replies;
     private final BudgetRuntime runtime;
     private final IdempotencyProperties settings;
     private final RouteTable<IdempotencyProperties.Route> routes = new RouteTable<>("deadline.idempotency.routes");
@@ -51,8 +53,13 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
 
     /** {@code formLimit} is the container's limit on the size of a form, in bytes. */
     public IdempotencyFilter(
-            IdempotencyStore store, BudgetRuntime runtime, DeadlineProperties properties, int formLimit) {
+            IdempotencyStore store,
+            ServletReplies replies,
+            BudgetRuntime runtime,
+            DeadlineProperties properties,
+            int formLimit) {
         this.store = store;
+        this.replies = replies;
         this.runtime = runtime;
         this.settings = properties.idempotency();
         this.formLimit = formLimit;
@@ -86,7 +93,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         try {
             runOnce(path, key(request), request, response, chain);
         } catch (NotRun notRun) {
-            notRun.problem().send(response, settings.documentation());
+            replies.send(notRun.reason().reply(settings.documentation()), request, response);
         }
     }
 
@@ -134,7 +141,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
                 .toList();
         String key = keys.size() == 1 ? keys.get(0) : null;
         if (key == null) {
-            throw new NotRun(keys.isEmpty() ? Problem.KEY_MISSING : Problem.KEY_INVALID);
+            throw new NotRun(keys.isEmpty() ? Reason.KEY_MISSING : Reason.KEY_INVALID);
         }
         return key;
     }
@@ -150,7 +157,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
                 throw expiry.isRefusal() ? step.refused() : step.expired(failure);
             }
             logger.warn("Could not check an idempotency key, so its request was refused: " + failure);
-            throw new NotRun(Problem.STORE_UNAVAILABLE);
+            throw new NotRun(Reason.STORE_UNAVAILABLE);
         } finally {
             step.end();
         }
@@ -161,16 +168,16 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         if (earlier.clues() == null
                 ? !caller.isKnownByScopeAlone()
                 : !earlier.clues().equals(claim.clues())) {
-            throw new NotRun(Problem.CALLER_DIFFERS);
+            throw new NotRun(Reason.CALLER_DIFFERS);
         }
         if (!earlier.fingerprint().equals(claim.fingerprint())) {
-            throw new NotRun(Problem.PAYLOAD_DIFFERS);
+            throw new NotRun(Reason.PAYLOAD_DIFFERS);
         }
         if (answer == null) {
-            throw new NotRun(earlier.leased() ? Problem.IN_FLIGHT : Problem.OUTCOME_UNKNOWN);
+            throw new NotRun(earlier.leased() ? Reason.IN_FLIGHT : Reason.OUTCOME_UNKNOWN);
         }
         if (answer.kind() == Answer.Kind.NOT_KEPT) {
-            throw new NotRun(Problem.ANSWER_NOT_KEPT);
+            throw new NotRun(Reason.ANSWER_NOT_KEPT);
         }
         return answer;
     }

@@ -1,18 +1,18 @@
 package io.github.deadline.internal.integration.idempotency;
 
-/** Ends a keyed request before its handler, with the problem that says why. */
+/** Ends a keyed request before its handler, and says why. */
 final class NotRun extends Exception {
 
     private static final long serialVersionUID = 1L;
 
-    private final Problem problem;
+    private final Reason reason;
 
-    NotRun(Problem problem) {
-        super(problem.name(), null, false, false);
-        this.problem = problem;
+    NotRun(Reason reason) {
+        super(reason.name(), null, false, false);
+        this.reason = reason;
     }
 
-    Problem problem() {
-        return problem;
+    Reason reason() {
+        return reason;
     }
 }

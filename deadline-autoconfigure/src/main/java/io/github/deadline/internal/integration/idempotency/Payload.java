@@ -39,7 +39,7 @@ final class Payload implements AutoCloseable {
             return Digests.ofParts(request);
         } catch (IOException | ServletException | IllegalStateException unreadable) {
             LogFactory.getLog(Payload.class).debug("Could not read the parts of a keyed request", unreadable);
-            throw new NotRun(Problem.PAYLOAD_UNREADABLE);
+            throw new NotRun(Reason.PAYLOAD_UNREADABLE);
         }
     }
 

@@ -35,7 +35,7 @@ final class SpooledBody implements AutoCloseable {
         boolean whole = false;
         try {
             if (body.size > limit) {
-                throw new NotRun(Problem.PAYLOAD_TOO_LARGE);
+                throw new NotRun(Reason.PAYLOAD_TOO_LARGE);
             }
             if (body.size > MOST_IN_MEMORY) {
                 body.spill(source, limit);
@@ -55,7 +55,7 @@ final class SpooledBody implements AutoCloseable {
         byte[] buffer = new byte[1 << 16];
         for (int count = rest.read(buffer); count >= 0; count = rest.read(buffer)) {
             if (count > limit - size) {
-                throw new NotRun(Problem.PAYLOAD_TOO_LARGE);
+                throw new NotRun(Reason.PAYLOAD_TOO_LARGE);
             }
             append(buffer, count);
             size += count;
@@ -73,7 +73,7 @@ final class SpooledBody implements AutoCloseable {
             file.write(buffer, 0, count);
         } catch (IOException failure) {
             LogFactory.getLog(SpooledBody.class).warn("Could not hold a keyed body in a temporary file: " + failure);
-            throw new NotRun(Problem.STORE_UNAVAILABLE);
+            throw new NotRun(Reason.STORE_UNAVAILABLE);
         }
     }
 

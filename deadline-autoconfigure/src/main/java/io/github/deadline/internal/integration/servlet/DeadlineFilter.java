@@ -7,6 +7,7 @@ import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.inbound.QueueStamps;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
@@ -30,6 +31,7 @@ public final class DeadlineFilter extends HttpFilter {
     private static final long serialVersionUID = 1L;
 
     private final transient InboundPolicy policy;
+    private final transient ServletReplies replies;
     private final transient Filter entrance;
     private final boolean secured;
 
@@ -37,8 +39,9 @@ public final class DeadlineFilter extends HttpFilter {
      * @param entrance comes next, so that a refusal costs no session or user look-up
      * @param secured whether the deadline binds nothing until {@link AfterSecurityFilter}
      */
-    public DeadlineFilter(InboundPolicy policy, Filter entrance, boolean secured) {
+    public DeadlineFilter(InboundPolicy policy, ServletReplies replies, Filter entrance, boolean secured) {
         this.policy = policy;
+        this.replies = replies;
         this.entrance = entrance;
         this.secured = secured;
     }
@@ -57,6 +60,8 @@ public final class DeadlineFilter extends HttpFilter {
         } else if (inbound != null && inbound.isBrokenOff()) {
             // The container would include its error page in the response that has begun.
             return;
+        } else if (ServletReplies.isPageDispatch(request)) {
+            replies.showPage(request, response, chain);
         } else if (inbound != null && (dispatch == DispatcherType.ASYNC || dispatch == DispatcherType.ERROR)) {
             run(inbound, request, response, chain, false);
         } else {
@@ -118,7 +123,7 @@ public final class DeadlineFilter extends HttpFilter {
                 inbound.breakOff();
                 throw failure;
             }
-            ServletReplies.giveUp(inbound, failure, expiry, advising);
+            replies.giveUp(inbound, failure, expiry, request, advising);
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.inbound.ExpiryHandlers;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -15,10 +16,12 @@ import org.springframework.web.servlet.mvc.support.DefaultHandlerExceptionResolv
 public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
 
     private final ExpiryHandlers handlers;
+    private final ServletReplies replies;
     private final @Nullable Admission admission;
 
-    public DeadlineMvcConfigurer(ExpiryHandlers handlers, @Nullable Admission admission) {
+    public DeadlineMvcConfigurer(ExpiryHandlers handlers, ServletReplies replies, @Nullable Admission admission) {
         this.handlers = handlers;
+        this.replies = replies;
         this.admission = admission;
     }
 
@@ -35,7 +38,7 @@ public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
         List<HandlerExceptionResolver> annotationResolvers = resolvers.stream()
                 .filter(ExceptionHandlerExceptionResolver.class::isInstance)
                 .toList();
-        resolvers.add(0, new ExpiryResolver(handlers, annotationResolvers));
+        resolvers.add(0, new ExpiryResolver(handlers, replies, annotationResolvers));
         resolvers.stream()
                 .filter(DefaultHandlerExceptionResolver.class::isInstance)
                 .findFirst()

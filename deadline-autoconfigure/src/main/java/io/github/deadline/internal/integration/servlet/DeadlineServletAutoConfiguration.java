@@ -1,13 +1,17 @@
 package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
+import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.internal.policy.inbound.ExpiryHandlers;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
+import io.github.deadline.internal.policy.inbound.ProblemWriter;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -30,9 +34,15 @@ public final class DeadlineServletAutoConfiguration {
     private static final int DEFAULT_SECURITY_ORDER = -100;
 
     @Bean
-    FilterRegistrationBean<DeadlineFilter> deadlineFilter(InboundPolicy policy, Entrance entrance, BeanFactory beans) {
+    ServletReplies deadlineServletReplies(ProblemWriter problems, BudgetRuntime runtime, ListableBeanFactory beans) {
+        return new ServletReplies(problems, runtime, beans);
+    }
+
+    @Bean
+    FilterRegistrationBean<DeadlineFilter> deadlineFilter(
+            InboundPolicy policy, ServletReplies replies, Entrance entrance, BeanFactory beans) {
         FilterRegistrationBean<DeadlineFilter> registration = new FilterRegistrationBean<>(
-                new DeadlineFilter(policy, new EntranceFilter(entrance), beans.containsBean(SECURITY_FILTER)));
+                new DeadlineFilter(policy, replies, new EntranceFilter(entrance), beans.containsBean(SECURITY_FILTER)));
         registration.setOrder(DeadlineFilter.ORDER);
         registration.setDispatcherTypes(EnumSet.complementOf(EnumSet.of(DispatcherType.FORWARD)));
         return registration;
@@ -61,8 +71,9 @@ public final class DeadlineServletAutoConfiguration {
     static class Mvc {
 
         @Bean
-        DeadlineMvcConfigurer deadlineMvcConfigurer(ApplicationContext context, ObjectProvider<Admission> admission) {
-            return new DeadlineMvcConfigurer(new ExpiryHandlers(context), admission.getIfAvailable());
+        DeadlineMvcConfigurer deadlineMvcConfigurer(
+                ApplicationContext context, ServletReplies replies, ObjectProvider<Admission> admission) {
+            return new DeadlineMvcConfigurer(new ExpiryHandlers(context), replies, admission.getIfAvailable());
         }
 
         @Bean

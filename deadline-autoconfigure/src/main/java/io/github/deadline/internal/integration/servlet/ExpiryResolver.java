@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.servlet;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.policy.inbound.ExpiryHandlers;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -20,10 +21,13 @@ final class ExpiryResolver implements HandlerExceptionResolver {
     private static final Log LOG = LogFactory.getLog(ExpiryResolver.class);
 
     private final ExpiryHandlers handlers;
+    private final ServletReplies replies;
     private final List<HandlerExceptionResolver> annotationResolvers;
 
-    ExpiryResolver(ExpiryHandlers handlers, List<HandlerExceptionResolver> annotationResolvers) {
+    ExpiryResolver(
+            ExpiryHandlers handlers, ServletReplies replies, List<HandlerExceptionResolver> annotationResolvers) {
         this.handlers = handlers;
+        this.replies = replies;
         this.annotationResolvers = annotationResolvers;
     }
 
@@ -45,7 +49,7 @@ final class ExpiryResolver implements HandlerExceptionResolver {
             return answer;
         }
         try {
-            ServletReplies.giveUp(inbound, failure, expiry, response);
+            replies.giveUp(inbound, failure, expiry, request, response);
         } catch (IOException callerLeft) {
             LOG.debug("The caller left before the reply to its expired request", callerLeft);
         }

@@ -15,6 +15,8 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
     /** Before Spring Security. WebFlux observes a request ahead of all filters. */
     public static final int ORDER = Ordered.HIGHEST_PRECEDENCE + 10;
 
+    static final String SECURITY_FILTER = "org.springframework.security.web.server.WebFilterChainProxy";
+
     private final InboundPolicy policy;
     private final ExchangeReplies replies;
     private final WebFilter entrance;

@@ -1,10 +1,13 @@
 package io.github.deadline.internal.integration.webflux;
 
+import static io.github.deadline.internal.integration.webflux.DeadlineWebFilter.SECURITY_FILTER;
+
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
+import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.entrance.Entrance;
-import io.github.deadline.internal.policy.inbound.ExpiryHandlers;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
+import io.github.deadline.internal.policy.inbound.ProblemWriter;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +21,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.reactive.HandlerResultHandler;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 
@@ -28,12 +30,9 @@ import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class DeadlineWebFluxAutoConfiguration {
 
-    private static final String SECURITY_FILTER = "org.springframework.security.web.server.WebFilterChainProxy";
-
     @Bean
-    ExchangeReplies deadlineExchangeReplies(
-            ApplicationContext context, ObjectProvider<HandlerResultHandler> resultHandlers) {
-        return new ExchangeReplies(new ExpiryHandlers(context), resultHandlers);
+    ExchangeReplies deadlineExchangeReplies(ProblemWriter problems, BudgetRuntime runtime, ApplicationContext context) {
+        return new ExchangeReplies(problems, runtime, context);
     }
 
     @Bean

@@ -1,13 +1,14 @@
 package io.github.deadline.internal.integration.webflux;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.inbound.ExpiryHandlers;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
-import io.github.deadline.internal.policy.inbound.Reply;
+import io.github.deadline.internal.policy.inbound.ProblemWriter;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.ApplicationContext;
 import org.springframework.core.ReactiveAdapterRegistry;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.reactive.BindingContext;
@@ -22,15 +23,17 @@ import org.springframework.web.reactive.result.method.annotation.WebSessionMetho
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Answers an expiry: through the application's handler for that very exception, or else with the problem reply. */
+/** Answers an expiry: through the application's handler for that very exception, or else with the starter's reply. */
 public final class ExchangeReplies {
 
     private final ExpiryHandlers handlers;
     private final ObjectProvider<HandlerResultHandler> resultHandlers;
+    private final ReplyWriter writer;
 
-    public ExchangeReplies(ExpiryHandlers handlers, ObjectProvider<HandlerResultHandler> resultHandlers) {
-        this.handlers = handlers;
-        this.resultHandlers = resultHandlers;
+    public ExchangeReplies(ProblemWriter problems, BudgetRuntime runtime, ApplicationContext context) {
+        this.handlers = new ExpiryHandlers(context);
+        this.resultHandlers = context.getBeanProvider(HandlerResultHandler.class);
+        this.writer = new ReplyWriter(problems, runtime, context);
     }
 
     Mono<Void> answer(ServerWebExchange exchange, InboundRequest inbound, Throwable failure) {
@@ -44,18 +47,18 @@ public final class ExchangeReplies {
             inbound.breakOff();
             return Mono.error(failure);
         }
-        dropStaleHeaders(response.getHeaders());
+        ReplyWriter.dropStaleHeaders(response);
         Object handler = exchange.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE);
         HandlerMethod own = handler == null ? null : handlers.find(handler);
         if (handler == null || own == null) {
-            return send(inbound.giveUp(failure, expiry), response);
+            return writer.send(inbound.giveUp(failure, expiry), exchange, inbound.traceId());
         }
         return invoke(own, exchange, expiry, handler)
                 .flatMap(result -> render(exchange, result))
                 .doOnTerminate(inbound.budget().request()::abandon)
                 .onErrorResume(
                         declined -> !response.isCommitted(),
-                        declined -> send(inbound.giveUp(failure, expiry), response));
+                        declined -> writer.send(inbound.giveUp(failure, expiry), exchange, inbound.traceId()));
     }
 
     /** WebFlux has no way to call one chosen exception handler, and would let an earlier advice's catch-all win. */
@@ -78,19 +81,5 @@ public final class ExchangeReplies {
                 .findFirst()
                 .orElseThrow()
                 .handleResult(exchange, result);
-    }
-
-    private static void dropStaleHeaders(HttpHeaders headers) {
-        // HttpHeaders.remove does not link on both Spring 6 and 7.
-        headers.headerSet().removeIf(header -> !Reply.keeps(header.getKey()));
-    }
-
-    private static Mono<Void> send(Reply reply, ServerHttpResponse response) {
-        byte[] body = reply.body();
-        response.setRawStatusCode(reply.status());
-        reply.headers().forEach(response.getHeaders()::set);
-        response.getHeaders().setContentLength(body.length);
-        return response.writeWith(
-                Mono.fromSupplier(() -> response.bufferFactory().wrap(body)));
     }
 }

@@ -3,15 +3,29 @@ package io.github.deadline.internal.policy.inbound;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The RFC 9457 answer to an expiry. All its words are fixed, so it needs no JSON library and can leak nothing. */
-public record Reply(int status, Map<String, String> headers, String problem) {
+/**
+ * An error that the starter answers by itself, in whatever form it is sent. All its words are fixed, so it can leak nothing.
+ *
+ * @param members those of the RFC 9457 problem beside its title, status and detail
+ * @param turnedAway whether the request was refused, as many may be at once, and did not use its budget up
+ */
+public record Reply(
+        int status,
+        String title,
+        String detail,
+        Map<String, String> headers,
+        Map<String, Object> members,
+        boolean turnedAway) {
+
+    /** A page from another origin can read only the headers that are named to it. */
+    public static final String EXPOSED_HEADERS =
+            String.join(", ", "Retry-After", DeadlineHeaders.EXCEEDED, DeadlineHeaders.EFFECTS, DeadlineHeaders.RETRY);
 
     static final String NONE = "none";
     static final String POSSIBLE = "possible";
@@ -44,7 +58,7 @@ public record Reply(int status, Map<String, String> headers, String problem) {
         String phase = expiry.phaseName();
 
         Map<String, String> headers = new LinkedHashMap<>();
-        headers.put("Content-Type", "application/problem+json");
+
         headers.put("Cache-Control", "no-store");
         headers.put(DeadlineHeaders.EXCEEDED, phase);
         headers.put(DeadlineHeaders.EFFECTS, effects);
@@ -55,10 +69,11 @@ public record Reply(int status, Map<String, String> headers, String problem) {
 
         String title = unavailable ? "Service Unavailable" : "Gateway Timeout";
         String detail = expiry.isRefusal() ? "The request was turned away early." : "The request's budget ran out.";
-        String problem = "{\"type\":\"about:blank\",\"title\":\"" + title + "\",\"status\":" + status
-                + ",\"detail\":\"" + detail + "\",\"phase\":\"" + phase
-                + "\",\"budgetMs\":" + expiry.budget().toMillis() + ",\"effects\":\"" + effects + "\"}";
-        return new Reply(status, headers, problem);
+        Map<String, Object> members = new LinkedHashMap<>();
+        members.put("phase", phase);
+        members.put("budgetMs", expiry.budget().toMillis());
+        members.put("effects", effects);
+        return new Reply(status, title, detail, headers, members, expiry.isRefusal() || !handlerRan);
     }
 
     private static String effects(RequestState request) {
@@ -71,9 +86,5 @@ public record Reply(int status, Map<String, String> headers, String problem) {
     /** Whether a header that was set before the expiry belongs on the reply. */
     public static boolean keeps(String header) {
         return !STALE_HEADERS.contains(header.toLowerCase(Locale.ROOT));
-    }
-
-    public byte[] body() {
-        return problem.getBytes(StandardCharsets.UTF_8);
     }
 }

@@ -10,6 +10,7 @@ import io.github.deadline.internal.integration.servlet.DeadlineFilter;
 import io.github.deadline.internal.integration.webflux.CallerAddresses;
 import io.github.deadline.internal.integration.webflux.DeadlineWebFilter;
 import io.github.deadline.internal.integration.webflux.ExchangeReplies;
+import io.github.deadline.internal.support.servlet.ServletReplies;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.RunningApp;
 import io.github.deadline.testing.TestBudgets;
@@ -21,6 +22,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.context.ApplicationContext;
 import org.springframework.mock.http.server.reactive.MockServerHttpRequest;
 import org.springframework.mock.http.server.reactive.MockServerHttpResponse;
 import org.springframework.mock.web.MockFilterChain;
@@ -99,7 +101,11 @@ class CallerTrustTest {
         new MockFilterChain(
                         mock(GenericServlet.class),
                         new ForwardedHeaderFilter(),
-                        new DeadlineFilter(policy, (in, out, chain) -> chain.doFilter(in, out), false))
+                        new DeadlineFilter(
+                                policy,
+                                new ServletReplies(new ProblemWriter(problem -> {}), null, null),
+                                (in, out, chain) -> chain.doFilter(in, out),
+                                false))
                 .doFilter(request, response);
 
         assertThat(response.getStatus()).isEqualTo(status);
@@ -126,7 +132,10 @@ class CallerTrustTest {
 
         WebHttpHandlerBuilder.webHandler(exchange -> Mono.empty())
                 .filter(new DeadlineWebFilter(
-                        policy, new ExchangeReplies(null, null), (exchange, chain) -> chain.filter(exchange), false))
+                        policy,
+                        new ExchangeReplies(new ProblemWriter(problem -> {}), null, mock(ApplicationContext.class)),
+                        (exchange, chain) -> chain.filter(exchange),
+                        false))
                 .forwardedHeaderTransformer(new ForwardedHeaderTransformer())
                 .httpHandlerDecorator(new CallerAddresses())
                 .build()

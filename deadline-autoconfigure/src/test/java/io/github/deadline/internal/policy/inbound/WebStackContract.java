@@ -116,7 +116,7 @@ abstract class WebStackContract {
     @Test
     void theReplyIsAProblemThatShowsNothingOfTheFailureAndKeepsCorsHeaders() throws Exception {
         HttpResponse<String> reply =
-                app.send("GET /cut", BUDGET, "250", "Origin", "https://shop.example", "Accept", "text/html");
+                app.send("GET /cut", BUDGET, "250", "Origin", "https://shop.example", "Accept", "text/plain");
 
         ObjectMapper json = Jackson2ObjectMapperBuilder.json().build();
         ProblemDetail problem = json.readValue(reply.body(), ProblemDetail.class);

@@ -29,7 +29,7 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** The library's own tests cover Spring Security 6. These managers let a user in only where no deadline binds. */
+/**  These managers let a user in only where no deadline binds. */
 class LoginIT {
 
     @ParameterizedTest

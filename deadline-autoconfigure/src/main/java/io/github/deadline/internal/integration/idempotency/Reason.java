@@ -1,17 +1,16 @@
 package io.github.deadline.internal.integration.idempotency;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.deadline.internal.policy.inbound.Reply;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.net.URI;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 
-/** Why a request to a keyed route was not run, as an RFC 9457 problem. No word of it comes from the caller. */
-enum Problem {
+/** Why a request to a keyed route was not run. No word of it comes from the caller. */
+enum Reason {
     KEY_MISSING(400, "Bad Request", "This operation needs an Idempotency-Key header."),
     KEY_INVALID(400, "Bad Request", "Send one Idempotency-Key of 1 to 255 printable ASCII characters."),
     PAYLOAD_UNREADABLE(400, "Bad Request", "The multipart body is malformed or over the limit on uploads."),
@@ -31,28 +30,26 @@ enum Problem {
     private final String title;
     private final String detail;
 
-    Problem(int status, String title, String detail) {
+    Reason(int status, String title, String detail) {
         this.status = status;
         this.title = title;
         this.detail = detail;
     }
 
-    void send(HttpServletResponse response, @Nullable URI documentation) throws IOException {
-        response.setStatus(status);
-        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+    Reply reply(@Nullable URI documentation) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        Map<String, Object> members = new LinkedHashMap<>();
         if (this == IN_FLIGHT || this == STORE_UNAVAILABLE) {
-            response.setHeader("Retry-After", "1");
+            headers.put("Retry-After", "1");
         } else if (status == HttpServletResponse.SC_CONFLICT) {
             // The draft's 409 invites a retry, which would not help here.
-            response.setHeader(DeadlineHeaders.RETRY, "no");
+            headers.put(DeadlineHeaders.RETRY, "no");
         }
-        String type = documentation == null ? "about:blank" : documentation.toASCIIString();
         if (documentation != null) {
-            response.addHeader("Link", "<" + type + ">; rel=\"describedby\"");
+            headers.put("Link", "<" + documentation.toASCIIString() + ">; rel=\"describedby\"");
+            members.put("type", documentation.toASCIIString());
         }
-        String reason = name().toLowerCase(Locale.ROOT).replace('_', '-');
-        String problem = "{\"type\":\"" + type + "\",\"title\":\"" + title + "\",\"status\":" + status
-                + ",\"detail\":\"" + detail + "\",\"reason\":\"" + reason + "\"}";
-        response.getOutputStream().write(problem.getBytes(UTF_8));
+        members.put("reason", name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        return new Reply(status, title, detail, headers, members, true);
     }
 }
