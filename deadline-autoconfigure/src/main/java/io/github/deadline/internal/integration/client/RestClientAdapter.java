@@ -2,6 +2,8 @@ package io.github.deadline.internal.integration.client;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.http.Bounded;
+import io.github.deadline.internal.support.http.BoundedRequestFactory;
 import io.github.deadline.internal.support.instrument.BuilderProxy;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.PrivateField;

@@ -2,6 +2,9 @@ package io.github.deadline.internal.integration.client;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.http.Bounded;
+import io.github.deadline.internal.support.http.BoundedRequestFactory;
+import io.github.deadline.internal.support.http.Transport;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.Mocks;
 import java.lang.reflect.Method;

@@ -1,4 +1,4 @@
-/** Bounds RestTemplate and RestClient, by wrapping the request factory beneath their interceptors. */
+/** RestTemplate and RestClient, and the wiring that they share with WebClient. */
 @NullMarked
 package io.github.deadline.internal.integration.client;
 

@@ -1,4 +1,4 @@
-/** Spring Cloud: the gateways, the load balancer and OpenFeign's wiring. */
+/** Spring Cloud's two gateways. */
 @NullMarked
 package io.github.deadline.internal.integration.cloud;
 

@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.support.instrument.Interrupter;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +24,14 @@ final class PermitWait {
 
     /** Runs {@code acquire} until {@code step} is due, and returns whether it got its permit. */
     static boolean await(Step step, BooleanSupplier acquire) {
-        step.onExpiry(Thread.currentThread()::interrupt);
+        Interrupter caller = new Interrupter();
+        step.onExpiry(caller::interrupt);
         boolean permitted;
         try {
             permitted = acquire.getAsBoolean();
         } finally {
-            // No interrupt can come after the end, so this clears ours for good.
-            if (step.end()) {
-                Thread.interrupted();
-            }
+            step.end();
+            caller.leave();
         }
         if (!permitted && step.isCut()) {
             step.expired(null);

@@ -1,10 +1,12 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.integration.feign;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import feign.Client;
 import feign.Request;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.support.http.Transport;
+import io.github.deadline.internal.support.http.UrlConnectionTransport;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.net.HttpURLConnection;

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.outbound.Attempt;
@@ -20,7 +20,7 @@ import org.springframework.http.client.ClientHttpRequest;
  * {@link HttpURLConnection}. Another thread can disconnect it while it sends and waits for headers, but not while it
  * connects or reads the body. Those waits end through its timeouts, which are fixed before it connects.
  */
-final class UrlConnectionTransport implements Transport {
+public final class UrlConnectionTransport implements Transport {
 
     private static final long DISCONNECT_INTERVAL = 20 * Nanos.MILLISECOND;
 
@@ -32,7 +32,7 @@ final class UrlConnectionTransport implements Transport {
     private volatile @Nullable TlsSockets tls;
     private volatile boolean ended;
 
-    UrlConnectionTransport(HttpURLConnection connection) {
+    public UrlConnectionTransport(HttpURLConnection connection) {
         this.connection = connection;
         this.ownReadTimeout = connection.getReadTimeout();
     }

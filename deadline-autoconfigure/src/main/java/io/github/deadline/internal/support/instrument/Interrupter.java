@@ -1,13 +1,13 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.instrument;
 
 /** Interrupts the thread that created it, in such a way that the interrupt never outlives the wait it was meant for. */
-final class Interrupter {
+public final class Interrupter {
 
     private final Thread thread = Thread.currentThread();
     private boolean waiting = true;
     private boolean interrupted;
 
-    synchronized void interrupt() {
+    public synchronized void interrupt() {
         // An interrupt that is there already is someone else's, and must not be cleared as ours.
         if (waiting && !thread.isInterrupted()) {
             interrupted = true;
@@ -16,7 +16,7 @@ final class Interrupter {
     }
 
     /** The thread is going back to the application's code. Only that thread may call this. */
-    synchronized void leave() {
+    public synchronized void leave() {
         waiting = false;
         if (interrupted) {
             interrupted = false;
@@ -24,8 +24,8 @@ final class Interrupter {
         }
     }
 
-    /** The thread is waiting in the transport again. */
-    synchronized void reenter() {
+    /** The thread is waiting in the library again. */
+    public synchronized void reenter() {
         waiting = true;
     }
 }

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.cloud;
+package io.github.deadline.internal.integration.feign;
 
 import feign.Client;
 import io.github.deadline.internal.budget.Coverage;

@@ -1,8 +1,6 @@
-package io.github.deadline.internal.integration.cloud;
+package io.github.deadline.internal.support.instrument;
 
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.support.instrument.Mocks;
-import io.github.deadline.internal.support.instrument.Switches;
 import java.util.function.Function;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 

@@ -1,10 +1,11 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.integration.feign;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import feign.Request;
 import feign.Response;
+import io.github.deadline.internal.support.http.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

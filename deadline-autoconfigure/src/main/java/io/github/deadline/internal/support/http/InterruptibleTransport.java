@@ -1,4 +1,6 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
+
+import io.github.deadline.internal.support.instrument.Interrupter;
 
 /**
  * The JDK's client and Reactor Netty. The calling thread only waits for a future, and Spring cancels the exchange when

@@ -1,8 +1,9 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.integration.feign;
 
 import feign.Client;
 import feign.Request;
 import feign.hc5.ApacheHttp5Client;
+import io.github.deadline.internal.support.http.ApacheTransport;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.net.URI;

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
@@ -20,7 +20,7 @@ import org.springframework.util.ReflectionUtils;
  * Bounds the requests of the application's factory, which stays as it is, with its TLS, proxy and pool settings. Where
  * that factory buffers or intercepts, the bound goes beneath, next to the transport.
  */
-final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrapper implements Bounded {
+public final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrapper implements Bounded {
 
     /** Protected, but the one way to run a wrapper's own logic over another factory than the one that it holds. */
     private static final PrivateField CREATE_OVER = PrivateField.WRAPPER_CREATE_REQUEST;
@@ -29,7 +29,7 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
     private final @Nullable BoundedRequestFactory beneath;
     private final @Nullable Method createOver;
 
-    BoundedRequestFactory(ClientHttpRequestFactory factory, Supplier<@Nullable Outbound> outbound) {
+    public BoundedRequestFactory(ClientHttpRequestFactory factory, Supplier<@Nullable Outbound> outbound) {
         super(factory);
         this.outbound = outbound;
         this.createOver = factory instanceof AbstractClientHttpRequestFactoryWrapper
@@ -40,14 +40,14 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
                 : null;
     }
 
-    static boolean isBounded(ClientHttpRequestFactory factory) {
+    public static boolean isBounded(ClientHttpRequestFactory factory) {
         return factory instanceof Bounded
                 || (factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper
                         && isBounded(wrapper.getDelegate()));
     }
 
     /** The application's own factory, if {@code factory} stands in for it. */
-    static ClientHttpRequestFactory unbounded(ClientHttpRequestFactory factory) {
+    public static ClientHttpRequestFactory unbounded(ClientHttpRequestFactory factory) {
         if (factory instanceof BoundedRequestFactory bounded) {
             return bounded.getDelegate();
         }
@@ -57,7 +57,7 @@ final class BoundedRequestFactory extends AbstractClientHttpRequestFactoryWrappe
                 : factory;
     }
 
-    static Coverage coverage(ClientHttpRequestFactory factory) {
+    public static Coverage coverage(ClientHttpRequestFactory factory) {
         if (factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper) {
             boolean onTop = !(wrapper instanceof Bounded) && !CREATE_OVER.isIn(wrapper.getClass());
             return onTop

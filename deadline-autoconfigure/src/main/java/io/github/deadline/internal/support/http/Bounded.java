@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 /** Marks a request factory whose requests are bounded already. Public, so that a proxy can implement it. */
 public interface Bounded {}

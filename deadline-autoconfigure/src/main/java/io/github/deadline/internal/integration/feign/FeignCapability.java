@@ -1,15 +1,14 @@
-package io.github.deadline.internal.integration.cloud;
+package io.github.deadline.internal.integration.feign;
 
 import feign.Capability;
 import feign.Client;
 import feign.Retryer;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.client.loadbalancer.LoadBalancerClient;
@@ -27,19 +26,15 @@ public final class FeignCapability implements Capability, Ordered {
 
     private final Switches switches;
     private final boolean enabled;
-    private final UnaryOperator<Client> bound;
-    private final Function<@Nullable Client, Coverage> coverage;
+    private final Outbound outbound;
 
-    /** Both functions take a transport. Null stands for Feign's default one. */
-    public FeignCapability(
-            Switches switches, UnaryOperator<Client> bound, Function<@Nullable Client, Coverage> coverage) {
+    FeignCapability(Outbound outbound, Switches switches) {
+        this.outbound = outbound;
         this.switches = switches;
         this.enabled = switches.admits("feign", Coverage.Kind.CLIENT);
         if (enabled) {
             switches.passes("feign", FeignRetryer.probe());
         }
-        this.bound = bound;
-        this.coverage = coverage;
     }
 
     static void building(String beanName) {
@@ -68,12 +63,12 @@ public final class FeignCapability implements Capability, Ordered {
             return client;
         }
         if (!isBalancer(client)) {
-            return bound.apply(client);
+            return new FeignAdapter(client, outbound);
         }
         if (probe(client) != null) {
             return client;
         }
-        Client transport = bound.apply(transportOf(client));
+        Client transport = new FeignAdapter(transportOf(client), outbound);
         LoadBalancerClient balancer = get(PrivateField.BALANCER_CLIENT, client);
         LoadBalancerClientFactory instances = get(PrivateField.BALANCER_INSTANCES, client);
         List<LoadBalancerFeignRequestTransformer> transformers = get(PrivateField.BALANCER_TRANSFORMERS, client);
@@ -90,10 +85,10 @@ public final class FeignCapability implements Capability, Ordered {
 
     Coverage coverage(@Nullable Client client) {
         if (client == null || !isBalancer(client)) {
-            return coverage.apply(client);
+            return FeignAdapter.coverage(client);
         }
         Coverage gap = probe(client);
-        return gap != null ? gap : coverage.apply(transportOf(client));
+        return gap != null ? gap : FeignAdapter.coverage(transportOf(client));
     }
 
     private static @Nullable Coverage probe(Client balancer) {

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.integration.feign;
 
 import feign.FeignException;
 import io.github.deadline.DeadlineExceededException;

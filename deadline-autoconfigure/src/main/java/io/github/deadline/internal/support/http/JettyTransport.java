@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.support.instrument.Aborts;

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Attempt;
@@ -26,7 +26,7 @@ import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.util.ClassUtils;
 
 /** How one HTTP library is made to give up one request and close its socket. Each needs something different. */
-interface Transport {
+public interface Transport {
 
     /** Closing a body runs the library's code and any hooks that the application gave it. */
     Executor CLOSES = new Aborts("http-close");

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.integration.feign;
 
 import feign.Client;
 import feign.Request;
@@ -6,6 +6,8 @@ import feign.RequestTemplate;
 import feign.Response;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.http.BoundedRequestFactory;
+import io.github.deadline.internal.support.http.Transport;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -23,20 +25,20 @@ import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** Bounds a Feign transport by showing its calls as Spring's requests, so that both share one way to end a call. */
-public final class FeignAdapter implements Client {
+final class FeignAdapter implements Client {
 
     private final Client client;
     private final FeignTransport transport;
     private final Outbound outbound;
 
-    public FeignAdapter(Client client, Outbound outbound) {
+    FeignAdapter(Client client, Outbound outbound) {
         this.client = client;
         this.transport = Objects.requireNonNullElse(FeignTransport.of(client), FeignTransport.headerOnly(client));
         this.outbound = outbound;
     }
 
     /** Null stands for Feign's default transport. */
-    public static Coverage coverage(@Nullable Client client) {
+    static Coverage coverage(@Nullable Client client) {
         Coverage gap = client != null && client.getClass().getName().equals("feign.hc5.ApacheHttp5Client")
                 ? PrivateField.probe(
                         Coverage.Kind.CLIENT,

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import java.io.IOException;
 import java.lang.ref.WeakReference;

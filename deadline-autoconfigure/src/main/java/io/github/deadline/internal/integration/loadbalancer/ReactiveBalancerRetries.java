@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.cloud;
+package io.github.deadline.internal.integration.loadbalancer;
 
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;

@@ -1,7 +1,8 @@
-package io.github.deadline.internal.integration.client;
+package io.github.deadline.internal.support.http;
 
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.support.instrument.Aborts;
+import io.github.deadline.internal.support.instrument.Interrupter;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,7 @@ import org.springframework.http.StreamingHttpOutputMessage.Body;
 import org.springframework.http.client.ClientHttpRequest;
 
 /** Apache HttpClient 5. Cancelling its request ends every wait but the sleep between its own retries. */
-final class ApacheTransport implements Transport {
+public final class ApacheTransport implements Transport {
 
     private static final Aborts ABORTS = new Aborts("apache-abort");
 
@@ -22,7 +23,7 @@ final class ApacheTransport implements Transport {
     private final @Nullable HttpClientContext context;
     private final Interrupter caller = new Interrupter();
 
-    ApacheTransport(HttpUriRequestBase request, @Nullable HttpClientContext context) {
+    public ApacheTransport(HttpUriRequestBase request, @Nullable HttpClientContext context) {
         this.request = request;
         this.context = context;
     }
