@@ -29,6 +29,22 @@ class ArchitectureTest {
             Set.of("http", "jdbc", "reactor", "reporting"),
             Set.of("autoconfigure"));
 
+    private static final Set<String> OLDER_THAN_THE_SPI = Set.of(
+            "annotation",
+            "client",
+            "cloud",
+            "executor",
+            "extension",
+            "idempotency",
+            "jdbc",
+            "resilience4j",
+            "security",
+            "servlet",
+            "springretry",
+            "tomcat",
+            "webclient",
+            "webflux");
+
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(
@@ -42,6 +58,22 @@ class ArchitectureTest {
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !mayUse(part(use.getOriginClass()), part(use.getTargetClass())))
+                .map(use -> use.getOriginClass().getName() + " -> "
+                        + use.getTargetClass().getName())
+                .distinct()
+                .toList();
+
+        assertThat(violations).isEmpty();
+    }
+
+    @Test
+    void newerIntegrationsUseOnlyTheApiTheSpiAndSupport() {
+        List<String> violations = MAIN.stream()
+                .filter(type -> part(type).get(0).equals("integration"))
+                .filter(type -> !OLDER_THAN_THE_SPI.contains(part(type).get(1)))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
+                .filter(use -> !isOpenTo(use.getOriginClass(), use.getTargetClass()))
                 .map(use -> use.getOriginClass().getName() + " -> "
                         + use.getTargetClass().getName())
                 .distinct()
@@ -103,6 +135,15 @@ class ArchitectureTest {
     /** Wiring lies in its technology's folder, and may use anything. */
     private static boolean isWiring(JavaClass type) {
         return type.getName().contains("AutoConfiguration");
+    }
+
+    private static boolean isOpenTo(JavaClass integration, JavaClass used) {
+        return switch (part(used).get(0)) {
+            case "", "spi" -> true;
+            case "support" -> !used.getSimpleName().equals("PrivateField");
+            case "autoconfigure" -> isWiring(integration);
+            default -> part(used).equals(part(integration));
+        };
     }
 
     private static boolean mayUse(List<String> from, List<String> to) {

@@ -39,6 +39,21 @@ public interface Work {
      */
     Wait upkeep(String dependency);
 
+    /**
+     * Begins a command to a server that is part of the application, as its database is. It is cheap, since only the
+     * budget applies: no dependency's settings, no retry veto and no headers. Its time is booked under the
+     * integration's name.
+     *
+     * @throws DeadlineExceededException if it must not begin
+     */
+    Wait begin(Wait.Kind kind);
+
+    /**
+     * The work as it was before a {@code @Cacheable} method lifted its deadline. The load serves everyone, but the
+     * look-up before it serves only this caller.
+     */
+    Work ofCaller();
+
     /** Makes it the calling thread's work, as a callback needs that runs the application's code. */
     DeadlineScope enter();
 

@@ -26,6 +26,9 @@ public final class Budget {
     /** The innermost retry around this scope. */
     private final @Nullable CallLog callLog;
 
+    /** The budget that {@link #shared()} made this one from. */
+    private final @Nullable Budget beforeSharing;
+
     /**
      * The deadlines of a scope. Imposed ones end only what is safe to end; the application's own hold as it set them.
      *
@@ -54,6 +57,17 @@ public final class Budget {
     }
 
     private Budget(RequestState request, Limits limits, long grantedNanos, Purpose purpose, @Nullable CallLog callLog) {
+        this(request, limits, grantedNanos, purpose, callLog, null);
+    }
+
+    private Budget(
+            RequestState request,
+            Limits limits,
+            long grantedNanos,
+            Purpose purpose,
+            @Nullable CallLog callLog,
+            @Nullable Budget beforeSharing) {
+        this.beforeSharing = beforeSharing;
         this.request = request;
         this.limits = limits;
         this.grantedNanos = grantedNanos;
@@ -141,7 +155,12 @@ public final class Budget {
     /** The same budget for work that serves every request, with the application's own limits alone. */
     public Budget shared() {
         Limits own = new Limits(UNLIMITED, UNLIMITED, limits.share, limits.scope, UNLIMITED);
-        return new Budget(request, own, grantedNanos, Purpose.SHARED, callLog);
+        return new Budget(request, own, grantedNanos, Purpose.SHARED, callLog, this);
+    }
+
+    /** Undoes the last {@link #shared()}, if this is its result. */
+    public Budget beforeSharing() {
+        return beforeSharing != null ? beforeSharing : this;
     }
 
     /** The same budget, for work whose failure nobody may be waiting to hear. */

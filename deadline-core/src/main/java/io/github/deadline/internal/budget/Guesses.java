@@ -120,6 +120,12 @@ final class Guesses {
         inStep = null;
     }
 
+    /** {@code thread} is known to have been blocked in a step until now. */
+    synchronized void wasBlocked(Thread thread) {
+        long now = clock.nanoTime();
+        tasks.getOrDefault(thread, handler).seen(now);
+    }
+
     /** The handler goes on on another thread, or waits for an asynchronous result on none. */
     synchronized void handlerMoved() {
         long now = clock.nanoTime();

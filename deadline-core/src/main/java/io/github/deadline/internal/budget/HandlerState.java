@@ -81,6 +81,14 @@ public final class HandlerState {
         }
     }
 
+    /** {@code thread} has been blocked until now in a step that another thread is ending. */
+    public void wasBlocked(Thread thread) {
+        Guesses watch = guesses;
+        if (watch != null) {
+            watch.wasBlocked(thread);
+        }
+    }
+
     boolean isProtected() {
         return protection == Protection.ALWAYS && !atDoor;
     }

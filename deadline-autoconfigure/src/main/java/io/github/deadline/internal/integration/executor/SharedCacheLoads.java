@@ -55,7 +55,11 @@ final class SharedCacheLoads extends StaticMethodMatcherPointcut {
     @Nullable
     Object withhold(MethodInvocation call) throws Throwable {
         Budget budget = ThreadScope.current();
-        Object result = call.proceed();
+        Object result;
+        // Shared once more, so that a look-up within the load does not find its way back to the caller's deadline.
+        try (DeadlineScope scope = ThreadScope.open(budget == null ? null : budget.shared())) {
+            result = call.proceed();
+        }
         // Skipping a put or an eviction would leave an older value in place.
         if (!operations(call).stream().allMatch(CacheableOperation.class::isInstance)) {
             return result;

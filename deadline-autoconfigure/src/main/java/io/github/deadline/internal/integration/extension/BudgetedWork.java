@@ -2,11 +2,9 @@ package io.github.deadline.internal.integration.extension;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependencies;
@@ -23,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A budget as the integration that is called {@code name} sees it. */
 record BudgetedWork(String name, Budget budget, Dependencies dependencies, Executor aborts) implements Work {
-
-    private static final StepRules UPKEEP = StepRules.of(Phase.HTTP).withCut(StepRules.Cut.NEVER);
 
     @Override
     public boolean hasDeadline() {
@@ -43,9 +39,18 @@ record BudgetedWork(String name, Budget budget, Dependencies dependencies, Execu
 
     @Override
     public Wait upkeep(String dependency) {
-        StepRules rules = UPKEEP.withPhaseName(name)
-                .withDependency(dependencies.service(dependency).name());
-        return new UpkeepWait(budget.beginAnyway(rules));
+        return CommandWait.begin(
+                Wait.Kind.UPKEEP, budget, name, dependencies.service(dependency).name(), aborts);
+    }
+
+    @Override
+    public Wait begin(Wait.Kind kind) {
+        return CommandWait.begin(kind, budget, name, null, aborts);
+    }
+
+    @Override
+    public Work ofCaller() {
+        return new BudgetedWork(name, budget.beforeSharing(), dependencies, aborts);
     }
 
     @Override

@@ -8,9 +8,10 @@ import io.github.deadline.spi.Wait;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An integration's call, as an attempt under the rules, limits and meters that an HTTP call has. */
 sealed class DependencyWait implements Wait permits HttpExchange {
@@ -23,10 +24,12 @@ sealed class DependencyWait implements Wait permits HttpExchange {
     final Attempt attempt;
     private final Executor aborts;
 
-    /** Not a monitor, which would pin a virtual thread while an abort blocks. */
-    private final Lock aborting = new ReentrantLock();
+    private final AbortFence fence = new AbortFence();
 
-    private boolean closed;
+    /** Lets either the call's own end or {@link #onAbandon} come first, and not both. */
+    private final AtomicBoolean ended = new AtomicBoolean();
+
+    private volatile @Nullable Thread blocked;
 
     DependencyWait(Attempt attempt, Executor aborts) {
         this.attempt = attempt;
@@ -35,17 +38,22 @@ sealed class DependencyWait implements Wait permits HttpExchange {
 
     @Override
     public void onExpiry(Runnable abort) {
+        attempt.step().onExpiry(() -> aborts.execute(() -> fence.runUnlessClosed(abort)));
+    }
+
+    @Override
+    public void onAbandon(Consumer<DeadlineExceededException> abandon) {
         attempt.step()
                 .onExpiry(() -> aborts.execute(() -> {
-                    aborting.lock();
-                    try {
-                        if (!closed) {
-                            abort.run();
-                        }
-                    } finally {
-                        aborting.unlock();
+                    if (end()) {
+                        abandon.accept(attempt.cut());
                     }
                 }));
+    }
+
+    @Override
+    public void blocksCaller() {
+        blocked = Thread.currentThread();
     }
 
     @Override
@@ -82,21 +90,28 @@ sealed class DependencyWait implements Wait permits HttpExchange {
 
     @Override
     public Optional<DeadlineExceededException> failed(Throwable failure) {
+        end();
         return Optional.ofNullable(attempt.failed(failure));
     }
 
     @Override
     public void close() {
+        end();
         attempt.finished();
-        aborting.lock();
-        try {
-            closed = true;
-        } finally {
-            aborting.unlock();
+        fence.close();
+    }
+
+    /** Returns whether this was the first end. */
+    private boolean end() {
+        boolean first = ended.compareAndSet(false, true);
+        if (first) {
+            CommandWait.accountFor(blocked, attempt.step());
         }
+        return first;
     }
 
     private void answered(int status) {
+        end();
         attempt.replied(status, name -> null);
         attempt.finished();
     }
