@@ -71,13 +71,30 @@ final class Judge {
     /** A known loss: the server did not answer a cancel in time, and the clean-up was for that same connection. */
     boolean cleanedUpOnClosedConnection() {
         List<Integer> lost = without(cleanUp(), written);
-        List<Integer> onClosed = handler.all()
-                .filter(step -> journal.failures.containsKey(step.id()))
-                .filter(step ->
-                        journal.failures.get(step.id()).cause().toString().contains(CLOSED))
-                .flatMap(step -> Step.marks(List.of(step)).stream())
-                .toList();
-        return !lost.isEmpty() && onClosed.containsAll(lost);
+        return !lost.isEmpty() && lostToClosedConnection(handler.steps()).containsAll(lost);
+    }
+
+    /** The marks of the step that met the closed connection itself, and of those that its failure skipped. */
+    private List<Integer> lostToClosedConnection(List<Step> steps) {
+        List<Integer> marks = new ArrayList<>();
+        boolean skipped = false;
+        for (Step step : steps) {
+            if (skipped
+                    || (failedOnClosedConnection(step)
+                            && step.all().skip(1).noneMatch(this::failedOnClosedConnection))) {
+                marks.addAll(Step.marks(List.of(step)));
+            } else {
+                marks.addAll(lostToClosedConnection(step.body()));
+                marks.addAll(lostToClosedConnection(step.then()));
+            }
+            skipped |= failedOnClosedConnection(step);
+        }
+        return marks;
+    }
+
+    private boolean failedOnClosedConnection(Step step) {
+        Journal.Failure failure = journal.failures.get(step.id());
+        return failure != null && failure.cause().toString().contains(CLOSED);
     }
 
     /** A known loss: a handler swallows a stuck step, and writes elsewhere from a transaction that is lost. */

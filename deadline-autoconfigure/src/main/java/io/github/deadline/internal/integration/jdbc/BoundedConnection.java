@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.Sql;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

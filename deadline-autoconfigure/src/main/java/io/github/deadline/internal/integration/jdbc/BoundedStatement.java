@@ -1,5 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.policy.sql.SqlKind;
 import java.lang.reflect.Method;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,13 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import io.github.deadline.internal.integration.jdbc.Catalogue.Routine;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.Catalogue.Routine;
+import io.github.deadline.internal.policy.sql.CatalogueSql;
+import io.github.deadline.internal.policy.sql.Dialect;
+import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.policy.sql.SqlJudge;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -10,59 +17,80 @@ import java.sql.Savepoint;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Asks a database what it declares of its routines and tables. */
-final class CatalogueQueries {
+/** Asks a database what it declares of its routines and tables, before one statement and on its connection. */
+final class CatalogueQueries implements Catalogue.Source<SQLException> {
 
-    /** Each gives a row for every routine of that name that is not built in, which says whether it may write. */
-    private static final String POSTGRESQL_ROUTINES = """
-            select p.provolatile = 'v' from pg_catalog.pg_proc p
-            join pg_catalog.pg_namespace n on n.oid = p.pronamespace
-            where n.nspname not in ('pg_catalog', 'information_schema') and pg_catalog.lower(p.proname) = ?""";
+    private static final Log LOG = LogFactory.getLog(CatalogueQueries.class);
 
-    private static final String MYSQL_ROUTINES = """
-            select sql_data_access not in ('READS SQL DATA', 'NO SQL') from information_schema.routines
-            where lower(routine_name) = ?""";
+    private final StatementExecutor session;
+    private final Connection connection;
+    private final Sql sql;
+    private final Budget budget;
 
-    private static final String H2_ROUTINES =
-            "select is_deterministic <> 'YES' from information_schema.routines where lower(routine_name) = ?";
-
-    private static final String MYSQL_TABLES = """
-            select t.table_name from information_schema.tables t
-            join information_schema.engines e on e.engine = t.engine
-            where t.table_schema = ? and e.transactions <> 'YES'""";
-
-    private static final String MYSQL_TRIGGERS =
-            "select event_object_table from information_schema.triggers where event_object_schema = ?";
-
-    private static final String MYSQL_VIEWS = "select table_name from information_schema.views where table_schema = ?";
-
-    private CatalogueQueries() {}
-
-    static Routine routine(Connection connection, Driver driver, String name) throws SQLException {
-        return switch (driver) {
-            case POSTGRESQL -> withinSavepoint(connection, name);
-            case MARIADB, CONNECTOR_J -> routine(connection, MYSQL_ROUTINES, name);
-            case H2 -> routine(connection, H2_ROUTINES, name);
-            case OTHER -> isListed(connection.getMetaData(), name) ? Routine.MAY_WRITE : Routine.BUILT_IN;
-        };
+    CatalogueQueries(StatementExecutor session, Connection connection, Sql sql, Budget budget) {
+        this.session = session;
+        this.connection = connection;
+        this.sql = sql;
+        this.budget = budget;
     }
 
-    /** The tables of a MySQL schema whose changes a rollback may leave, directly or through a trigger or a view. */
-    static Set<String> tablesWithoutRollback(Connection connection, String schema) throws SQLException {
-        Set<String> tables = names(connection, MYSQL_TABLES, schema);
-        if (!tables.isEmpty()) {
-            tables.addAll(names(connection, MYSQL_TRIGGERS, schema));
-            tables.addAll(names(connection, MYSQL_VIEWS, schema));
+    @Override
+    public Dialect dialect() {
+        return session.link().driver().dialect();
+    }
+
+    @Override
+    public @Nullable String database() throws SQLException {
+        // MariaDB's driver can be told to call its databases schemas.
+        String catalog = connection.getCatalog();
+        return catalog == null || catalog.equals("def") ? connection.getSchema() : catalog;
+    }
+
+    @Override
+    public @Nullable Routine routine(String name) throws SQLException {
+        return ask(Catalogue.assumed(name), () -> switch (dialect()) {
+            case POSTGRESQL -> withinSavepoint(connection, name);
+            case MYSQL, H2 -> routine(connection, CatalogueSql.routines(dialect()), name);
+            case OTHER -> isListed(connection.getMetaData(), name) ? Routine.MAY_WRITE : Routine.BUILT_IN;
+        });
+    }
+
+    @Override
+    public @Nullable Set<String> tablesWithoutRollback(String schema) throws SQLException {
+        return ask(Set.of(), () -> {
+            Set<String> tables = names(connection, CatalogueSql.TABLES_WITHOUT_ROLLBACK, schema);
+            if (!tables.isEmpty()) {
+                for (String query : CatalogueSql.WAYS_TO_OTHER_TABLES) {
+                    tables.addAll(names(connection, query, schema));
+                }
+            }
+            return Set.copyOf(tables);
+        });
+    }
+
+    @SuppressWarnings("unchecked") // Each question's answer has the type of its stand-in.
+    private <T> @Nullable T ask(T ifDenied, SqlCall question) throws SQLException {
+        try {
+            return SqlJudge.mayAskCatalogue(sql, budget) ? (T) session.watch(question) : null;
+        } catch (SQLException failure) {
+            if (Expiries.findLocal(failure) != null) {
+                throw failure;
+            }
+            LOG.debug("Could not read the database's catalogue", failure);
+            // Any other failure may be this one connection's, such as an aborted transaction.
+            return SqlStates.isDenial(failure) ? ifDenied : null;
         }
-        return Set.copyOf(tables);
     }
 
     /** On PostgreSQL a query that is denied would otherwise abort the application's transaction. */
     private static Routine withinSavepoint(Connection connection, String name) throws SQLException {
         Savepoint before = connection.getAutoCommit() ? null : connection.setSavepoint();
         try {
-            return routine(connection, POSTGRESQL_ROUTINES, name);
+            return routine(connection, CatalogueSql.routines(Dialect.POSTGRESQL), name);
         } catch (SQLException denied) {
             if (before != null) {
                 connection.rollback(before);

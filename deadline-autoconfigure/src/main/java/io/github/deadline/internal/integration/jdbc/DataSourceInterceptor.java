@@ -1,6 +1,10 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.policy.sql.SqlClassifier;
+import io.github.deadline.internal.policy.sql.SqlKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;

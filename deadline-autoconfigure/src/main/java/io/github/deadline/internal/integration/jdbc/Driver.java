@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.Dialect;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.net.Socket;
@@ -130,6 +131,15 @@ enum Driver {
     /** Whether preparing a statement never waits for the server. */
     boolean preparesLocally() {
         return this == POSTGRESQL;
+    }
+
+    Dialect dialect() {
+        return switch (this) {
+            case POSTGRESQL -> Dialect.POSTGRESQL;
+            case MARIADB, CONNECTOR_J -> Dialect.MYSQL;
+            case H2 -> Dialect.H2;
+            case OTHER -> Dialect.OTHER;
+        };
     }
 
     boolean speaksMysql() {

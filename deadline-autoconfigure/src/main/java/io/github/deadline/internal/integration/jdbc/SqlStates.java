@@ -1,20 +1,15 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.internal.budget.Writes.Outcome;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
-import java.util.regex.Pattern;
 
 /** Reads and writes the standard's error codes. */
 final class SqlStates {
 
     static final String CANCELLED = "57014";
     private static final String INVALID_TRANSACTION_STATE = "25000";
-
-    /** Bad data, a broken constraint, a rollback or bad syntax. 40003 is "completion unknown". */
-    private static final Pattern REJECTED = Pattern.compile("(?!40003)(22|23|40|42)...");
 
     private SqlStates() {}
 
@@ -32,11 +27,5 @@ final class SqlStates {
     static boolean isDenial(SQLException failure) {
         String state = failure.getSQLState();
         return failure instanceof SQLFeatureNotSupportedException || (state != null && state.startsWith("42"));
-    }
-
-    /** What became of an all-or-nothing write that ended with {@code failure}. */
-    static Outcome outcomeOf(SQLException failure) {
-        String state = failure.getSQLState();
-        return state != null && REJECTED.matcher(state).matches() ? Outcome.DISCARDED : Outcome.UNKNOWN;
     }
 }

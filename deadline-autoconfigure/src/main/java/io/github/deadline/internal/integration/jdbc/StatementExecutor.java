@@ -1,15 +1,24 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import static io.github.deadline.internal.policy.sql.StatementRules.CUT;
+import static io.github.deadline.internal.policy.sql.StatementRules.READ_BEFORE_WRITE;
+import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
+
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
-import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.SessionState;
+import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.policy.sql.SqlClassifier;
+import io.github.deadline.internal.policy.sql.SqlJudge;
+import io.github.deadline.internal.policy.sql.SqlKind;
+import io.github.deadline.internal.policy.sql.StatementRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,12 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The write rules for one borrowed connection. The budget is read at each call, since a connection can outlast it. */
 final class StatementExecutor {
-
-    private static final StepRules CUT = StepRules.of(Phase.SQL);
-    private static final StepRules READ_BEFORE_WRITE = CUT.withCut(StepRules.Cut.READ_BEFORE_WRITE);
-    private static final StepRules UNDOABLE = CUT.withCut(StepRules.Cut.UNDOABLE_WRITE);
-    private static final StepRules DOUBTFUL = CUT.withCut(StepRules.Cut.DOUBTFUL_WRITE);
-    private static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
 
     private final Connection connection;
     private final BudgetRuntime runtime;
@@ -42,7 +45,7 @@ final class StatementExecutor {
         this.link = new PhysicalConnection(connection);
         this.transaction = new Transaction(connection);
         this.catalogue = catalogue;
-        this.judge = new SqlJudge(catalogue, state, this, connection);
+        this.judge = new SqlJudge(catalogue, state);
     }
 
     PhysicalConnection link() {
@@ -57,7 +60,7 @@ final class StatementExecutor {
     /** What fails on a link or in a transaction that an expiry ended fails because of that, even if it was caught. */
     SQLException explain(SQLException failure) {
         if (lastExpiry == null
-                || !(link.isSevered() || transaction.isDoomed())
+                || !(link.isSevered() || transaction.state().doomedBy() != null)
                 || Expiries.findLocal(failure) != null) {
             return failure;
         }
@@ -80,7 +83,8 @@ final class StatementExecutor {
 
     /** What {@code sql} will do if it is run now. */
     SqlKind kindOf(Sql sql) throws SQLException {
-        return judge.kindOf(sql, runtime.currentBudget());
+        Budget budget = runtime.currentBudget();
+        return judge.kindOf(sql, budget.request(), new CatalogueQueries(this, connection, sql, budget));
     }
 
     /** The borrower changes a setting that not every pool puts back. */
@@ -155,19 +159,19 @@ final class StatementExecutor {
     @Nullable
     Object commit(SqlCall call) throws SQLException {
         transaction.resumeIfRequestWrote();
-        transaction.doomIfBrokenOff();
+        transaction.state().doomIfBrokenOff();
         SQLException doomed = transaction.rollBackIfDoomed(link);
         if (doomed != null) {
             throw doomed;
         }
         Outcome outcome = Outcome.UNKNOWN;
-        transaction.commitStarted();
+        transaction.state().commitStarted();
         try {
             Object result = runUncut(call);
             outcome = Outcome.APPLIED;
             return result;
         } catch (SQLException e) {
-            outcome = SqlStates.outcomeOf(e);
+            outcome = StatementRules.outcomeOf(e.getSQLState());
             throw e;
         } finally {
             transaction.complete(outcome);
@@ -187,7 +191,9 @@ final class StatementExecutor {
             link.tidy(call);
             throw doomed;
         }
-        return transaction.hasWritten() && !connection.getAutoCommit() ? commit(call) : link.tidy(() -> runUncut(call));
+        return transaction.state().hasWritten() && !connection.getAutoCommit()
+                ? commit(call)
+                : link.tidy(() -> runUncut(call));
     }
 
     @Nullable
@@ -200,7 +206,7 @@ final class StatementExecutor {
     /** Some pools and drivers commit what is left open, so a doomed transaction is not left to them. */
     void close() {
         transaction.rollBackIfDoomed(link);
-        transaction.end(Outcome.UNKNOWN);
+        transaction.state().end(Outcome.UNKNOWN);
         if (state.mayBeLeftChanged()) {
             link.retire();
         }
@@ -212,7 +218,7 @@ final class StatementExecutor {
             return work(SqlKind.DDL, statement, call);
         }
         Object result = watch(call);
-        transaction.beganExplicitly();
+        transaction.state().beganExplicitly();
         return result;
     }
 
@@ -221,16 +227,10 @@ final class StatementExecutor {
         Budget budget = runtime.currentBudget();
         boolean inTransaction = transaction.isOpen();
         try {
-            if (kind == SqlKind.READ || kind == SqlKind.SCRATCH) {
-                return runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), kind, statement, call);
-            }
-            boolean committed = !inTransaction || commitsImplicitly(kind);
-            if (!committed) {
-                transaction.write(budget.request());
-            }
-            return committed || reasonForDoubt(kind) != null
-                    ? writeForGood(kind, committed, statement, budget, call)
-                    : runCancellable(beginStep(budget, UNDOABLE), kind, statement, call);
+            StatementRules rules = new StatementRules(kind, !inTransaction || commitsImplicitly(kind));
+            return rules.onlyReads()
+                    ? runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), rules, statement, call)
+                    : write(rules, statement, budget, call);
         } catch (DeadlineExceededException e) {
             SQLException failure = expired(e, inTransaction, false);
             if (inTransaction && kind == SqlKind.READ && budget.request().isStopped() && !link.isSevered()) {
@@ -250,7 +250,8 @@ final class StatementExecutor {
     /** Spring would hide the rollback of a callback's writes, so after any write its SQL is left to finish. */
     private boolean mustFinish(Budget budget) {
         return transaction.isInCallback()
-                && (transaction.hasWritten() || budget.request().writes().hasLastingEffect());
+                && (transaction.state().hasWritten()
+                        || budget.request().writes().hasLastingEffect());
     }
 
     private Step beginStep(Budget budget, StepRules rules) {
@@ -261,42 +262,21 @@ final class StatementExecutor {
         return kind == SqlKind.DDL && connection.getMetaData().dataDefinitionCausesTransactionCommit();
     }
 
-    /** Why a statement of this kind may outlast a rollback, or null if it does not. */
-    private static @Nullable FinishReason reasonForDoubt(SqlKind kind) {
-        return switch (kind) {
-            case ROUTINE, UNCLEAR -> FinishReason.SQL_ROUTINE;
-            case NO_ROLLBACK -> FinishReason.NO_ROLLBACK;
-            default -> null;
-        };
-    }
-
-    /** Runs a statement that is {@code committed} at once, or that a rollback may not undo. */
-    private @Nullable Object writeForGood(
-            SqlKind kind, boolean committed, Statement statement, Budget budget, SqlCall call) throws SQLException {
-        Writes writes = budget.request().writes();
-        FinishReason doubt = reasonForDoubt(kind);
-        boolean cancellable = kind == SqlKind.ROUTINE || !committed;
+    private @Nullable Object write(StatementRules rules, Statement statement, Budget budget, SqlCall call)
+            throws SQLException {
         Outcome outcome = Outcome.DISCARDED;
-        writes.started();
+        rules.started(budget.request(), transaction.state());
         try {
-            Step step = cancellable ? beginStep(budget, DOUBTFUL) : budget.begin(UNCUT);
+            Step step = rules.isCancellable() ? beginStep(budget, rules.stepRules()) : budget.begin(rules.stepRules());
             outcome = Outcome.UNKNOWN;
-            Object result = cancellable ? runCancellable(step, kind, statement, call) : runUncut(step, call);
-            outcome = doubt == null ? Outcome.APPLIED : Outcome.UNKNOWN;
+            Object result = rules.isCancellable() ? runCancellable(step, rules, statement, call) : runUncut(step, call);
+            outcome = rules.outcomeOfSuccess();
             return result;
         } catch (SQLException e) {
-            if (kind == SqlKind.DML) {
-                outcome = SqlStates.outcomeOf(e);
-            }
+            outcome = rules.outcomeOfFailure(e.getSQLState());
             throw e;
         } finally {
-            if (outcome != Outcome.DISCARDED && doubt != null) {
-                writes.declare(doubt);
-            } else if (outcome != Outcome.DISCARDED && kind == SqlKind.DDL) {
-                // What was open is committed before the statement runs, even if that then fails.
-                transaction.end(Outcome.APPLIED);
-            }
-            writes.ended(outcome);
+            rules.ended(budget.request(), transaction.state(), outcome);
         }
     }
 
@@ -304,12 +284,12 @@ final class StatementExecutor {
      * A plain read that beats its cancel still fails, because MySQL can end one early with a made-up value. Anything
      * else has then done its work, and keeps its result.
      */
-    private @Nullable Object runCancellable(Step step, SqlKind kind, Statement statement, SqlCall call)
+    private @Nullable Object runCancellable(Step step, StatementRules rules, Statement statement, SqlCall call)
             throws SQLException {
         Cancellation cancellation = new Cancellation(canceller, link, statement);
-        boolean keepsResult = kind != SqlKind.READ && kind != SqlKind.SCRATCH;
+
         try {
-            return run(step, cancellation, cancellation::start, keepsResult, call);
+            return run(step, cancellation, cancellation::start, !rules.onlyReads(), call);
         } catch (DeadlineExceededException e) {
             if (e.getCause() == null && !link.isSevered() && link.driver().pushesRows(statement.getFetchSize())) {
                 link.sever();
@@ -368,7 +348,7 @@ final class StatementExecutor {
         lastExpiry = expiry;
         state.cut();
         if (inTransaction) {
-            transaction.doom(expiry, runtime.currentBudget().request().writes());
+            transaction.state().doom(expiry, runtime.currentBudget().request().writes());
         }
         if (rowsFollow) {
             // Closing the result set would read them all.

@@ -1,21 +1,19 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import static io.github.deadline.internal.policy.sql.TransactionState.DOOMED;
+
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.CallStacks;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.RequestState;
-import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.sql.TransactionState;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** What is known of the transaction on one connection: whether it has written, and whether it may still commit. */
+/** Follows a JDBC connection's transaction, and rolls it back once it is doomed. */
 final class Transaction {
 
     /** Where a connection is between leaving auto-commit and returning to it. */
@@ -25,45 +23,21 @@ final class Transaction {
         AFTERWARDS
     }
 
-    private static final String DOOMED = "The transaction rolls back, because one of its statements was cut. ";
-
     private final Connection connection;
+    private final TransactionState state = new TransactionState();
 
     private Stage stage = Stage.OUTSIDE;
-
-    /** Opened by a BEGIN statement, on a connection that is in auto-commit mode as far as the driver knows. */
-    private boolean explicit;
-
-    /** Whose write is pending. */
-    private @Nullable Writes writer;
-
-    /** The latest job that was opened inside the transaction and wrote in it. */
-    private @Nullable Writes laterWriter;
-
-    /** The writer's request, unless the transaction is a part of its clean-up. */
-    private @Nullable RequestState runningAtFirstWrite;
-
-    private @Nullable Runnable endOfDoom;
-    private boolean committing;
-
-    private @Nullable DeadlineExceededException doom;
-
-    /** Whether a statement ran in it before it was doomed. */
-    private boolean hasRun;
-
-    /** The request whose read doomed it, while nothing but that read has been lost. */
-    private @Nullable RequestState lostOnlyReadOf;
 
     Transaction(Connection connection) {
         this.connection = connection;
     }
 
     boolean isOpen() throws SQLException {
-        return explicit || !connection.getAutoCommit();
+        return state.isExplicit() || !connection.getAutoCommit();
     }
 
-    void beganExplicitly() {
-        explicit = true;
+    TransactionState state() {
+        return state;
     }
 
     void autoCommitSet(boolean on) {
@@ -88,101 +62,32 @@ final class Transaction {
                         .anyMatch(ConnectionHolder.class::isInstance);
     }
 
-    boolean hasWritten() {
-        return writer != null;
-    }
-
-    void write(RequestState request) {
-        Writes writes = request.writes();
-        if (writer == null) {
-            runningAtFirstWrite = request.isStopped() ? null : request;
-            writes.transactionStarted();
-            writer = writes;
-        } else if (writer != writes && laterWriter != writes) {
-            if (laterWriter != null) {
-                laterWriter.transactionEnded(Outcome.UNKNOWN);
-            }
-            writes.transactionStarted();
-            laterWriter = writes;
-        }
-    }
-
-    /** A statement was cut or refused, so what remains of the transaction is not what the application meant. */
-    void doom(DeadlineExceededException expiry, Writes writes) {
-        if (endOfDoom == null) {
-            endOfDoom = writes.transactionDoomed();
-        }
-        doom = expiry;
-        lostOnlyReadOf = null;
-    }
-
     void statementEnded() {
-        hasRun |= doom == null && stage != Stage.OUTSIDE;
-    }
-
-    /**
-     * Notes that the deadline doomed it by ending a read of {@code request}.
-     *
-     * @param survivesCancel whether the server keeps a transaction, with its locks, in which a statement was cancelled
-     */
-    void lostRead(RequestState request, boolean survivesCancel) {
-        if (writer == null && stage != Stage.OUTSIDE && (survivesCancel || !hasRun)) {
-            lostOnlyReadOf = request;
+        if (stage != Stage.OUTSIDE) {
+            state.statementEnded();
         }
     }
 
-    /**
-     * A handler that swallowed a read's expiry and has since written elsewhere, such as through a vendor's SDK, must
-     * finish. A transaction that lost nothing else then goes on without that read.
-     */
+    /** What ran in a transaction is known only if the borrower opened it by leaving auto-commit. */
+    void lostRead(RequestState request, boolean survivesCancel) {
+        if (stage != Stage.OUTSIDE) {
+            state.lostRead(request, survivesCancel);
+        }
+    }
+
     void resumeIfRequestWrote() throws SQLException {
-        RequestState request = lostOnlyReadOf;
-        lostOnlyReadOf = null;
-        if (request != null && request.mayHaveWritten() && !CallStacks.isEndingFailedTransaction()) {
-            if (!hasRun) {
+        if (state.takeChanceToResume()) {
+            if (!state.hasRun()) {
                 // PostgreSQL refuses all else after a cancel, and there is nothing to lose.
                 connection.rollback();
             }
-            liftDoom();
+            state.liftDoom();
         }
-    }
-
-    private void liftDoom() {
-        if (endOfDoom != null) {
-            endOfDoom.run();
-        }
-        endOfDoom = null;
-        doom = null;
-        lostOnlyReadOf = null;
-    }
-
-    /** Spring commits what a method has written if it throws a checked exception, which an expiry can turn into. */
-    void doomIfBrokenOff() {
-        RequestState request = runningAtFirstWrite;
-        if (doom == null
-                && request != null
-                && request.isStopped()
-                && !request.hasWritten()
-                && CallStacks.isEndingFailedTransaction()) {
-            DeadlineExceededException expiry = request.lastExpiry();
-            doom = expiry != null ? expiry : Expiries.expired(Phase.HTTP, Duration.ZERO, "", null);
-        }
-    }
-
-    /** From now until its end, the transaction's write cannot be taken back. */
-    void commitStarted() {
-        committing = true;
-        if (writer != null) {
-            writer.started();
-        }
-    }
-
-    boolean isDoomed() {
-        return doom != null;
     }
 
     void failIfDoomed() throws SQLException {
         resumeIfRequestWrote();
+        DeadlineExceededException doom = state.doomedBy();
         if (doom != null) {
             throw SqlStates.aftermath(DOOMED, doom);
         }
@@ -191,7 +96,7 @@ final class Transaction {
     /** Rolls a doomed transaction back, and returns what its commit must throw. Null if it is not doomed. */
     @Nullable
     SQLException rollBackIfDoomed(PhysicalConnection link) {
-        DeadlineExceededException expiry = doom;
+        DeadlineExceededException expiry = state.doomedBy();
         if (expiry == null) {
             return null;
         }
@@ -203,39 +108,20 @@ final class Transaction {
             // Or a return to auto-commit could still commit it.
             link.sever();
         }
-        end(Outcome.DISCARDED);
+        state.end(Outcome.DISCARDED);
         return failure;
     }
 
-    void end(Outcome outcome) {
-        if (writer != null) {
-            writer.transactionEnded(outcome);
-            if (committing) {
-                writer.ended(outcome);
-            }
-        }
-        if (laterWriter != null) {
-            laterWriter.transactionEnded(outcome);
-        }
-        liftDoom();
-        hasRun = false;
-        runningAtFirstWrite = null;
-        laterWriter = null;
-        committing = false;
-        writer = null;
-        explicit = false;
-    }
-
-    /** As {@link #end}, for a commit or a rollback that the borrower asked for. */
+    /** Ends it with a commit or a rollback that the borrower asked for. */
     void complete(Outcome outcome) {
-        end(outcome);
+        state.end(outcome);
         if (stage == Stage.FIRST_TRANSACTION) {
             stage = Stage.AFTERWARDS;
         }
     }
 
     private void rollBack() throws SQLException {
-        if (!explicit) {
+        if (!state.isExplicit()) {
             connection.rollback();
             return;
         }

@@ -11,6 +11,8 @@ import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.SqlKind;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.testing.TestBudgets;
 import java.sql.Connection;

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.SqlKind;
 import io.github.deadline.testing.Race;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;

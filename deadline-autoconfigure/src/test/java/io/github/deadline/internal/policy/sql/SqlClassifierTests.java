@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +8,7 @@ import net.jqwik.api.constraints.Chars;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class JdbcClassifierTests {
+class SqlClassifierTests {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """

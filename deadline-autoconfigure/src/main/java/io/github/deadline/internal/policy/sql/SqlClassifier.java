@@ -1,13 +1,13 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
-import io.github.deadline.internal.integration.jdbc.Sql.Name;
+import io.github.deadline.internal.policy.sql.Sql.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Tells what a piece of SQL may do from its text. It is no parser: whatever it cannot be sure of may write. */
-final class SqlClassifier {
+public final class SqlClassifier {
 
     private static final Set<String> NO_TABLES = Set.of();
     private static final Set<String> AFTER_NEW_ROWS_TABLE =
@@ -40,12 +40,12 @@ final class SqlClassifier {
     }
 
     /** {@code mysql} selects MySQL's and MariaDB's rules for comments and escapes. */
-    static Sql classify(String sql, boolean mysql) {
+    public static Sql classify(String sql, boolean mysql) {
         return new SqlClassifier(sql, mysql).statement();
     }
 
     /** As {@link #classify}, for text that tends to come again and to hold no data. */
-    static Sql classifyPrepared(String sql, boolean mysql) {
+    public static Sql classifyPrepared(String sql, boolean mysql) {
         if (sql.length() > LONGEST_CACHED) {
             return classify(sql, mysql);
         }

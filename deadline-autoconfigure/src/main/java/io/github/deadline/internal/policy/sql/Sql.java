@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param tables the tables that it may change, create or drop
  * @param changesSession whether it may leave a setting, a lock or a variable on its connection
  */
-record Sql(SqlKind kind, List<Name> calls, List<Name> tables, boolean changesSession) {
+public record Sql(SqlKind kind, List<Name> calls, List<Name> tables, boolean changesSession) {
 
-    static final Sql UNCLEAR = new Sql(SqlKind.UNCLEAR, List.of(), List.of(), true);
+    public static final Sql UNCLEAR = new Sql(SqlKind.UNCLEAR, List.of(), List.of(), true);
 
     /**
      * A name in lower case, with its qualifier as it was written.
      *
      * @param procedure whether it follows CALL, so that it cannot be a built-in function or a keyword
      */
-    record Name(@Nullable String qualifier, String name, boolean procedure) {}
+    public record Name(@Nullable String qualifier, String name, boolean procedure) {}
 
     /** Whether it reads what the statement before it left, so that no query may come between the two. */
     boolean dependsOnLastStatement() {

@@ -1,7 +1,7 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
 /** What a piece of SQL may do. */
-enum SqlKind {
+public enum SqlKind {
     /** A query that changes nothing, unless a routine that it calls does. */
     READ,
     /** Creates or fills a temporary table, which goes with its session. */
@@ -24,12 +24,12 @@ enum SqlKind {
     COMMIT,
     ROLLBACK;
 
-    boolean isQuery() {
+    public boolean isQuery() {
         return this == READ || this == ROUTINE;
     }
 
     /** The kind of a batch that holds this and {@code other}. */
-    SqlKind batchedWith(SqlKind other) {
+    public SqlKind batchedWith(SqlKind other) {
         if (isUndoable() && other.isUndoable()) {
             return BATCH;
         }

@@ -1,8 +1,8 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
-import static io.github.deadline.internal.integration.jdbc.SqlTokens.END;
+import static io.github.deadline.internal.policy.sql.SqlTokens.END;
 
-import io.github.deadline.internal.integration.jdbc.Sql.Name;
+import io.github.deadline.internal.policy.sql.Sql.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,15 +1,15 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.RequestState;
-import io.github.deadline.internal.integration.jdbc.Sql.Name;
+import io.github.deadline.internal.policy.sql.Sql.Name;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one borrower may have left on a connection: settings, locks and temporary tables. */
-final class SessionState {
+public final class SessionState {
 
     private static final int MOST_TABLES = 64;
 
@@ -22,7 +22,7 @@ final class SessionState {
     private boolean stoppedEarlier;
     private boolean cutAfterChange;
 
-    void changed(RequestState request) {
+    public void changed(RequestState request) {
         if (changedBy == null) {
             changedBy = request;
             earlierExpiry = request.lastExpiry();
@@ -31,13 +31,13 @@ final class SessionState {
     }
 
     /** Something on the connection was cut or refused. */
-    void cut() {
+    public void cut() {
         cutAfterChange |= changedBy != null;
     }
 
     /** Whether an expiry, here or elsewhere in the request, may have kept the borrower from undoing a change. */
     @SuppressWarnings("ReferenceEquality") // Each expiry is an object of its own.
-    boolean mayBeLeftChanged() {
+    public boolean mayBeLeftChanged() {
         return cutAfterChange
                 || (changedBy != null
                         && (changedBy.lastExpiry() != earlierExpiry || changedBy.isStopped() != stoppedEarlier));

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.jdbc;
+package io.github.deadline.internal.policy.sql;
 
 import java.util.Set;
 

@@ -1,0 +1,42 @@
+package io.github.deadline.internal.policy.sql;
+
+import java.util.List;
+
+/** The queries that ask a database what it declares of its routines and tables. Each has one parameter. */
+public final class CatalogueSql {
+
+    /** Names the tables of a MySQL schema whose engine cannot roll back. */
+    public static final String TABLES_WITHOUT_ROLLBACK = """
+            select t.table_name from information_schema.tables t
+            join information_schema.engines e on e.engine = t.engine
+            where t.table_schema = ? and e.transactions <> 'YES'""";
+
+    /** Names the tables with triggers and the views of a MySQL schema, since each may lead to such a table. */
+    public static final List<String> WAYS_TO_OTHER_TABLES = List.of(
+            "select event_object_table from information_schema.triggers where event_object_schema = ?",
+            "select table_name from information_schema.views where table_schema = ?");
+
+    private static final String POSTGRESQL_ROUTINES = """
+            select p.provolatile = 'v' from pg_catalog.pg_proc p
+            join pg_catalog.pg_namespace n on n.oid = p.pronamespace
+            where n.nspname not in ('pg_catalog', 'information_schema') and pg_catalog.lower(p.proname) = ?""";
+
+    private static final String MYSQL_ROUTINES = """
+            select sql_data_access not in ('READS SQL DATA', 'NO SQL') from information_schema.routines
+            where lower(routine_name) = ?""";
+
+    private static final String H2_ROUTINES =
+            "select is_deterministic <> 'YES' from information_schema.routines where lower(routine_name) = ?";
+
+    private CatalogueSql() {}
+
+    /** Gives a row for every routine of a name that is not built in, which says whether it may write. */
+    public static String routines(Dialect dialect) {
+        return switch (dialect) {
+            case POSTGRESQL -> POSTGRESQL_ROUTINES;
+            case MYSQL -> MYSQL_ROUTINES;
+            case H2 -> H2_ROUTINES;
+            case OTHER -> throw new IllegalArgumentException("No query is known for this database");
+        };
+    }
+}
