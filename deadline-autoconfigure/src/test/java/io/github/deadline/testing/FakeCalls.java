@@ -2,6 +2,7 @@ package io.github.deadline.testing;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
@@ -15,12 +16,14 @@ import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.policy.outbound.Replies;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -98,10 +101,20 @@ public final class FakeCalls implements Events {
         this.dependencies = new Dependencies(TestSettings.bind(keys).dependencies(), null, DependencyGuard::new);
     }
 
-    /** Makes these the dependencies of the running application, until the result is closed. */
+    /** Makes these the dependencies that {@link #scopes()} goes by, until the result is closed. */
     public AutoCloseable install() {
-        runtime.application().register(Outbound.class, new Outbound(runtime, dependencies));
-        return runtime.application().start();
+        return installIn(runtime.application());
+    }
+
+    public AutoCloseable installIn(Application application) {
+        Outbound earlier = Objects.requireNonNullElse(
+                application.find(Outbound.class), new Outbound(runtime, new Dependencies(Map.of())));
+        application.register(Outbound.class, new Outbound(runtime, dependencies));
+        return () -> application.register(Outbound.class, earlier);
+    }
+
+    public RetryScopes scopes() {
+        return new RetryScopes(runtime.application());
     }
 
     public static <T> T under(Budget budget, Supplier<T> work) {

@@ -47,7 +47,7 @@ public final class Boot3ClientAutoConfiguration {
                 public Object postProcessAfterInitialization(Object bean, String beanName) {
                     return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
                             ? ((RestTemplateBuilder) bean)
-                                    .additionalCustomizers(templates.getObject()::instrumentInPlace)
+                                    .additionalCustomizers(templates.getObject().lastStepOf(beanName)::accept)
                             : bean;
                 }
             };

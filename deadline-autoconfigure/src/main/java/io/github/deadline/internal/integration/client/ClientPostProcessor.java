@@ -7,6 +7,7 @@ import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.Switches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -69,18 +70,28 @@ public final class ClientPostProcessor<A extends ClientAdapter>
         }
     }
 
+    /** What a builder bean is to do last with each such client. An excluded one undoes its customizers' work. */
+    public Consumer<Object> lastStepOf(String builderName) {
+        return switches.admits(integration, builderName, Coverage.Kind.CLIENT)
+                ? this::instrumentInPlace
+                : this::leaveOut;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized Object leaveOut(Object client) {
+        if (secondPasses != null) {
+            secondPasses.removeIf(pass -> pass.client() == client);
+        }
+        return adapter.restore(client);
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private Object instrument(Object client, @Nullable String beanName) {
         if (!adapter.supports(client) || Mocks.isMock(client)) {
             return client;
         }
         if (beanName != null && !switches.admits(integration, beanName, Coverage.Kind.CLIENT)) {
-            synchronized (this) {
-                if (secondPasses != null) {
-                    secondPasses.removeIf(pass -> pass.client() == client);
-                }
-            }
-            return adapter.restore(client);
+            return leaveOut(client);
         }
         Object instrumented = adapter.instrument(client);
         if (beanName != null) {

@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.cloud;
 
-import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Nanos;
@@ -30,7 +29,7 @@ public final class ReactiveGatewayRetry extends RetryGatewayFilterFactory {
         @Override
         public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
             return Mono.deferContextual(context -> {
-                Retries retries = RetryScopes.vetoing(ReactiveBudgets.find(context));
+                Retries retries = Retries.enclosing(ReactiveBudgets.find(context));
                 if (retries == null
                         || !config.getMethods().contains(exchange.getRequest().getMethod())) {
                     return retry.filter(exchange, chain);

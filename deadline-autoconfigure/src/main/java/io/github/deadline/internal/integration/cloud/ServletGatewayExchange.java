@@ -5,7 +5,6 @@ import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.policy.outbound.Replies;
-import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import jakarta.servlet.http.HttpServletRequest;
@@ -68,7 +67,7 @@ public final class ServletGatewayExchange extends RestClientProxyExchange {
 
     @Override
     public ServerResponse exchange(Request request) {
-        Retries first = RetryScopes.vetoing(ThreadScope.current());
+        Retries first = Retries.enclosing(ThreadScope.current());
         PROXYING.set(request.getServerRequest());
         try {
             return first != null ? attempt(request, first) : super.exchange(request);

@@ -6,7 +6,6 @@ import feign.RetryableException;
 import feign.Retryer;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.ThreadScope;
-import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.util.Set;
@@ -43,7 +42,7 @@ final class FeignRetryer implements Retryer {
     /** Feign calls this once for each call, on its thread. */
     @Override
     public Retryer clone() {
-        return new FeignRetryer(own.clone(), RetryScopes.beside(ThreadScope.current()));
+        return new FeignRetryer(own.clone(), Retries.beside(ThreadScope.current()));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.loadbalancer;
 
-import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -48,7 +47,7 @@ public final class ReactiveBalancerRetries implements ExchangeFunction {
     private static Mono<ClientResponse> filter(
             ExchangeFilterFunction balancer, ClientRequest request, ExchangeFunction next) {
         return Mono.deferContextual(context -> {
-            Retries retries = RetryScopes.vetoing(ReactiveBudgets.find(context));
+            Retries retries = Retries.enclosing(ReactiveBudgets.find(context));
             if (retries == null) {
                 return balancer.filter(request, next);
             }

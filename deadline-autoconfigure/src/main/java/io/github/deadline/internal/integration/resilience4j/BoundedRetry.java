@@ -1,10 +1,10 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
-import io.github.deadline.internal.policy.retry.FailedCalls;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.resilience4j.core.functions.CheckedSupplier;
 import io.github.resilience4j.retry.Retry;
@@ -22,33 +22,49 @@ import org.jspecify.annotations.Nullable;
 public final class BoundedRetry implements Retry, Bound {
 
     private final Retry retry;
+    private final RetryScopes scopes;
     private final LongAdder vetoedAtOnce;
     private final LongAdder vetoedAfterRetry;
 
     /** The veto of the one call that this instance serves, if it was made for one. */
     private final @Nullable Retries retries;
 
+    /** One that belongs to no application, and so does nothing where there is no deadline. */
     public BoundedRetry(Retry retry) {
-        this(retry, new LongAdder(), new LongAdder(), null);
+        this(retry, new RetryScopes(new Application()));
     }
 
-    private BoundedRetry(Retry retry, LongAdder vetoedAtOnce, LongAdder vetoedAfterRetry, @Nullable Retries retries) {
+    BoundedRetry(Retry retry, RetryScopes scopes) {
+        this(retry, scopes, new LongAdder(), new LongAdder(), null);
+    }
+
+    private BoundedRetry(
+            Retry retry,
+            RetryScopes scopes,
+            LongAdder vetoedAtOnce,
+            LongAdder vetoedAfterRetry,
+            @Nullable Retries retries) {
         this.retry = retry;
+        this.scopes = scopes;
         this.vetoedAtOnce = vetoedAtOnce;
         this.vetoedAfterRetry = vetoedAfterRetry;
         this.retries = retries;
     }
 
+    RetryScopes scopes() {
+        return scopes;
+    }
+
     /** The same retry, for one call whose attempts run under the budget of {@code retries}. */
     Retry forCall(Retries retries) {
-        return new BoundedRetry(retry, vetoedAtOnce, vetoedAfterRetry, retries);
+        return new BoundedRetry(retry, scopes, vetoedAtOnce, vetoedAfterRetry, retries);
     }
 
     @Override
     public <T> Context<T> context() {
         Budget budget = ThreadScope.current();
         // On a thread with no budget, no enclosing scope would clear up after an Error.
-        Retries call = budget == null ? null : RetryScopes.begin(budget);
+        Retries call = budget == null ? null : scopes.begin(budget);
         if (budget == null || call == null) {
             return retry.context();
         }
@@ -84,15 +100,14 @@ public final class BoundedRetry implements Retry, Bound {
         }
     }
 
-    private static DeadlineScope enclose() {
-        return ThreadScope.open(RetryScopes.budget(ThreadScope.current()));
+    private DeadlineScope enclose() {
+        return ThreadScope.open(scopes.budget(ThreadScope.current()));
     }
 
     @Override
     public <T> AsyncContext<T> asyncContext() {
-        Retries call = retries != null ? retries : RetryScopes.beside(ThreadScope.current());
-        return new VetoedAttempts<>(
-                this, retry.asyncContext(), call != null ? failure -> call : FailedCalls::vetoAfter);
+        Retries call = retries != null ? retries : Retries.beside(ThreadScope.current());
+        return new VetoedAttempts<>(this, retry.asyncContext(), call != null ? failure -> call : Retries::after);
     }
 
     @Override
@@ -104,7 +119,7 @@ public final class BoundedRetry implements Retry, Bound {
     @Override
     public <T> CompletionStage<T> executeCompletionStage(
             ScheduledExecutorService scheduler, Supplier<CompletionStage<T>> work) {
-        Retries call = RetryScopes.begin(ThreadScope.current());
+        Retries call = scopes.begin(ThreadScope.current());
         if (call == null) {
             return retry.executeCompletionStage(scheduler, work);
         }

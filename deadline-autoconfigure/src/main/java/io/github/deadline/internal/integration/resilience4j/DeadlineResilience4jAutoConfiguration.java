@@ -1,8 +1,10 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.resilience4j.bulkhead.Bulkhead;
@@ -57,9 +59,10 @@ public final class DeadlineResilience4jAutoConfiguration {
     static class Retries {
 
         @Bean
-        static Resilience4jPostProcessor<Retry> deadlineRetryPostProcessor() {
+        static Resilience4jPostProcessor<Retry> deadlineRetryPostProcessor(Application application) {
+            RetryScopes scopes = new RetryScopes(application);
             return Resilience4jPostProcessor.replacing(
-                    RetryRegistry.class, Retry.class, BoundedRetry::new, Retry::getName);
+                    RetryRegistry.class, Retry.class, retry -> new BoundedRetry(retry, scopes), Retry::getName);
         }
 
         @Bean
@@ -151,59 +154,34 @@ public final class DeadlineResilience4jAutoConfiguration {
     @ConditionalOnClass({TimeLimiterAspectExt.class, TimeLimiterOperator.class, Mono.class, ProceedingJoinPoint.class})
     static class ReactiveAnnotations {
 
-        @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(TimeLimiter.class)
-        static class ReactiveTimeLimiter {
-
-            @Bean
-            @Nullable
-            ReactorTimeLimiterAspect deadlineReactorTimeLimiterAspect(Switches switches) {
-                return switches.isEnabled("resilience4j") ? new ReactorTimeLimiterAspect() : null;
-            }
+        @Bean
+        @ConditionalOnClass(name = "io.github.resilience4j.timelimiter.TimeLimiter")
+        ReactorAspect.@Nullable ForTimeLimiter deadlineReactorTimeLimiterAspect(Switches switches) {
+            return switches.isEnabled("resilience4j") ? new ReactorAspect.ForTimeLimiter() : null;
         }
 
-        @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(Retry.class)
-        static class ReactiveRetry {
-
-            @Bean
-            @Nullable
-            ReactorRetryAspect deadlineReactorRetryAspect(Switches switches) {
-                return switches.isEnabled("resilience4j") ? new ReactorRetryAspect() : null;
-            }
+        @Bean
+        @ConditionalOnClass(name = "io.github.resilience4j.retry.Retry")
+        ReactorAspect.@Nullable ForRetry deadlineReactorRetryAspect(Switches switches) {
+            return switches.isEnabled("resilience4j") ? new ReactorAspect.ForRetry() : null;
         }
 
-        @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(Bulkhead.class)
-        static class ReactiveBulkhead {
-
-            @Bean
-            @Nullable
-            ReactorBulkheadAspect deadlineReactorBulkheadAspect(Switches switches) {
-                return switches.isEnabled("resilience4j") ? new ReactorBulkheadAspect() : null;
-            }
+        @Bean
+        @ConditionalOnClass(name = "io.github.resilience4j.bulkhead.Bulkhead")
+        ReactorAspect.@Nullable ForBulkhead deadlineReactorBulkheadAspect(Switches switches) {
+            return switches.isEnabled("resilience4j") ? new ReactorAspect.ForBulkhead() : null;
         }
 
-        @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(RateLimiter.class)
-        static class ReactiveRateLimiter {
-
-            @Bean
-            @Nullable
-            ReactorRateLimiterAspect deadlineReactorRateLimiterAspect(Switches switches) {
-                return switches.isEnabled("resilience4j") ? new ReactorRateLimiterAspect() : null;
-            }
+        @Bean
+        @ConditionalOnClass(name = "io.github.resilience4j.ratelimiter.RateLimiter")
+        ReactorAspect.@Nullable ForRateLimiter deadlineReactorRateLimiterAspect(Switches switches) {
+            return switches.isEnabled("resilience4j") ? new ReactorAspect.ForRateLimiter() : null;
         }
 
-        @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(CircuitBreaker.class)
-        static class ReactiveCircuitBreaker {
-
-            @Bean
-            @Nullable
-            ReactorCircuitBreakerAspect deadlineReactorCircuitBreakerAspect(Switches switches) {
-                return switches.isEnabled("resilience4j") ? new ReactorCircuitBreakerAspect() : null;
-            }
+        @Bean
+        @ConditionalOnClass(name = "io.github.resilience4j.circuitbreaker.CircuitBreaker")
+        ReactorAspect.@Nullable ForCircuitBreaker deadlineReactorCircuitBreakerAspect(Switches switches) {
+            return switches.isEnabled("resilience4j") ? new ReactorAspect.ForCircuitBreaker() : null;
         }
     }
 }

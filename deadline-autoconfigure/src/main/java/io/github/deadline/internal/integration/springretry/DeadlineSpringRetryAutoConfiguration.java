@@ -3,7 +3,9 @@ package io.github.deadline.internal.integration.springretry;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -12,7 +14,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
@@ -40,15 +42,18 @@ public final class DeadlineSpringRetryAutoConfiguration {
     static class SpringRetry {
 
         @Bean
-        static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor(Switches switches) {
-            return new RetryTemplatePostProcessor(switches);
+        static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor(
+                Switches switches, Application application) {
+            return new RetryTemplatePostProcessor(switches, new RetryScopes(application));
         }
 
         /** {@code @EnableRetry} finds it by type, and the application's own injection points must not. */
         @Bean(autowireCandidate = false)
         @ConditionalOnBean(RetryConfiguration.class)
-        RetryListener deadlineRetryListener(Switches switches) {
-            return coversAnnotations(switches) ? new AttemptListener() : new RetryListener() {};
+        RetryListener deadlineRetryListener(Switches switches, Application application) {
+            return coversAnnotations(switches)
+                    ? new AttemptListener(new RetryScopes(application))
+                    : new RetryListener() {};
         }
 
         /** {@code @EnableRetry} asks for it while post-processors are still being made. */
@@ -86,8 +91,8 @@ public final class DeadlineSpringRetryAutoConfiguration {
 
         @Bean
         static FrameworkRetryPostProcessor deadlineFrameworkRetryPostProcessor(
-                ApplicationContext context, Switches switches) {
-            return new FrameworkRetryPostProcessor(context, switches);
+                ApplicationEventPublisher events, Switches switches, Application application) {
+            return new FrameworkRetryPostProcessor(events, switches, new RetryScopes(application));
         }
 
         @Bean

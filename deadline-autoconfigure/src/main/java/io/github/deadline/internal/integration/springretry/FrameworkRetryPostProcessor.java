@@ -14,17 +14,21 @@ import io.github.deadline.internal.support.instrument.Switches;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.beans.factory.config.BeanPostProcessor;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.backoff.BackOff;
 import org.springframework.util.backoff.BackOffExecution;
@@ -39,33 +43,16 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
     private static final Set<String> RETRYING_METHODS = Set.of("execute", "invoke");
     private static final String POLICY = "retryPolicy";
 
+    private final Class<?> interceptorType =
+            ClassUtils.resolveClassName("org.springframework.resilience.retry.AbstractRetryInterceptor", null);
+    private final ApplicationEventPublisher events;
     private final Switches switches;
+    private final RetryScopes scopes;
 
-    /** Binds {@code @Retryable} at once, since a proxy keeps the advice that it was made with. */
-    public FrameworkRetryPostProcessor(ApplicationContext context, Switches switches) {
+    FrameworkRetryPostProcessor(ApplicationEventPublisher events, Switches switches, RetryScopes scopes) {
+        this.events = events;
         this.switches = switches;
-        Class<?> type = ClassUtils.resolveClassName(ANNOTATIONS, null);
-        for (String name : context.getBeanNamesForType(type, false, false)) {
-            if (switches.covers("spring-retry", name)) {
-                switches.passes(name, bindAnnotations(context.getBean(name), context));
-            }
-        }
-    }
-
-    /** Returns the gap if that cannot be done. */
-    private static @Nullable Coverage bindAnnotations(Object annotations, ApplicationContext context) {
-        DefaultPointcutAdvisor advisor = PrivateField.RETRYABLE_ADVISOR.read(annotations, DefaultPointcutAdvisor.class);
-        PrivateField missing = PrivateField.RETRYABLE_ADVISOR;
-        if (advisor != null) {
-            try {
-                advisor.setAdvice(new RetryableInterceptor((MethodInterceptor) advisor.getAdvice(), context));
-                return null;
-            } catch (RuntimeException changed) {
-                LogFactory.getLog(FrameworkRetryPostProcessor.class).debug("Could not bind @Retryable", changed);
-                missing = PrivateField.RETRYABLE_SPEC;
-            }
-        }
-        return missing.gap(Coverage.Kind.RETRY, Coverage.Level.NOT_COVERED, "its retries are not vetoed");
+        this.scopes = scopes;
     }
 
     /** A call runs on a copy of its template, which would lose what a subclass adds. */
@@ -75,14 +62,35 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        Advisors.forEach(
+                bean,
+                advisor -> interceptorType.isInstance(advisor.getAdvice()),
+                (proxy, advisor) -> bindMethods(name, proxy, advisor));
         return binds(bean.getClass()) && !Mocks.isMock(bean) && switches.covers("spring-retry", name)
                 ? BeanProxies.of(bean, (MethodInterceptor) call -> run(bean, call))
                 : bean;
     }
 
-    private static @Nullable Object run(Object template, MethodInvocation call) throws Throwable {
+    private void bindMethods(String name, Advised proxy, Advisor stock) {
+        if (!(stock instanceof PointcutAdvisor methods)
+                || !switches.admits("spring-retry", name, Coverage.Kind.RETRY)) {
+            return;
+        }
+        try {
+            Advice vetoing = new RetryableInterceptor((MethodInterceptor) stock.getAdvice(), events, scopes);
+            proxy.replaceAdvisor(stock, new DefaultPointcutAdvisor(methods.getPointcut(), vetoing));
+        } catch (RuntimeException changed) {
+            LogFactory.getLog(FrameworkRetryPostProcessor.class).debug("Could not bind @Retryable", changed);
+            switches.report(
+                    name,
+                    PrivateField.RETRYABLE_SPEC.gap(
+                            Coverage.Kind.RETRY, Coverage.Level.NOT_COVERED, "its retries are not vetoed"));
+        }
+    }
+
+    private @Nullable Object run(Object template, MethodInvocation call) throws Throwable {
         Retries retries =
-                RETRYING_METHODS.contains(call.getMethod().getName()) ? RetryScopes.begin(ThreadScope.current()) : null;
+                RETRYING_METHODS.contains(call.getMethod().getName()) ? scopes.begin(ThreadScope.current()) : null;
         if (retries == null) {
             return call.proceed();
         }

@@ -23,6 +23,7 @@ final class ReactiveRetries {
             MethodInvocation call,
             ReactiveAdapter adapter,
             MethodInterceptor stock,
+            RetryScopes scopes,
             Function<Retries, MethodInterceptor> vetoing)
             throws Throwable {
         Object result = call.proceed();
@@ -31,7 +32,7 @@ final class ReactiveRetries {
         }
         MethodInvocation made = returning(call, result);
         Function<ContextView, Flux<Object>> retried = context -> {
-            Retries retries = RetryScopes.begin(ReactiveBudgets.find(context));
+            Retries retries = scopes.begin(ReactiveBudgets.find(context));
             return retries == null
                     ? Flux.from(apply(stock, made, adapter))
                     : Flux.from(apply(vetoing.apply(retries), made, adapter))

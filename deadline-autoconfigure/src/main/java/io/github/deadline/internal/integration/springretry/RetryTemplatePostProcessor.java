@@ -1,10 +1,12 @@
 package io.github.deadline.internal.integration.springretry;
 
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.retry.RetryContext;
+import org.springframework.retry.annotation.RetryConfiguration;
 import org.springframework.retry.backoff.BackOffContext;
 import org.springframework.retry.backoff.BackOffPolicy;
 import org.springframework.retry.backoff.Sleeper;
@@ -18,8 +20,10 @@ public final class RetryTemplatePostProcessor implements BeanPostProcessor {
     private static final PrivateField SLEEPER = PrivateField.RETRY_SLEEPER;
 
     private final Switches switches;
+    private final RetryScopes scopes;
 
-    public RetryTemplatePostProcessor(Switches switches) {
+    RetryTemplatePostProcessor(Switches switches, RetryScopes scopes) {
+        this.scopes = scopes;
         this.switches = switches;
     }
 
@@ -41,9 +45,20 @@ public final class RetryTemplatePostProcessor implements BeanPostProcessor {
                         name,
                         SLEEPER.gap(Coverage.Kind.RETRY, Coverage.Level.PARTIAL, "a delay may outlast the budget"));
             }
-            template.registerListener(new AttemptListener());
+            template.registerListener(new AttemptListener(scopes));
             template.setBackOffPolicy(vetoing(policy));
         }
+        return bean;
+    }
+
+    /** Takes an excluded bean's {@code @Retryable} methods from under the veto. */
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        Advisors.forEach(bean, RetryConfiguration.class::isInstance, (proxy, advisor) -> {
+            if (!switches.admits("spring-retry", name, Coverage.Kind.RETRY) && !proxy.isFrozen()) {
+                AttemptListener.leaveOut(proxy);
+            }
+        });
         return bean;
     }
 

@@ -43,15 +43,17 @@ final class RetryableInterceptor implements MethodInterceptor {
 
     private final MethodInterceptor stock;
     private final ApplicationEventPublisher events;
+    private final RetryScopes scopes;
     private final Method specOfMethod;
     private final RecordComponent[] components;
     private final Constructor<?> newSpec;
     private final Constructor<?> newInterceptor;
 
     /** Throws if the framework lacks anything that a retry will need. */
-    RetryableInterceptor(MethodInterceptor stock, ApplicationEventPublisher events) {
+    RetryableInterceptor(MethodInterceptor stock, ApplicationEventPublisher events, RetryScopes scopes) {
         this.stock = stock;
         this.events = events;
+        this.scopes = scopes;
         this.specOfMethod = (Method) requireNonNull(PrivateField.RETRYABLE_SPEC.in(stock.getClass()));
         Class<?> spec = specOfMethod.getReturnType();
         this.components = spec.getRecordComponents();
@@ -77,9 +79,9 @@ final class RetryableInterceptor implements MethodInterceptor {
                 ? null
                 : ReactiveAdapterRegistry.getSharedInstance().getAdapter(result);
         if (reactive != null) {
-            return ReactiveRetries.invoke(call, reactive, stock, retries -> vetoing(spec, retries));
+            return ReactiveRetries.invoke(call, reactive, stock, scopes, retries -> vetoing(spec, retries));
         }
-        Retries retries = RetryScopes.begin(ThreadScope.current());
+        Retries retries = scopes.begin(ThreadScope.current());
         if (retries == null) {
             return stock.invoke(call);
         }

@@ -12,33 +12,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RetryScopes {
 
-    private RetryScopes() {}
+    private final Application application;
+
+    public RetryScopes(Application application) {
+        this.application = application;
+    }
 
     /** For one retried call under the {@code current} budget, or null if the call is to be left alone. */
-    public static @Nullable Retries begin(@Nullable Budget current) {
-        Retries vetoed = vetoing(current);
+    public @Nullable Retries begin(@Nullable Budget current) {
+        Retries vetoed = Retries.enclosing(current);
         Outbound keying = vetoed == null ? keying() : null;
         return keying == null ? vetoed : Retries.keepingKeys(orJob(current, keying));
     }
 
-    /** As {@link #begin}, for an engine that is left alone without a deadline, keys or not. */
-    public static @Nullable Retries vetoing(@Nullable Budget current) {
-        return current != null && current.isEnforced() ? Retries.of(current) : null;
-    }
-
-    /** As {@link #vetoing}, for an engine that cannot run its attempts under another budget. */
-    public static @Nullable Retries beside(@Nullable Budget current) {
-        return current != null && current.isEnforced() ? Retries.beside(current) : null;
-    }
-
     /** The {@code current} budget, or one with no deadline if there is none and keys need one to be kept in. */
-    public static @Nullable Budget budget(@Nullable Budget current) {
+    public @Nullable Budget budget(@Nullable Budget current) {
         Outbound keying = keying();
         return keying == null ? current : orJob(current, keying);
     }
 
-    private static @Nullable Outbound keying() {
-        Outbound outbound = Application.current(Outbound.class);
+    private @Nullable Outbound keying() {
+        Outbound outbound = application.find(Outbound.class);
         return outbound != null && outbound.dependencies().suppliesKeys() ? outbound : null;
     }
 

@@ -30,12 +30,6 @@ public final class FailedCalls {
         UNANSWERED.put(failure, new WeakReference<>(call));
     }
 
-    /** The veto for further attempts after {@code failure}, or null if that came from no call under a deadline. */
-    public static @Nullable Retries vetoAfter(@Nullable Throwable failure) {
-        SentCall call = failure == null ? null : behind(failure);
-        return call != null && call.budget().isEnforced() ? Retries.after(call) : null;
-    }
-
     /** The call that {@code failure} came from, or else the last to fail under {@code budget}. */
     static @Nullable SentCall behind(Throwable failure, @Nullable Budget budget) {
         SentCall call = behind(failure);
@@ -44,7 +38,7 @@ public final class FailedCalls {
                 : RequestCalls.of(budget.request()).lastFailure();
     }
 
-    private static @Nullable SentCall behind(Throwable failure) {
+    static @Nullable SentCall behind(Throwable failure) {
         SentCall answered = FailureReaders.of(failure) instanceof Reader reader ? reader.call(failure) : null;
         WeakReference<SentCall> unanswered = UNANSWERED.get(failure);
         return answered != null || unanswered == null ? answered : unanswered.get();

@@ -53,15 +53,27 @@ public final class Retries implements CallLog {
         return new Retries(budget, true, false);
     }
 
-    /** For an engine that cannot. Each attempt is judged by the last call that failed in the request meanwhile. */
-    public static Retries beside(Budget budget) {
+    /** As {@link #of}, or null if there is no deadline to bring the veto. */
+    public static @Nullable Retries enclosing(@Nullable Budget budget) {
+        return budget != null && budget.isEnforced() ? of(budget) : null;
+    }
+
+    /** As {@link #enclosing}, for an engine that cannot. Each attempt is judged by the request's last failed call. */
+    public static @Nullable Retries beside(@Nullable Budget budget) {
+        if (budget == null || !budget.isEnforced()) {
+            return null;
+        }
         Retries retries = new Retries(budget, false, true);
         retries.olderFailure = RequestCalls.of(budget.request()).lastFailure();
         return retries;
     }
 
-    /** As {@link #beside}, for an engine that only learns of the budget from the first call that {@code failed}. */
-    static Retries after(SentCall failed) {
+    /** As {@link #beside}, for an engine that only learns of the budget from its first {@code failure}. */
+    public static @Nullable Retries after(@Nullable Throwable failure) {
+        SentCall failed = failure == null ? null : FailedCalls.behind(failure);
+        if (failed == null || !failed.budget().isEnforced()) {
+            return null;
+        }
         Retries retries = new Retries(failed.budget(), false, true);
         retries.round.add(failed);
         return retries;

@@ -78,7 +78,6 @@ public enum PrivateField {
     TASK_DECORATOR("org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor", "TaskDecorator taskDecorator"),
     RETRY_BACK_OFF("org.springframework.retry.support.RetryTemplate", "BackOffPolicy backOffPolicy"),
     RETRY_SLEEPER("org.springframework.retry.backoff.FixedBackOffPolicy", "Sleeper sleeper"),
-    RETRYABLE_ADVISOR("org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor", "Advisor advisor"),
     RETRYABLE_SPEC(
             "org.springframework.resilience.retry.AbstractRetryInterceptor",
             "MethodRetrySpec getRetrySpec(Method, Class)"),

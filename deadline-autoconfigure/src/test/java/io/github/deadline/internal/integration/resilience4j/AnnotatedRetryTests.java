@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.integration.resilience4j.AnnotatedApp.Service;
@@ -89,7 +90,7 @@ class AnnotatedRetryTests {
     }
 
     @Test
-    void eachKindOfMethodKeepsAWritesKeyWithNoDeadline() throws Exception {
+    void eachKindOfMethodKeepsAWritesKeyWithNoDeadline(@Autowired Application context) throws Exception {
         Supplier<Integer> write = () -> calls.send("POST keyed", 500);
         List<ThrowingCallable> kinds = List.of(
                 () -> service.retriedThrice(write),
@@ -97,7 +98,7 @@ class AnnotatedRetryTests {
                         .join(),
                 () -> service.retriedMono(failing("POST keyed")).block());
 
-        try (AutoCloseable application = calls.install()) {
+        try (AutoCloseable application = calls.installIn(context)) {
             kinds.forEach(Assertions::catchThrowable);
         }
 

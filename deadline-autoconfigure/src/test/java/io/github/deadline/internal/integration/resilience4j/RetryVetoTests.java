@@ -275,9 +275,9 @@ class RetryVetoTests {
                 .waitDuration(Duration.ofHours(1))
                 .retryOnResult("busy"::equals)
                 .consumeResultBeforeRetryAttempt((attempt, result) -> attempts.incrementAndGet());
-        Retry lenient = new BoundedRetry(Retry.of("lenient", config.build()));
+        Retry lenient = new BoundedRetry(Retry.of("lenient", config.build()), calls.scopes());
         Retry strict = new BoundedRetry(
-                Retry.of("strict", config.failAfterMaxAttempts(true).build()));
+                Retry.of("strict", config.failAfterMaxAttempts(true).build()), calls.scopes());
 
         assertThat(under(calls.request(100), () -> lenient.executeSupplier(() -> "busy")))
                 .isEqualTo("busy");
@@ -380,11 +380,11 @@ class RetryVetoTests {
         })));
     }
 
-    private static Retry retry(int maxAttempts, long waitMillis) {
+    private Retry retry(int maxAttempts, long waitMillis) {
         RetryConfig config = RetryConfig.custom()
                 .maxAttempts(maxAttempts)
                 .waitDuration(Duration.ofMillis(waitMillis))
                 .build();
-        return new BoundedRetry(Retry.of("test", config));
+        return new BoundedRetry(Retry.of("test", config), calls.scopes());
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.testing.FakeCalls;
@@ -78,8 +79,8 @@ class SpringRetryTests {
     }
 
     @Test
-    void aWriteKeepsItsKeyWithNoDeadline() throws Exception {
-        try (AutoCloseable application = calls.install()) {
+    void aWriteKeepsItsKeyWithNoDeadline(@Autowired Application context) throws Exception {
+        try (AutoCloseable application = calls.installIn(context)) {
             catchThrowable(() -> service.briskly(() -> calls.send("POST keyed", 500)));
         }
 

@@ -1,6 +1,7 @@
 package io.github.deadline.it.retries;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
@@ -10,6 +11,7 @@ import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -19,7 +21,7 @@ import org.springframework.resilience.annotation.Retryable;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.util.Assert;
 
-/** Spring 7's {@code @Retryable} still retries where the starter cannot reach a member of it. */
+/** Spring 7's {@code @Retryable} still retries where the starter cannot reach it, or is told not to. */
 class HiddenMembersIT {
 
     @ParameterizedTest
@@ -35,6 +37,24 @@ class HiddenMembersIT {
                     assertThat(app.getBean(CoverageReport.class).gaps()).hasSize(1);
                     try (DeadlineScope scope = Deadlines.within(Duration.ofMinutes(1))) {
                         assertThat(app.getBean(Flaky.class).attempts()).isEqualTo(2);
+                    }
+                });
+    }
+
+    @Test
+    void anExcludedBeanIsRetriedWithNoTimeLeftAndAnotherIsNot() {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(
+                        DeadlineAutoConfiguration.class, DeadlineSpringRetryAutoConfiguration.class))
+                .withBean("legacy", Flaky.class)
+                .withBean("current", Flaky.class)
+                .withPropertyValues("deadline.exclude-beans=legacy")
+                .run(app -> {
+                    assertThat(app.getBean(CoverageReport.class).gaps()).containsOnlyKeys("legacy");
+                    try (DeadlineScope scope = Deadlines.within(Duration.ZERO)) {
+                        assertThat(app.getBean("legacy", Flaky.class).attempts())
+                                .isEqualTo(2);
+                        assertThatIllegalStateException().isThrownBy(app.getBean("current", Flaky.class)::attempts);
                     }
                 });
     }
