@@ -7,7 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.io.IOException;
@@ -23,7 +27,10 @@ import org.junit.jupiter.api.Test;
 
 class DeadlinesTest {
 
+    private static final Duration USUAL = Duration.ofSeconds(30);
+
     private final FakeClock clock = new FakeClock();
+    private final BudgetRuntime defaults = BudgetRuntime.withDefaults(clock, new Events() {});
 
     @AutoClose
     private final AutoCloseable installation = TestBudgets.runtime(clock).install();
@@ -39,6 +46,56 @@ class DeadlinesTest {
         try (var scope = Deadlines.within(Duration.ZERO)) {
             assertThat(Deadlines.current().orElseThrow().isExpired()).isTrue();
             assertThatExceptionOfType(DeadlineExceededException.class).isThrownBy(Deadlines::check);
+        }
+    }
+
+    @Test
+    void aReadsTimeoutIsWhatRemainsAndALateReadIsNotMade() {
+        assertThat(Deadlines.timeout(USUAL)).isEqualTo(USUAL);
+
+        try (var request = ThreadScope.open(TestBudgets.get(defaults, 300))) {
+            clock.advanceMillis(100);
+            assertThat(Deadlines.timeout(USUAL)).isEqualTo(ofMillis(200));
+            assertThat(Deadlines.timeout(ofMillis(50))).isEqualTo(ofMillis(50));
+
+            clock.advanceMillis(200);
+            assertThatExceptionOfType(DeadlineExceededException.class).isThrownBy(() -> Deadlines.timeout(USUAL));
+        }
+        assertThatIllegalArgumentException().isThrownBy(() -> Deadlines.timeout(Duration.ZERO));
+    }
+
+    @Test
+    void aRequestThatHasWrittenKeepsItsUsualTimeoutAndStillSeesThatItIsLate() {
+        try (var request = ThreadScope.open(TestBudgets.get(defaults, 300))) {
+            Deadlines.declareEffect();
+            assertThat(Deadlines.timeout(USUAL)).isEqualTo(USUAL);
+
+            clock.advanceMillis(5_000);
+            assertThat(Deadlines.timeout(USUAL)).isEqualTo(USUAL);
+            assertThat(remaining()).contains(Duration.ZERO);
+        }
+    }
+
+    @Test
+    void aCallersBudgetDoesNotChooseWhereAnUnsafeHandlerStops() {
+        Budget post = TestBudgets.post(defaults, 10);
+        post.request().handler().begin(true);
+
+        try (var request = ThreadScope.open(post)) {
+            clock.advanceMillis(11);
+            assertThat(Deadlines.timeout(USUAL)).isEqualTo(USUAL);
+        } finally {
+            post.request().finish();
+        }
+    }
+
+    @Test
+    void theApplicationsOwnScopeGivesATimeoutItsGraceAfterAWrite() {
+        try (var scope = Deadlines.within(ofMillis(300))) {
+            Deadlines.declareEffect();
+            clock.advanceMillis(5_000);
+
+            assertThat(Deadlines.timeout(USUAL)).isEqualTo(ofMillis(2_000));
         }
     }
 

@@ -5,6 +5,8 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.RequestTask;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -28,7 +30,10 @@ public final class Deadlines {
 
     private Deadlines() {}
 
-    /** The deadline in force. Empty when there is none, or when it is only advisory; an expired one is present. */
+    /**
+     * The deadline in force. Empty when there is none, or when it is only advisory; an expired one is present, also for
+     * a request that is left to finish. For a client's timeout, use {@link #timeout}.
+     */
     public static Optional<Deadline> current() {
         Budget budget = ThreadScope.current();
         if (budget == null) {
@@ -38,6 +43,28 @@ public final class Deadlines {
         long arrival = budget.request().arrivalNanos();
         long limit = budget.remainingAt(arrival);
         return limit == Nanos.UNLIMITED ? Optional.empty() : Optional.of(new Deadline(clock, arrival + limit));
+    }
+
+    /**
+     * The timeout to give one call through a client that the starter does not cover. It is {@code usual}, or less where
+     * the deadline may end the call, and never zero. Before a call that writes, {@link #declareEffect()}.
+     *
+     * @param usual the positive timeout that the call would have without a deadline
+     * @throws DeadlineExceededException if the call should not be made
+     */
+    public static Duration timeout(Duration usual) {
+        if (usual.isNegative() || usual.isZero()) {
+            throw new IllegalArgumentException("A timeout must be positive, but is " + usual);
+        }
+        Budget budget = ThreadScope.current();
+        if (budget == null) {
+            return usual;
+        }
+        Step step = budget.begin(StepRules.of(Phase.HANDLER));
+        long nanos = step.firmRemainingNanos();
+        step.end();
+        // Many clients count in milliseconds, and take 0 for no limit.
+        return nanos >= Nanos.of(usual) ? usual : Duration.ofNanos(Math.max(nanos, Nanos.MILLISECOND));
     }
 
     /**

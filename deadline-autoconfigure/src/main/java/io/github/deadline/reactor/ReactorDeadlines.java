@@ -36,6 +36,11 @@ public final class ReactorDeadlines {
         return inScope(() -> Deadlines.current().orElse(null));
     }
 
+    /** See {@link Deadlines#timeout}. */
+    public static Mono<Duration> timeout(Duration usual) {
+        return inScope(() -> Deadlines.timeout(usual));
+    }
+
     /** See {@link Deadlines#check()}. */
     public static Mono<Void> check() {
         return inScope(Deadlines::check);
