@@ -43,10 +43,12 @@ class TwoApplicationsTests {
             RestClient.builder().requestFactory(this::record).build());
 
     @AutoClose
-    private final ConfigurableApplicationContext older = start("deadline.dependencies.stock.header=X-Older");
+    private final ConfigurableApplicationContext older =
+            start("deadline.dependencies.stock.format=epoch-millis", "deadline.dependencies.stock.header=X-Older");
 
     @AutoClose
     private final ConfigurableApplicationContext newer = start(
+            "deadline.dependencies.stock.format=epoch-millis",
             "deadline.dependencies.stock.header=X-Newer",
             "deadline.dependencies.stock.idempotency-keys=true",
             "deadline.integrations.jdbc.enabled=false");

@@ -2,6 +2,8 @@ package io.github.deadline.internal.integration.resilience4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.deadline.DeadlineScope;
+import io.github.deadline.Deadlines;
 import io.github.deadline.testing.RunningApp;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -9,6 +11,8 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -36,6 +40,18 @@ class BreakersOverHttpTests {
 
     @Autowired
     private CircuitBreakerRegistry breakers;
+
+    /** A call whose deadline finds it in a class initialiser is not cut. The breakers must not see this success. */
+    @BeforeEach
+    void warmUp(@Autowired RestClient.Builder clients) {
+        try (DeadlineScope scope = Deadlines.within(Duration.ofMinutes(1))) {
+            clients.build()
+                    .get()
+                    .uri("http://localhost:{port}/stock?millis=1", port)
+                    .retrieve()
+                    .body(String.class);
+        }
+    }
 
     @Test
     void callersWithAShortHeaderOpenNoBreakerForAPatientOne() throws Exception {
