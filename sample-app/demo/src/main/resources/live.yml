@@ -4,6 +4,9 @@ server:
 spring:
   main.banner-mode: "off"
   web.resources.static-locations: classpath:/live/
-  # One thread sends and one samples.
-  task.scheduling.pool.size: 2
+  jackson.deserialization:
+    fail-on-null-for-primitives: true
+    fail-on-unknown-properties: true
+  # One thread sends, one samples and one finishes replays.
+  task.scheduling.pool.size: 3
 logging.level.root: warn

@@ -19,6 +19,10 @@ record Controls(
         Objects.requireNonNull(venue, "venue is required");
     }
 
+    Controls withStarter(boolean on) {
+        return new Controls(on, rate, queryMillis, poolSize, budgetMillis, attempts, venue);
+    }
+
     private static void within(String name, int value, int least, int most) {
         if (value < least || value > most) {
             throw new IllegalArgumentException(name + " must be from " + least + " to " + most + ", but is " + value);

@@ -14,10 +14,14 @@ record Shops(Shop off, Shop on) {
         return controls.starter() ? off : on;
     }
 
-    void apply(Controls controls) {
-        // So that its backlog is soon gone, and takes no CPU from the other.
-        idle(controls).endFaults();
+    /** So that its backlog is soon gone, and takes no CPU from the other. */
+    void relieveIdle(Controls controls) {
+        if (idle(controls).stopped().isEmpty()) {
+            idle(controls).endFaults();
+        }
+    }
 
+    void apply(Controls controls) {
         Shop shop = inUse(controls);
         shop.attempts(controls.attempts(), controls.attempts());
         shop.inventory().database(Duration.ofMillis(controls.queryMillis()), controls.poolSize());

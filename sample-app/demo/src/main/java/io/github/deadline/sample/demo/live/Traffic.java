@@ -1,26 +1,22 @@
 package io.github.deadline.sample.demo.live;
 
 import io.github.deadline.fixtures.OpenLoop;
-import io.github.deadline.sample.demo.Scenarios;
-import io.github.deadline.sample.demo.live.Waterfalls.Waterfall;
-import io.github.deadline.sample.demo.rig.Customers;
-import io.github.deadline.sample.demo.rig.Measures;
-import io.github.deadline.sample.demo.rig.Shop;
-import io.github.deadline.sample.demo.rig.Visit;
-import io.github.deadline.sample.lab.Span;
+import io.github.deadline.sample.demo.rig.Service;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
 
-/** Sends requests as the controls say, and samples what becomes of them. */
+/**
+ * Sends requests as the controls say, and samples what becomes of them. It holds all the state that the page shows, so
+ * every tab shows the same. Reading that takes no lock, since a service that hangs holds up whoever is asking it.
+ */
 class Traffic {
 
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -28,79 +24,137 @@ class Traffic {
     /** A forgotten page must not load the machine for good. */
     private static final Duration LONGEST_UNATTENDED = Duration.ofMinutes(3);
 
+    private static final Duration REPLAY_WITHOUT_STARTER = Duration.ofSeconds(10);
+    private static final Duration STALE_AFTER = Duration.ofSeconds(4);
     private static final int SAMPLES_KEPT = 60;
 
     private final Shops shops;
-    private final AtomicLong sent = new AtomicLong();
-    private final BlockingQueue<Visit> ended = new LinkedBlockingQueue<>();
-    private final Deque<Sample> samples = new ArrayDeque<>();
-    private final Waterfalls waterfalls = new Waterfalls();
-    private long sampledAt = System.nanoTime();
+    private final Deque<Sample> samples = new ConcurrentLinkedDeque<>();
     private long seed;
 
-    private volatile Controls controls = Controls.CALM;
-    private volatile long stopsAt = System.nanoTime();
+    private volatile Course course;
+    private volatile @Nullable Waterfall waterfall;
+    private volatile Instant sampledAt = Instant.now();
+    private volatile Instant stopsAt = Instant.EPOCH;
 
     Traffic(Shops shops) {
         this.shops = shops;
+        this.course = new Course(Controls.CALM, periodFor(Controls.CALM), null);
     }
 
-    /** All that the page shows. */
+    /** {@code starterAt} is when a replay turns the starter on. */
+    private record Course(
+            Controls controls, Period period, @Nullable Instant starterAt) {}
+
+    /** All that the page shows. {@code trouble} says why the samples are out of date. */
     record View(
+            long now,
             Controls controls,
             boolean running,
+            boolean replaying,
+            @Nullable String trouble,
             List<Sample> samples,
             @Nullable Waterfall waterfall) {}
 
-    synchronized View view() {
-        return new View(controls, isRunning(), List.copyOf(samples), waterfalls.newest());
+    View view() {
+        Course now = course;
+        return new View(
+                System.currentTimeMillis(),
+                now.controls(),
+                isRunning(),
+                now.starterAt() != null,
+                trouble(now.controls()),
+                List.copyOf(samples),
+                waterfall);
     }
 
-    synchronized void steer(Controls controls) {
+    private @Nullable String trouble(Controls controls) {
+        List<Service> stopped = shops.inUse(controls).stopped();
+        if (!stopped.isEmpty()) {
+            return "The service " + stopped.get(0) + " has stopped. Start the demo again.";
+        }
+        return sampledAt.plus(STALE_AFTER).isBefore(Instant.now()) ? "A service does not answer." : null;
+    }
+
+    /** Sets the traffic going as it was, a replay included. */
+    synchronized void resume() {
+        if (isRunning()) {
+            attend();
+        } else {
+            steer(UnaryOperator.identity());
+        }
+    }
+
+    /** Changes the controls, which ends a replay. */
+    synchronized void steer(UnaryOperator<Controls> change) {
+        follow(change.apply(course.controls()), null);
+    }
+
+    synchronized void replay(Controls preset) {
+        follow(preset.withStarter(false), REPLAY_WITHOUT_STARTER);
+    }
+
+    private void follow(Controls controls, @Nullable Duration untilStarter) {
         shops.apply(controls);
-        this.controls = controls;
-        stopsAt = System.nanoTime() + LONGEST_UNATTENDED.toNanos();
+        Period period = controls.starter() == course.controls().starter() ? course.period() : periodFor(controls);
+        course = new Course(
+                controls, period, untilStarter == null ? null : Instant.now().plus(untilStarter));
+        attend();
+        shops.relieveIdle(controls);
+    }
+
+    private void attend() {
+        stopsAt = Instant.now().plus(LONGEST_UNATTENDED);
+    }
+
+    private Period periodFor(Controls controls) {
+        return new Period(shops.inUse(controls), controls.starter());
+    }
+
+    @Scheduled(fixedDelay = 250)
+    synchronized void finishReplay() {
+        Instant starterAt = course.starterAt();
+        if (starterAt != null
+                && starterAt.isBefore(Instant.now())
+                && shops.on().stopped().isEmpty()) {
+            steer(controls -> controls.withStarter(true));
+        }
     }
 
     @Scheduled(fixedRate = 1000)
     void sendForOneSecond() {
-        Controls now = controls;
         if (isRunning()) {
-            Shop shop = shops.inUse(now);
-            var customers = new Customers(shop.gateway(), Duration.ofMillis(now.budgetMillis()), Scenarios.PATIENCE);
-            CompletableFuture<?> unused = new OpenLoop(now.rate(), SECOND, seed++).run(due -> {
-                sent.incrementAndGet();
-                return customers.get(shop.arena().quote(), due).thenAccept(visit -> {
-                    if (now.starter() == controls.starter()) {
-                        ended.add(visit);
-                    }
-                });
+            CompletableFuture<?> unused = new OpenLoop(course.controls().rate(), SECOND, seed++).run(due -> {
+                Course now = course;
+                return now.period().send(Duration.ofMillis(now.controls().budgetMillis()), due);
             });
         }
     }
 
     @Scheduled(fixedDelay = 1000)
-    synchronized void sample() {
-        List<Visit> visits = new ArrayList<>();
-        ended.drainTo(visits);
-        long requests = sent.getAndSet(0);
-        long venueCalls = shops.inUse(controls).arena().collectCalls();
-        double seconds = (System.nanoTime() - sampledAt) / 1e9;
-        sampledAt = System.nanoTime();
-        List<Span> spans = shops.inUse(controls).collectSpans().finished();
-        shops.idle(controls).collectSpans();
-        shops.idle(controls).arena().collectCalls();
-        if (!isRunning()) {
+    void sample() {
+        Course now = course;
+        Period.Reading reading;
+        try {
+            reading = now.period().read(now.controls());
+        } catch (CompletionException unanswered) {
+            // The page says so once the last sample has gone stale.
             return;
         }
-        samples.addLast(Sample.of(controls, seconds, requests, venueCalls, new Measures(visits, spans)));
-        if (samples.size() > SAMPLES_KEPT) {
-            samples.removeFirst();
+        sampledAt = Instant.now();
+        // A switch ends the faults of the shop that it leaves, which a reading under way may have seen.
+        if (reading != null && isRunning() && now.period().equals(course.period())) {
+            samples.addLast(reading.sample());
+            if (samples.size() > SAMPLES_KEPT) {
+                samples.removeFirst();
+            }
+            if (reading.waterfall() != null) {
+                waterfall = reading.waterfall();
+            }
         }
-        waterfalls.add(controls.starter(), visits, spans);
     }
 
     private boolean isRunning() {
-        return controls.rate() > 0 && stopsAt - System.nanoTime() > 0;
+        return course.controls().rate() > 0 && stopsAt.isAfter(Instant.now());
     }
 }

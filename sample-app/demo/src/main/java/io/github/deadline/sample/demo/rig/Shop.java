@@ -113,6 +113,13 @@ public final class Shop implements AutoCloseable {
         inventory.database(Duration.ZERO, POOL_SIZE);
     }
 
+    /** The services whose processes have ended. */
+    public List<Service> stopped() {
+        return services().stream()
+                .filter(service -> !service.process().isAlive())
+                .toList();
+    }
+
     /** The spans that have finished since they were last collected. */
     public SpanBatch collectSpans() {
         List<Span> finished = new ArrayList<>();
