@@ -49,6 +49,52 @@ tests:
               summary: 20% of requests to sick are refused early
               description: See /actuator/poolwait for the cause.
 
+  - name: late or degraded
+    interval: 1m
+    input_series:
+      - series: 'deadline_requests_total{job="sick", route="GET /a", outcome="answered"}'
+        values: 0+700x30
+      - series: 'deadline_requests_total{job="sick", route="GET /a", outcome="answered-late"}'
+        values: 0+100x30
+      - series: 'deadline_requests_total{job="sick", route="GET /a", outcome="degraded"}'
+        values: 0+200x30
+      - series: 'deadline_requests_total{job="well", route="GET /a", outcome="answered"}'
+        values: 0+980x30
+      - series: 'deadline_requests_total{job="well", route="GET /a", outcome="answered-late"}'
+        values: 0+10x30
+      - series: 'deadline_requests_total{job="well", route="GET /a", outcome="degraded"}'
+        values: 0+10x30
+      - series: 'deadline_requests_total{job="idle", route="GET /a", outcome="degraded"}'
+        values: 0+1x30
+    alert_rule_test:
+      - eval_time: 25m
+        alertname: DeadlineAnswersLateOrDegraded
+        exp_alerts:
+          - exp_labels: {job: sick, outcome: answered-late, severity: warning}
+            exp_annotations:
+              summary: 10% of requests to sick are answered-late
+              description: See recent in /actuator/deadline for what was slow, or which breaker is open.
+          - exp_labels: {job: sick, outcome: degraded, severity: warning}
+            exp_annotations:
+              summary: 20% of requests to sick are degraded
+              description: See recent in /actuator/deadline for what was slow, or which breaker is open.
+
+  - name: cannot connect
+    interval: 1m
+    input_series:
+      - series: 'deadline_pool_unreachable{job="sick", pool="main"}'
+        values: 0x20 1x10
+      - series: 'deadline_pool_unreachable{job="well", pool="main"}'
+        values: 0x24 1 0x5
+    alert_rule_test:
+      - eval_time: 25m
+        alertname: DeadlinePoolCannotConnect
+        exp_alerts:
+          - exp_labels: {job: sick, pool: main, severity: critical}
+            exp_annotations:
+              summary: main in sick cannot connect to its database
+              description: See /actuator/poolwait for the driver's last error.
+
   - name: pool wait
     interval: 1m
     input_series:

@@ -24,6 +24,26 @@ groups:
           summary: "{{ $value | humanizePercentage }} of requests to {{ $labels.job }} are refused early"
           description: See /actuator/poolwait for the cause.
 
+      - alert: DeadlineAnswersLateOrDegraded
+        expr: >-
+          (sum by (job, outcome) (rate(deadline_requests_total{outcome=~"answered-late|degraded"}[5m])) > 0.1)
+          / ignoring (outcome) group_left sum by (job) (rate(deadline_requests_total[5m])) > 0.05
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of requests to {{ $labels.job }} are {{ $labels.outcome }}"
+          description: See recent in /actuator/deadline for what was slow, or which breaker is open.
+
+      - alert: DeadlinePoolCannotConnect
+        expr: max by (job, pool) (deadline_pool_unreachable) > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.pool }} in {{ $labels.job }} cannot connect to its database"
+          description: See /actuator/poolwait for the driver's last error.
+
       - alert: DeadlinePoolWaitLong
         expr: >-
           histogram_quantile(0.99, sum by (job, pool, le) (rate(deadline_pool_wait_seconds_bucket[5m]))) > 0.25

@@ -38,3 +38,11 @@ spring.cloud.gateway.server.webflux.routes:
         args:
           retries: 2
           backoff.first-backoff: 60s
+  - id: guarded
+    uri: ${backend}
+    predicates: ["Path=/guarded/**"]
+    filters:
+      - name: CircuitBreaker
+        args:
+          name: catalogue
+          fallback-uri: forward:/stand-in

@@ -42,7 +42,10 @@ public final class DeadlineExceededException extends RuntimeException {
         return phase;
     }
 
-    /** The phase as replies and meters name it. A call through an integration of your own has that one's name. */
+    /**
+     * The phase that replies and meters blame. It is an earlier one than {@link #phase()} if that used up the request's
+     * budget. A call through an integration of your own has that one's name.
+     */
     public String phaseName() {
         return phaseName;
     }

@@ -2,13 +2,16 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration.ExemptPaths;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.reporting.ApplicationFrames;
 import io.github.deadline.internal.reporting.BudgetSuggestions;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineEndpoint;
 import io.github.deadline.internal.reporting.PoolWaitEndpoint;
+import io.github.deadline.internal.reporting.RecentRequests;
 import io.github.deadline.internal.reporting.RetryAmplificationEndpoint;
 import io.github.deadline.internal.reporting.RouteFigures;
 import io.github.deadline.properties.DeadlineProperties;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -30,11 +33,18 @@ public final class DeadlineEndpointsAutoConfiguration {
     }
 
     @Bean
+    @ConditionalOnAvailableEndpoint(DeadlineEndpoint.class)
+    RecentRequests deadlineRecentRequests(BudgetRuntime runtime, BeanFactory beans) {
+        return new RecentRequests(runtime.clock(), ApplicationFrames.of(beans));
+    }
+
+    @Bean
     @ConditionalOnAvailableEndpoint
     DeadlineEndpoint deadlineEndpoint(
             BudgetRuntime runtime,
             DeadlineProperties properties,
             RouteFigures routes,
+            RecentRequests recent,
             CoverageReport coverage,
             ObjectProvider<ExemptPaths> exempt,
             Environment environment) {
@@ -42,13 +52,14 @@ public final class DeadlineEndpointsAutoConfiguration {
                 properties.server().routes(),
                 environment.getProperty("spring.mvc.servlet.path", ""),
                 exempt.getIfAvailable(() -> path -> false));
-        return new DeadlineEndpoint(properties, runtime.modes(), routes, coverage, suggestions);
+        return new DeadlineEndpoint(properties, runtime.modes(), routes, recent, coverage, suggestions);
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    PoolWaitEndpoint poolWaitEndpoint(BudgetRuntime runtime, DeadlineProperties properties) {
-        return new PoolWaitEndpoint(runtime.clock(), properties.reporting().window());
+    PoolWaitEndpoint poolWaitEndpoint(BudgetRuntime runtime, DeadlineProperties properties, BeanFactory beans) {
+        boolean openInView = beans.containsBean("openEntityManagerInViewInterceptor");
+        return new PoolWaitEndpoint(runtime.clock(), properties.reporting().window(), openInView);
     }
 
     @Bean

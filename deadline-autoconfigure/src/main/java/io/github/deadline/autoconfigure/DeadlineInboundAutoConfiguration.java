@@ -51,7 +51,8 @@ public final class DeadlineInboundAutoConfiguration {
         boolean peerHidden = ForwardedPeers.areHidden(
                 context.getEnvironment(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
         ExemptPaths paths = exempt.getIfAvailable(() -> path -> false);
-        return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system(), peerHidden);
+        return new InboundPolicy(properties.server(), runtime, paths, InstantSource.system(), peerHidden)
+                .naming(new ControllerPatterns(context));
     }
 
     /** The customizer is looked up late, because filters are made before the application's other beans. */

@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.integration.servlet.DeadlineFilter;
+import io.github.deadline.internal.reporting.ApplicationFrames;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineMeters;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -44,8 +46,8 @@ public final class DeadlineReportingAutoConfiguration {
     private static final String TRACER = "io.micrometer.tracing.Tracer";
 
     @Bean
-    ExpiryLog deadlineExpiryLog(BudgetRuntime runtime) {
-        return new ExpiryLog(runtime.clock());
+    ExpiryLog deadlineExpiryLog(BudgetRuntime runtime, BeanFactory beans) {
+        return new ExpiryLog(runtime.clock(), ApplicationFrames.of(beans));
     }
 
     @Bean
@@ -98,8 +100,8 @@ public final class DeadlineReportingAutoConfiguration {
 
         @Bean
         @ConditionalOnClass(name = TRACER)
-        SpanTags deadlineSpanTags() {
-            return SpanTags.forServlets();
+        SpanTags deadlineSpanTags(BeanFactory beans) {
+            return SpanTags.forServlets(ApplicationFrames.of(beans));
         }
 
         @Bean
@@ -125,8 +127,8 @@ public final class DeadlineReportingAutoConfiguration {
 
         @Bean
         @ConditionalOnClass(name = TRACER)
-        SpanTags deadlineSpanTags() {
-            return SpanTags.forWebFlux();
+        SpanTags deadlineSpanTags(BeanFactory beans) {
+            return SpanTags.forWebFlux(ApplicationFrames.of(beans));
         }
 
         @Bean

@@ -50,6 +50,11 @@ public final class Broadcast implements Events {
     }
 
     @Override
+    public void requestTroubled(Budget budget, int status) {
+        send(events -> events.requestTroubled(budget, status));
+    }
+
+    @Override
     public void expired(RequestState request, DeadlineExceededException expiry) {
         send(events -> events.expired(request, expiry));
     }
@@ -68,6 +73,11 @@ public final class Broadcast implements Events {
     @Override
     public void poolWaited(String pool, long waitNanos, PoolOutcome outcome) {
         send(events -> events.poolWaited(pool, waitNanos, outcome));
+    }
+
+    @Override
+    public void poolLent(String pool, Budget budget) {
+        send(events -> events.poolLent(pool, budget));
     }
 
     @Override

@@ -30,6 +30,8 @@ public final class DeadlineEndpoint {
     private final DeadlineProperties properties;
     private final Modes modes;
     private final RouteFigures routes;
+    private final RecentRequests requests;
+    private final Tightening tightening;
     private final CoverageReport coverage;
     private final BudgetSuggestions suggestions;
 
@@ -40,6 +42,7 @@ public final class DeadlineEndpoint {
             Map<String, String> dependencyModes,
             RouteFigures.View total,
             Map<String, RouteFigures.View> routes,
+            List<RecentRequests.Entry> recent,
             Object coverage,
             String suggestedBudgets,
             Object settings)
@@ -49,11 +52,14 @@ public final class DeadlineEndpoint {
             DeadlineProperties properties,
             Modes modes,
             RouteFigures routes,
+            RecentRequests requests,
             CoverageReport coverage,
             BudgetSuggestions suggestions) {
         this.properties = properties;
         this.modes = modes;
         this.routes = routes;
+        this.requests = requests;
+        this.tightening = new Tightening(suggestions::configured, properties.writeGrace() != null);
         this.coverage = coverage;
         this.suggestions = suggestions;
     }
@@ -61,13 +67,14 @@ public final class DeadlineEndpoint {
     @ReadOperation
     public Report report() {
         Modes.Table table = modes.current();
-        RouteFigures.Recent recent = routes.recent();
+        RouteFigures.Recent figures = routes.recent(tightening::yaml);
         return new Report(
                 label(table.application()),
                 labels(table.routes()),
                 labels(table.dependencies()),
-                recent.total(),
-                recent.byRoute(),
+                figures.total(),
+                figures.byRoute(),
+                requests.entries(),
                 EffectiveSettings.of(coverage.beans()),
                 suggestions.yaml(routes.latencies()),
                 EffectiveSettings.of(properties));

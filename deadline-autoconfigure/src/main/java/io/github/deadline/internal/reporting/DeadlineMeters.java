@@ -80,7 +80,7 @@ public final class DeadlineMeters implements Events {
         }
         RequestState.Spared spared = request.spared();
         if (spared != null) {
-            (outcome == Outcome.ANSWERED ? sparedSuccesses : sparedFailures)
+            (outcome.isAnswer() ? sparedSuccesses : sparedFailures)
                     .get(request.route(), spared.phase().label())
                     .increment();
         }
@@ -109,6 +109,11 @@ public final class DeadlineMeters implements Events {
             gauge("pool.waiting", "Threads that wait for a connection", pool, PoolState::waiting);
             gauge("pool.active", "Connections in use", pool, PoolState::active);
             gauge("pool.size", "The most connections that the pool may hold", pool, PoolState::size);
+            gauge(
+                    "pool.unreachable",
+                    "1 while the driver cannot open connections",
+                    pool,
+                    latest -> latest.connectFailure() == null ? 0 : 1);
         }
     }
 

@@ -1,35 +1,37 @@
 package io.github.deadline.internal.reporting;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Delay;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
-/** One line for each expiry or overrun, up to a few a second: in overload, logging all would add to the load. */
+/** One line for each expiry, late answer or fallback, up to a few a second. It says what was slow, and where. */
 public final class ExpiryLog implements Events {
 
     private static final Log logger = LogFactory.getLog("io.github.deadline.expiries");
     private static final int LINES_A_SECOND = 5;
 
-    private final Clock clock;
-    private long secondStart;
-    private int lines;
-    private long skipped;
+    private final RateLimit lines;
+    private final ApplicationFrames frames;
 
-    public ExpiryLog(Clock clock) {
-        this.clock = clock;
-        this.secondStart = clock.nanoTime();
+    public ExpiryLog(Clock clock, ApplicationFrames frames) {
+        this.lines = new RateLimit(clock, LINES_A_SECOND);
+        this.frames = frames;
     }
 
     @Override
     public void expired(RequestState request, DeadlineExceededException expiry) {
-        log(request, expiry::getMessage);
+        log(
+                request,
+                () -> expiry.getMessage() + slowest(request, request.timeSpent().behind(expiry)));
     }
 
     @Override
@@ -37,32 +39,43 @@ public final class ExpiryLog implements Events {
         log(
                 request,
                 () -> "Ran " + TimeUnit.NANOSECONDS.toMillis(lateNanos) + " ms past its deadline because "
-                        + reason.explanation() + " (" + request.describeTime() + "). To tighten it: "
-                        + reason.remedy());
+                        + reason.explanation() + " (" + request.describeTime() + ")"
+                        + slowest(request, request.longestDelay())
+                        + ". To tighten it: " + reason.remedy());
     }
 
-    private void log(RequestState request, Supplier<@Nullable String> message) {
-        long unlogged = logger.isWarnEnabled() ? takeLine() : -1;
+    /** An expiry in this process has had its line already. */
+    @Override
+    public void requestTroubled(Budget budget, int status) {
+        RequestState request = budget.request();
+        if (request.lastExpiry() != null || !request.setbacks().wentWithout()) {
+            return;
+        }
+        String breaker = request.setbacks().openBreaker();
+        log(
+                request,
+                () -> "Answered " + status
+                        + (breaker != null
+                                ? " without a call, since the breaker '" + breaker + "' is open"
+                                : " after a called service ran out of time (" + request.describeTime() + ")"
+                                        + slowest(request, request.longestDelay())));
+    }
+
+    private String slowest(RequestState request, Delay delay) {
+        Origin origin = request.origin();
+        Slowest slowest = Slowest.of(delay, origin == null ? null : origin.handler(), frames);
+        boolean saysMore = slowest.step() != null || slowest.frame() != null || slowest.failure() != null;
+        return saysMore ? ". Slowest: " + slowest.inWords() : "";
+    }
+
+    private void log(RequestState request, Supplier<String> message) {
+        long unlogged = logger.isWarnEnabled() ? lines.take() : -1;
         if (unlogged >= 0) {
+            Origin origin = request.origin();
+            String trace = origin == null ? null : origin.traceId();
             logger.warn(request.route() + ": " + message.get()
+                    + (trace == null ? "" : ". Trace " + trace)
                     + (unlogged > 0 ? "; " + unlogged + " more since the last line" : ""));
         }
-    }
-
-    /** How many lines were skipped before this one, or -1 if it is to be skipped too. */
-    private synchronized long takeLine() {
-        long now = clock.nanoTime();
-        if (now - secondStart >= TimeUnit.SECONDS.toNanos(1)) {
-            secondStart = now;
-            lines = 0;
-        }
-        if (lines == LINES_A_SECOND) {
-            skipped++;
-            return -1;
-        }
-        lines++;
-        long before = skipped;
-        skipped = 0;
-        return before;
     }
 }

@@ -2,7 +2,6 @@ package io.github.deadline.internal.reporting;
 
 import io.github.deadline.internal.reporting.SlidingWindow.Span;
 import io.github.deadline.internal.time.Nanos;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What is asked of a pool, in the terms of queueing theory.
@@ -38,24 +37,5 @@ public record PoolLoad(double arrivalsPerSecond, double holdMs, double sqlMs) {
     /** How many connections the load would keep busy if nobody had to wait. */
     double connections() {
         return arrivalsPerSecond * holdMs / 1e3;
-    }
-
-    /**
-     * The mean wait for random arrivals: Erlang's C formula, scaled for the spread of hold times (Allen-Cunneen).
-     * Null when the load exceeds the pool, as the queue then grows without end.
-     */
-    @Nullable
-    Double predictedWaitMs(int size, double holdDeviationMs) {
-        double load = connections();
-        if (load >= size) {
-            return null;
-        }
-        double blocking = 1;
-        for (int servers = 1; servers <= size; servers++) {
-            blocking = load * blocking / (servers + load * blocking);
-        }
-        double queueing = size * blocking / (size - load * (1 - blocking));
-        double variation = holdMs == 0 ? 0 : Math.pow(holdDeviationMs / holdMs, 2);
-        return Millis.round(queueing * holdMs / (size - load) * (1 + variation) / 2);
     }
 }

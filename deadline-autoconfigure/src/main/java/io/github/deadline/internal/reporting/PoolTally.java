@@ -23,8 +23,19 @@ final class PoolTally implements SlidingWindow.Tally<PoolTally> {
     long overrunNanos;
     private long queued;
     private long wentWithout;
+    private long heldUp;
+    private long heldUpByFullPool;
 
-    void waited(long nanos, PoolOutcome outcome) {
+    static boolean isHeldUp(long nanos, PoolOutcome outcome) {
+        return nanos > NOTICEABLE_MILLIS * Nanos.MILLISECOND || outcome == PoolOutcome.REFUSED;
+    }
+
+    /** {@code full} is whether most connections were in use, and matters only if the borrower {@link #isHeldUp}. */
+    void waited(long nanos, PoolOutcome outcome, boolean full) {
+        if (isHeldUp(nanos, outcome)) {
+            heldUp++;
+            heldUpByFullPool += full ? 1 : 0;
+        }
         Millis.record(waits, nanos);
         timeouts += outcome == PoolOutcome.TIMED_OUT ? 1 : 0;
         refused += outcome == PoolOutcome.REFUSED ? 1 : 0;
@@ -54,6 +65,8 @@ final class PoolTally implements SlidingWindow.Tally<PoolTally> {
         overrunNanos += other.overrunNanos;
         queued += other.queued;
         wentWithout += other.wentWithout;
+        heldUp += other.heldUp;
+        heldUpByFullPool += other.heldUpByFullPool;
     }
 
     /** Whether more than the odd borrower had to queue or went without. */
@@ -61,6 +74,16 @@ final class PoolTally implements SlidingWindow.Tally<PoolTally> {
         long borrowers = waits.getTotalCount();
         return queued > Math.max(FEW_BORROWERS, borrowers / 20)
                 || wentWithout > Math.max(FEW_BORROWERS, borrowers / 100);
+    }
+
+    /** Whether most borrowers who waited did so for want of a free connection, and not for a processor, say. */
+    boolean wasFull() {
+        return heldUpByFullPool * 2 > heldUp;
+    }
+
+    /** Whether most of all borrowers found the pool full. */
+    boolean wasMostlyFull() {
+        return heldUpByFullPool * 2 > waits.getTotalCount();
     }
 
     /** Whether borrowers went without, and no loan ended. */

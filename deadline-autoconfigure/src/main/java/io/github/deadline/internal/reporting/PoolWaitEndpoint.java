@@ -30,6 +30,7 @@ public final class PoolWaitEndpoint implements Events {
     private final Map<String, Pool> pools = new ConcurrentHashMap<>();
     private final Clock clock;
     private final Duration window;
+    private final boolean openInView;
 
     /** The endpoint's body. */
     public record Report(Map<String, View> pools) implements OperationResponseBody {}
@@ -56,11 +57,12 @@ public final class PoolWaitEndpoint implements Events {
             @Nullable PoolLoad calmLoad,
             double offeredUtilization,
             double meanWaitMs,
-            @Nullable Double predictedMeanWaitMs,
+
             double heldAfterDeadlineMs,
             Map<String, Double> topRoutes) {}
 
-    public PoolWaitEndpoint(Clock clock, Duration window) {
+    public PoolWaitEndpoint(Clock clock, Duration window, boolean openInView) {
+        this.openInView = openInView;
         this.clock = clock;
         this.window = window;
     }
@@ -84,7 +86,16 @@ public final class PoolWaitEndpoint implements Events {
             if (outcome == PoolOutcome.ACQUIRED) {
                 pool.lastMoved = clock.nanoTime();
             }
-            pool.recent.update(tally -> tally.waited(waitNanos, outcome));
+            boolean full = PoolTally.isHeldUp(waitNanos, outcome) && pool.isNearlyFull();
+            pool.recent.update(tally -> tally.waited(waitNanos, outcome, full));
+        }
+    }
+
+    @Override
+    public void poolLent(String name, Budget budget) {
+        Pool pool = pools.get(name);
+        if (pool != null) {
+            pool.loans.lent(budget.request());
         }
     }
 
@@ -96,6 +107,7 @@ public final class PoolWaitEndpoint implements Events {
             long now = clock.nanoTime();
             long overrun = Math.min(holdNanos, budget.overrunAt(now));
             pool.lastMoved = now;
+            pool.loans.returned(budget.request());
             pool.recent.update(tally -> tally.held(route, holdNanos, sqlNanos, overrun));
         }
     }
@@ -103,6 +115,8 @@ public final class PoolWaitEndpoint implements Events {
     private final class Pool {
 
         private final SlidingWindow<PoolTally> recent = new SlidingWindow<>(clock, window, PoolTally::new, this::learn);
+
+        private final OpenLoans loans = new OpenLoans();
 
         /** Replaced when a refresh builds the pool anew. */
         private volatile PoolState state;
@@ -114,6 +128,11 @@ public final class PoolWaitEndpoint implements Events {
 
         Pool(PoolState state) {
             this.state = state;
+        }
+
+        /** A connection or two may be on their way from one borrower to the next. */
+        boolean isNearlyFull() {
+            return state.active() * 2 >= state.size();
         }
 
         private void learn(Span<PoolTally> slice) {
@@ -133,12 +152,20 @@ public final class PoolWaitEndpoint implements Events {
             // Waits and loans count when they end, so the window still looks healthy when everything has just stopped.
             double stillMs = (clock.nanoTime() - lastMoved) / 1e6;
             boolean stuck = waiting > 0 && stillMs > Math.max(SHORTEST_STANDSTILL_MILLIS, holdMs.max());
+            PoolVerdict.Facts facts = new PoolVerdict.Facts(
+                    size,
+                    state.active(),
+                    stuck,
+                    state.connectFailure(),
+                    loans.heldBy(true),
+                    loans.heldBy(false),
+                    openInView);
             return new View(
-                    PoolVerdict.of(tally, load, calm, size, stuck),
+                    PoolVerdict.of(tally, load, calm, facts),
                     Millis.of(tally.waits),
                     holdMs,
                     waiting,
-                    state.active(),
+                    facts.active(),
                     size,
                     Math.min(1, Millis.ratio(tally.holdNanos, size * span.nanos())),
                     tally.timeouts,
@@ -147,7 +174,6 @@ public final class PoolWaitEndpoint implements Events {
                     calm,
                     Millis.round(load.connections() / Math.max(1, size)),
                     Millis.round(tally.waits.getMean() / 1e3),
-                    load.predictedWaitMs(size, tally.holds.getStdDeviation() / 1e3),
                     Millis.round(tally.overrunNanos / 1e6),
                     topRoutes(tally));
         }

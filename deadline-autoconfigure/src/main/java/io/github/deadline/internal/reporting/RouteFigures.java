@@ -10,7 +10,10 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SortedMap;
-import org.HdrHistogram.Histogram;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What became of each route's requests. */
 public final class RouteFigures implements Events {
@@ -33,18 +36,23 @@ public final class RouteFigures implements Events {
             Map<String, Long> wouldHaveStopped,
             Map<String, Overruns> overruns) {}
 
-    /** The requests that ran past their deadline for one reason, and what would stop them sooner. */
-    public record Overruns(long requests, String because, String tightenWith) {}
+    /**
+     * The requests that ran past their deadline for one reason, and what would stop them sooner.
+     *
+     * @param setting that as YAML to paste, where a setting can do it
+     */
+    public record Overruns(
+            long requests,
+            String because,
+            String tightenWith,
+            @Nullable String setting) {}
 
     record Recent(View total, SortedMap<String, View> byRoute) {}
-
-    /** How long a route's successful requests have taken since start-up. */
-    record Latency(long samples, Millis millis) {}
 
     public RouteFigures(Clock clock, Duration window) {
         this.clock = clock;
         this.routes =
-                new ByName<>(name -> new Route(new SlidingWindow<>(clock, window, Tally::new), Millis.histogram(1)));
+                new ByName<>(name -> new Route(new SlidingWindow<>(clock, window, Tally::new), new UsualLatency()));
     }
 
     @Override
@@ -53,11 +61,11 @@ public final class RouteFigures implements Events {
         Outcome outcome = Outcome.of(request, status);
         Route route = routes.get(request.route());
         route.recent.update(tally -> tally.count(request, outcome));
-        if (status < 400) {
-            long nanos = clock.nanoTime() - request.arrivalNanos();
-            synchronized (route.latency) {
-                Millis.record(route.latency, nanos);
-            }
+        long now = clock.nanoTime();
+        if (request.setbacks().wentWithout()) {
+            route.latency.troubled(now);
+        } else if (status < 400) {
+            route.latency.answered(now, now - request.arrivalNanos());
         }
     }
 
@@ -72,26 +80,22 @@ public final class RouteFigures implements Events {
     }
 
     /** Reads each route once, so that the total is the sum of the routes under load too. */
-    Recent recent() {
+    Recent recent(BiFunction<String, FinishReason, @Nullable String> settings) {
         Tally total = new Tally();
-        SortedMap<String, View> views = routes.map(route -> {
-            Tally tally = route.recent.read().tally();
+        SortedMap<String, View> views = new TreeMap<>();
+        routes.map(route -> route.recent.read().tally()).forEach((name, tally) -> {
             total.add(tally);
-            return tally.view();
+            views.put(name, tally.view(reason -> settings.apply(name, reason)));
         });
         views.values().removeIf(view -> view.requests == 0 && view.expiries.isEmpty());
-        return new Recent(total.view(), views);
+        return new Recent(total.view(reason -> null), views);
     }
 
-    SortedMap<String, Latency> latencies() {
-        return routes.map(route -> {
-            synchronized (route.latency) {
-                return new Latency(route.latency.getTotalCount(), Millis.of(route.latency));
-            }
-        });
+    SortedMap<String, UsualLatency.Estimate> latencies() {
+        return routes.map(route -> route.latency.estimate());
     }
 
-    private record Route(SlidingWindow<Tally> recent, Histogram latency) {}
+    private record Route(SlidingWindow<Tally> recent, UsualLatency latency) {}
 
     private static final class Tally implements SlidingWindow.Tally<Tally> {
 
@@ -104,7 +108,7 @@ public final class RouteFigures implements Events {
             outcomes.add(outcome.label(), 1);
             RequestState.Spared stop = request.spared();
             if (stop != null) {
-                String then = outcome == Outcome.ANSWERED ? ", then succeeded" : ", then failed";
+                String then = outcome.isAnswer() ? ", then succeeded" : ", then failed";
                 spared.add(
                         (stop.refusal() ? "shed in " : "cut in ") + stop.phase().label() + then, 1);
             }
@@ -118,7 +122,7 @@ public final class RouteFigures implements Events {
             overruns.add(other.overruns);
         }
 
-        View view() {
+        View view(Function<FinishReason, @Nullable String> settings) {
             Map<String, Long> byOutcome = new LinkedHashMap<>();
             for (Outcome outcome : Outcome.values()) {
                 byOutcome.put(outcome.label(), 0L);
@@ -129,7 +133,9 @@ public final class RouteFigures implements Events {
             for (FinishReason reason : FinishReason.values()) {
                 Long count = counted.get(reason.label());
                 if (count != null) {
-                    byReason.put(reason.label(), new Overruns(count, reason.explanation(), reason.remedy()));
+                    byReason.put(
+                            reason.label(),
+                            new Overruns(count, reason.explanation(), reason.remedy(), settings.apply(reason)));
                 }
             }
             return new View(outcomes.total(), byOutcome, expiries.toMap(), spared.toMap(), byReason);

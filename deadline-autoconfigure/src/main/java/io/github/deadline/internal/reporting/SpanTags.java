@@ -20,21 +20,26 @@ import org.springframework.http.server.observation.ServerRequestObservationConte
 public final class SpanTags implements ObservationFilter {
 
     private final Function<Observation.Context, @Nullable Object> inboundOf;
+    private final ApplicationFrames frames;
 
-    private SpanTags(Function<Observation.Context, @Nullable Object> inboundOf) {
+    private SpanTags(ApplicationFrames frames, Function<Observation.Context, @Nullable Object> inboundOf) {
+        this.frames = frames;
         this.inboundOf = inboundOf;
     }
 
-    public static SpanTags forServlets() {
-        return new SpanTags(Servlets::inboundOf);
+    public static SpanTags forServlets(ApplicationFrames frames) {
+        return new SpanTags(frames, Servlets::inboundOf);
     }
 
-    public static SpanTags forWebFlux() {
-        return new SpanTags(context -> context
-                        instanceof
-                        org.springframework.http.server.reactive.observation.ServerRequestObservationContext server
-                ? server.getAttributes().get(InboundRequest.ATTRIBUTE)
-                : null);
+    public static SpanTags forWebFlux(ApplicationFrames frames) {
+        return new SpanTags(
+                frames,
+                context -> context
+                                instanceof
+                                org.springframework.http.server.reactive.observation.ServerRequestObservationContext
+                                        server
+                        ? server.getAttributes().get(InboundRequest.ATTRIBUTE)
+                        : null);
     }
 
     @Override
@@ -59,6 +64,14 @@ public final class SpanTags implements ObservationFilter {
             String name = part.dependency() == null ? part.kind() : part.kind() + "." + part.dependency();
             tag(context, "time." + name + ".ms", millis(part.nanos()));
         }
+        if (expiry != null || request.runtime().clock().nanoTime() - request.arrivalNanos() > budget.grantedNanos()) {
+            Slowest slowest = Slowest.of(request, inbound.handler(), frames);
+            tag(context, "slowest.phase", slowest.phase());
+            tag(context, "slowest.dependency", slowest.dependency());
+            tag(context, "slowest.step", slowest.step());
+            tag(context, "slowest.frame", slowest.frame());
+            tag(context, "slowest.failure", slowest.failure());
+        }
         return context;
     }
 
@@ -66,8 +79,10 @@ public final class SpanTags implements ObservationFilter {
         return Long.toString(nanos / Nanos.MILLISECOND);
     }
 
-    private static void tag(Observation.Context context, String key, String value) {
-        context.addHighCardinalityKeyValue(KeyValue.of("deadline." + key, value));
+    private static void tag(Observation.Context context, String key, @Nullable String value) {
+        if (value != null) {
+            context.addHighCardinalityKeyValue(KeyValue.of("deadline." + key, value));
+        }
     }
 
     /** A class of its own, so that it loads only where the servlet API does. */

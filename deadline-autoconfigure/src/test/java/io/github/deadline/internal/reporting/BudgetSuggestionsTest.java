@@ -2,6 +2,7 @@ package io.github.deadline.internal.reporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.RouteProperties;
 import java.io.IOException;
@@ -45,6 +46,28 @@ class BudgetSuggestionsTest {
     }
 
     @Test
+    void theSettingThatTightensARouteKeepsTheOthersAndIsNotGivenTwice() throws IOException {
+        List<RouteProperties> configured = paste("deadline.server.routes: [{pattern: /a/**, budget: 2s}]");
+
+        List<RouteProperties> pasted =
+                paste(tightening(configured, false).yaml("POST /a/{id}", FinishReason.UNSEEN_TIME));
+
+        assertThat(pasted).isEqualTo(paste("""
+                deadline.server.routes:
+                  - {pattern: '/a/{id}', methods: [POST], budget: 2s, protected: false}
+                  - {pattern: /a/**, budget: 2s}
+                """));
+        assertThat(tightening(pasted, false).yaml("POST /a/{id}", FinishReason.UNSEEN_TIME))
+                .isNull();
+        assertThat(tightening(pasted, true).yaml("POST /a/{id}", FinishReason.WROTE))
+                .isNull();
+    }
+
+    private static Tightening tightening(List<RouteProperties> configured, boolean hasWriteGrace) {
+        return new Tightening(() -> new RouteList(configured, "", path -> false), hasWriteGrace);
+    }
+
+    @Test
     void staticFilesSetNoBudgetForEveryOtherRoute() {
         assertThat(new BudgetSuggestions(List.of(), "", path -> false).yaml(seen("GET /**")))
                 .isEmpty();
@@ -58,8 +81,8 @@ class BudgetSuggestionsTest {
         assertThat(paste(yaml)).extracting(RouteProperties::pattern).containsExactly("/api/orders/{id:\\d+}");
     }
 
-    private static Map<String, RouteFigures.Latency> seen(String... routes) {
-        var latency = new RouteFigures.Latency(100, new Millis(100, 200, 300));
+    private static Map<String, UsualLatency.Estimate> seen(String... routes) {
+        var latency = new UsualLatency.Estimate(100, 200);
         return Stream.of(routes).collect(Collectors.toMap(Function.identity(), route -> latency));
     }
 

@@ -12,6 +12,7 @@ import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -67,7 +68,7 @@ class FiguresTest {
     @Test
     @ExtendWith(OutputCaptureExtension.class)
     void aFloodOfExpiriesLogsAFewLinesAndCountsTheRest(CapturedOutput output) {
-        ExpiryLog log = new ExpiryLog(clock);
+        ExpiryLog log = new ExpiryLog(clock, new ApplicationFrames(List.of()));
         var expiry = Expiries.expired(Phase.POOL, Duration.ofMillis(123), "", null);
 
         for (int i = 0; i < 1_000; i++) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -14,13 +15,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Figures that look like one kind of trouble and are another, or none. */
 class MisleadingPoolFiguresTest {
 
     private final FakeClock clock = new FakeClock();
     private final Budget budget = TestBudgets.runtime(clock).jobBudget(Nanos.UNLIMITED);
-    private final PoolWaitEndpoint endpoint = new PoolWaitEndpoint(clock, Duration.ofMinutes(1));
+    private final PoolWaitEndpoint endpoint = new PoolWaitEndpoint(clock, Duration.ofMinutes(1), false);
 
     private record Occupancy(int waiting, int active, int size) implements Events.PoolState {}
 
@@ -67,9 +69,53 @@ class MisleadingPoolFiguresTest {
             """)
     void theVerdictNamesWhatGrew(int calmHold, int calmSql, int rate, int hold, int sql, String cause) {
         aMinuteOf(100, 0, calmHold, calmSql);
+        endpoint.poolAdded("pool", new Occupancy(0, 4, 4));
         aMinuteOf(rate, 50, hold, sql);
 
         assertThat(cause()).isEqualTo(cause);
+    }
+
+    @Test
+    void anIdlePoolOnABusyProcessorGetsNoCause() {
+        aMinuteOf(100, 0, 1, 1);
+        endpoint.poolAdded("pool", new Occupancy(0, 1, 10));
+        aMinuteOf(40, 20, 10, 2);
+
+        assertThat(cause()).isEqualTo("unknown");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void openInViewIsMentionedOnlyWhileItIsOn(boolean on) {
+        PoolWaitEndpoint knowing = new PoolWaitEndpoint(clock, Duration.ofMinutes(1), on);
+        knowing.poolAdded("pool", new Occupancy(0, 4, 4));
+        for (int i = 0; i < 20; i++) {
+            knowing.poolWaited("pool", 50 * MILLISECOND, PoolOutcome.ACQUIRED);
+            knowing.poolReleased("pool", budget, 200 * MILLISECOND, MILLISECOND);
+        }
+
+        PoolVerdict verdict = knowing.report().pools().get("pool").verdict();
+        assertThat(verdict.cause()).isEqualTo("held-without-sql");
+        assertThat(verdict.explanation().contains("open-in-view")).isEqualTo(on);
+    }
+
+    @Test
+    void aLeakIsToldFromWorkThatIsStuck() {
+        RequestState holder = TestBudgets.get(TestBudgets.runtime(clock), 100).request();
+        for (int i = 0; i < 4; i++) {
+            endpoint.poolLent("pool", Budget.ofRequest(holder, Nanos.UNLIMITED, Nanos.UNLIMITED));
+        }
+        endpoint.poolAdded("pool", new Occupancy(3, 4, 4));
+        clock.advanceMillis(2_000);
+        assertThat(endpoint.report().pools().get("pool").verdict().explanation())
+                .contains("still runs", "GET /test=4")
+                .doesNotContain("leak");
+
+        holder.finish();
+
+        assertThat(cause()).isEqualTo("none-returned");
+        assertThat(endpoint.report().pools().get("pool").verdict().explanation())
+                .contains("Connections leak: 4 of 4", "GET /test=4");
     }
 
     private void aMinuteOf(int borrowersASecond, int waitMillis, int holdMillis, int sqlMillis) {

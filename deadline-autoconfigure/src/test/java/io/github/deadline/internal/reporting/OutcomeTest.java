@@ -26,7 +26,7 @@ class OutcomeTest {
 
         figures.requestFinished(observed, Events.CALLER_LEFT);
 
-        RouteFigures.View total = figures.recent().total();
+        RouteFigures.View total = figures.recent((route, reason) -> null).total();
         assertThat(total.outcomes()).containsEntry("caller-left", 1L).containsEntry("answered", 0L);
         assertThat(total.wouldHaveStopped()).containsOnlyKeys("cut in sql, then failed");
     }
@@ -48,6 +48,6 @@ class OutcomeTest {
         request.abandon();
 
         assertThat(Outcome.of(request, 408)).isEqualTo(Outcome.TIMED_OUT_RUNNING);
-        assertThat(Outcome.of(request, 200)).as("a fallback").isEqualTo(Outcome.ANSWERED);
+        assertThat(Outcome.of(request, 200)).as("a fallback").isEqualTo(Outcome.DEGRADED);
     }
 }

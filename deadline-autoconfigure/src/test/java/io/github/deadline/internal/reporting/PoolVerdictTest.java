@@ -76,7 +76,7 @@ class PoolVerdictTest {
                 assertThat(views.get("slower-queries").verdict().largerPoolHelps())
                         .isFalse();
                 assertThat(views.get("saturated").offeredUtilization()).isGreaterThan(1);
-                assertThat(views.get("saturated").predictedMeanWaitMs()).isNull();
+
                 assertThat(views.get("healthy").holdMs().p50()).isGreaterThanOrEqualTo(25);
             });
         } finally {
@@ -84,12 +84,6 @@ class PoolVerdictTest {
             borrowers.shutdownNow();
             pools.forEach(HikariDataSource::close);
         }
-    }
-
-    @Test
-    void thePredictedWaitIsErlangs() {
-        // M/M/2 at 50% utilisation: a third of borrowers queue, each for one mean hold time.
-        assertThat(new PoolLoad(100, 10, 10).predictedWaitMs(2, 10)).isEqualTo(3.333);
     }
 
     private static ConfigurableApplicationContext start() {

@@ -176,7 +176,8 @@ class ReportingTest {
             await().untilAsserted(() -> {
                 JsonNode report = read("deadline");
                 assertThat(report.at("/routes/GET ~1orders~1{id}/outcomes").toString())
-                        .isEqualTo("{\"answered\":1,\"failed\":1,\"expired-on-arrival\":0,\"timed-out-queued\":1,"
+                        .isEqualTo("{\"answered\":1,\"answered-late\":0,\"degraded\":0,"
+                                + "\"failed\":1,\"expired-on-arrival\":0,\"timed-out-queued\":1,"
                                 + "\"timed-out-running\":1,\"shed\":0,\"breaker-open\":0,\"caller-left\":0}");
                 assertThat(report.at("/total/outcomes/expired-on-arrival").asInt())
                         .isOne();

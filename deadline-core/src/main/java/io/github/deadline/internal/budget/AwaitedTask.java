@@ -56,7 +56,7 @@ public final class AwaitedTask {
             throw drop();
         }
         if (queued.hasOutlastedObservedLimit()) {
-            request.spare(Phase.EXECUTOR, false);
+            request.setbacks().spare(Phase.EXECUTOR, false);
         }
         return task.start();
     }

@@ -202,7 +202,7 @@ public final class Budget {
         if (remainingAt(now) <= 0) {
             throw new Step(this, StepRules.of(phase)).expired(null);
         }
-        request.spare(phase, false);
+        request.setbacks().spare(phase, false);
     }
 
     /** Whether a further attempt that needs {@code nanos}, with its back-off, may still be made. */
@@ -228,6 +228,7 @@ public final class Budget {
     public void noteExpiry() {
         long now = request.runtime().clock().nanoTime();
         request.lateness().metExpiry();
+        request.setbacks().lostResult();
         long left = Nanos.plus(request.inForce(limits.request), request.arrivalNanos() - now);
         if (request.isEnforcing() && left <= request.runtime().reserveNanos() + DEEPER_RESERVES) {
             request.lateness().stop(now);
@@ -303,7 +304,7 @@ public final class Budget {
     /** How long before {@code nanoTime} the caller stopped waiting, in any mode. 0 if it has not. */
     public long overrunAt(long nanoTime) {
         // An answer that began too late makes the deadline inert, but does not bring the caller back.
-        boolean missed = request.spared() != null || request.lastExpiry() != null;
+        boolean missed = request.setbacks().spared() != null || request.lastExpiry() != null;
         long remaining = missed ? Nanos.plus(inboundDeadline(), request.arrivalNanos() - nanoTime) : UNLIMITED;
         return Math.max(0, -Math.min(remaining, advisoryRemainingAt(nanoTime)));
     }

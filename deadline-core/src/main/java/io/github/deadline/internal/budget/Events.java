@@ -1,6 +1,7 @@
 package io.github.deadline.internal.budget;
 
 import io.github.deadline.DeadlineExceededException;
+import org.jspecify.annotations.Nullable;
 
 /** All that policies and adapters report. It is called on request threads and event loops, and must be quick. */
 public interface Events {
@@ -14,6 +15,9 @@ public interface Events {
     /** A request that has just ended was left to run {@code lateNanos} past its deadline. */
     default void outran(RequestState request, FinishReason reason, long lateNanos) {}
 
+    /** A request that was late, met an expiry or lost a result is about to finish. It still has its origin. */
+    default void requestTroubled(Budget budget, int status) {}
+
     /** A step ran out of time or was refused early. */
     default void expired(RequestState request, DeadlineExceededException expiry) {}
 
@@ -25,6 +29,9 @@ public interface Events {
 
     /** A wait for a connection ended. */
     default void poolWaited(String pool, long waitNanos, PoolOutcome outcome) {}
+
+    /** A connection was borrowed under {@code budget}. */
+    default void poolLent(String pool, Budget budget) {}
 
     /** A connection borrowed under {@code budget} went back, having run SQL for {@code sqlNanos} of its time. */
     default void poolReleased(String pool, Budget budget, long holdNanos, long sqlNanos) {}
@@ -62,5 +69,10 @@ public interface Events {
 
         /** The most connections that the pool may hold. */
         int size();
+
+        /** The driver's last error while connections cannot be opened, in words that are safe to show. */
+        default @Nullable String connectFailure() {
+            return null;
+        }
     }
 }

@@ -25,19 +25,23 @@ public final class Expiries {
     /** A {@code budget} that ran out in {@code phase}. {@code detail} may say where the time went, or be empty. */
     public static DeadlineExceededException expired(
             Phase phase, Duration budget, String detail, @Nullable Throwable cause) {
-        return expired(StepRules.of(phase), budget, detail, cause);
+        return expired(phase, phase.label(), budget, detail, cause);
+    }
+
+    /** A {@code limit} of {@code request} that ran out in {@code step}. It names the phase where the time went. */
+    public static DeadlineExceededException expired(
+            RequestState request, StepRules step, Duration limit, @Nullable Throwable cause) {
+        long elapsed = request.runtime().clock().nanoTime() - request.arrivalNanos();
+        boolean whole = step.phase() != Phase.ARRIVAL && request.isWholeBudget(limit);
+        return expired(
+                step.phase(), request.timeSpent().blame(step, whole, elapsed), limit, request.describeTime(), cause);
     }
 
     static DeadlineExceededException expired(
-            StepRules step, Duration budget, String detail, @Nullable Throwable cause) {
-        String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + step.phaseName();
+            Phase phase, String blamed, Duration budget, String detail, @Nullable Throwable cause) {
+        String message = "The budget of " + budget.toMillis() + " ms ran out in phase " + blamed;
         return new DeadlineExceededException(
-                detail.isEmpty() ? message : message + " (" + detail + ")",
-                step.phase(),
-                step.phaseName(),
-                budget,
-                false,
-                cause);
+                detail.isEmpty() ? message : message + " (" + detail + ")", phase, blamed, budget, false, cause);
     }
 
     /** A step that was turned away with time still left. */

@@ -18,7 +18,11 @@ public enum FinishReason {
     CLEAN_UP("it cleaned up after an expiry", "Deadlines.protect around the clean-up"),
     INSISTED("it went on repeating a refused step", "a limit on that loop"),
     LATE_NOT_STUCK(
-            "an unsafe request or a write is not stopped for being late", "Deadlines.check() where it is safe to stop");
+            "an unsafe request or a write is not stopped for being late", "Deadlines.check() where it is safe to stop"),
+    OWN_CODE(
+            "its own code, or a client that is not covered, took the time",
+            "Deadlines.check() in long work, or a timeout on that client"),
+    OBSERVED("its budget is only observed", "mode: enforce, here or in the caller");
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String explanation;

@@ -63,6 +63,11 @@ public final class HandlerState {
         }
     }
 
+    /** The thread that runs the handler. Null on WebFlux, and while an asynchronous result is awaited. */
+    public @Nullable Thread thread() {
+        return threads.handler();
+    }
+
     /** Whether the handler of an unsafe request has begun. */
     public boolean isUnsafeAndBegun() {
         return !safe && !atDoor;

@@ -45,7 +45,7 @@ public final class ObservedWait {
         if (!ended) {
             alarm = request.runtime().clock().arm(nanoTime, () -> {
                 if (step.hasOutlastedObservedLimit()) {
-                    request.spareAnswer();
+                    request.setbacks().spareAnswer();
                 } else {
                     ifNotDue.run();
                 }

@@ -15,6 +15,11 @@ public interface Origin {
     @Nullable
     String route();
 
+    /** What {@link #route()} would have been, for work that is turned away before a handler is chosen. */
+    default @Nullable String expectedRoute() {
+        return null;
+    }
+
     /** The name of the configured route that matched, if one did. */
     default @Nullable String configuredRoute() {
         return null;

@@ -3,6 +3,7 @@ package io.github.deadline.internal.budget;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Nanos;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class RequestState {
     private final boolean toldToFinish;
     private final boolean budgetFromCaller;
     private final TimeSpent timeSpent = new TimeSpent();
+    private final Setbacks setbacks = new Setbacks();
     private final EnclosingSteps nesting = new EnclosingSteps();
 
     /** Dropped at the end: containers recycle what it refers to, and left-over work may live long. */
@@ -36,13 +38,11 @@ public final class RequestState {
     private volatile @Nullable String route;
     private volatile boolean responseBegun;
     private volatile @Nullable DeadlineExceededException lastExpiry;
-    private volatile @Nullable Spared spared;
-    private volatile boolean answerSpared;
+
     private volatile boolean retryFutile;
 
     private volatile @Nullable VisitLog visits;
     private @Nullable CallLog calls;
-    private volatile boolean breakerRejected;
 
     /** Not volatile: it is set before the request is handed to any other thread. */
     private long enforcedNanos = Nanos.UNLIMITED;
@@ -156,8 +156,8 @@ public final class RequestState {
     /** Why a request that ends {@code lateNanos} past its deadline was not stopped, or null for none. */
     public @Nullable FinishReason reasonForLateness(long lateNanos) {
         FinishReason last = mayHaveWritten() ? lookForReasonToFinish() : reasonToFinish();
-        if (last != null) {
-            lateness.explain(lateNanos, last);
+        if (last != null || !(isStopped() || isAbandoned())) {
+            lateness.explain(lateNanos, last != null ? last : FinishReason.OWN_CODE);
         }
         return lateness.reason();
     }
@@ -211,6 +211,11 @@ public final class RequestState {
         return timeSpent.parts(runtime.clock().nanoTime() - arrivalNanos);
     }
 
+    /** The largest part of the time since the arrival. */
+    public Delay longestDelay() {
+        return timeSpent.longest(runtime.clock().nanoTime() - arrivalNanos);
+    }
+
     /** {@link #timeParts()} in words, without those under a millisecond. */
     public String describeTime() {
         return TimeSpent.describe(timeParts());
@@ -218,26 +223,29 @@ public final class RequestState {
 
     /** The first place where enforcing would have stopped this request. */
     public @Nullable Spared spared() {
-        // A wait inside the handler says more, and is noted only when it ends.
-        return spared == null && answerSpared ? new Spared(Phase.HANDLER, false) : spared;
+        return setbacks.spared();
     }
 
     /** Books and reports the wait of a task that joined {@code executor}'s queue at {@code queuedNanos}. */
     public void leftQueue(String executor, long queuedNanos) {
         long waitNanos = runtime.clock().nanoTime() - queuedNanos;
-        timeSpent.add(Phase.EXECUTOR, null, waitNanos);
+        timeSpent.addQueued(executor, waitNanos);
         runtime.events().executorWaited(executor, this, waitNanos);
     }
 
     /** Notes and reports that an open circuit {@code breaker} turned one of its calls away. */
     public void rejectedBy(String breaker) {
-        breakerRejected = true;
+        setbacks.rejectedBy(breaker);
         runtime.events().breakerRejected(breaker, this);
     }
 
-    /** Whether an open circuit breaker turned one of its calls away. */
-    public boolean wasBreakerRejected() {
-        return breakerRejected;
+    public Setbacks setbacks() {
+        return setbacks;
+    }
+
+    /** What started it, until it has finished. */
+    public @Nullable Origin origin() {
+        return origin;
     }
 
     /** A name from a bounded set, fit for a tag. */
@@ -311,23 +319,18 @@ public final class RequestState {
 
     /** Reports an expiry and returns it to be thrown. */
     public DeadlineExceededException report(DeadlineExceededException expiry) {
+        Origin source = origin;
+        if (source != null && handler.isAtDoor() && route().equals(UNMATCHED)) {
+            route = source.expectedRoute();
+        }
         lastExpiry = expiry;
+        setbacks.lostResult();
         runtime.events().expired(this, expiry);
         return expiry;
     }
 
     boolean isEnforcing() {
         return enforcing;
-    }
-
-    void spare(Phase phase, boolean refusal) {
-        if (spared == null) {
-            spared = new Spared(phase, refusal);
-        }
-    }
-
-    void spareAnswer() {
-        answerSpared = true;
     }
 
     /** What the request's state makes of a {@code deadline} that came with it, counted from its arrival. */
@@ -346,6 +349,11 @@ public final class RequestState {
 
         enforcedNanos = enforced;
         firstUses = CallStacks.firstUses();
+    }
+
+    /** Whether {@code limit} is the whole budget that the request came with. */
+    boolean isWholeBudget(Duration limit) {
+        return limit.toNanos() == enforcedNanos;
     }
 
     /** Whether the request came with a deadline that is enforced, or was told to finish in place of one. */

@@ -7,6 +7,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * that takes a timeout, or gives {@link #onExpiry} a way to abort. Then it calls {@link #end()}.
  */
 public final class Step extends StepLimit {
+
+    /** A kind of wait is worth naming in reports once it has taken this part of the budget. */
+    private static final double SLOW_SHARE = 0.25;
 
     /** Whether an enclosing step began before this one, and so needs to know of it. */
     private final boolean inner;
@@ -23,6 +27,7 @@ public final class Step extends StepLimit {
 
     private @Nullable Runnable abort;
     private Clock.@Nullable Alarm alarm;
+    private volatile @Nullable Supplier<String> subject;
     private boolean ended;
     private boolean charged;
     private long spent;
@@ -50,7 +55,7 @@ public final class Step extends StepLimit {
         if (step.isObserved()) {
             long observed = step.observedAllowance();
             if (step.isSpent(observed) || step.wouldBeTooShort(observed)) {
-                step.request.spare(rules.phase(), !step.isSpent(observed));
+                step.request.setbacks().spare(rules.phase(), !step.isSpent(observed));
             }
         }
         return step;
@@ -70,6 +75,16 @@ public final class Step extends StepLimit {
         } else if (alarm == null && arm(limit()) && inner) {
             request.nesting().armed();
         }
+    }
+
+    /** Says what the step runs or calls, in words that are safe to show. It is asked only if the step is slow or cut. */
+    public void about(@Nullable Supplier<String> subject) {
+        this.subject = subject;
+    }
+
+    /** Keeps an error that the step has met, in words that are safe to show, so that a later expiry does not hide it. */
+    public void noteFailure(String failure) {
+        request.timeSpent().noteFailure(rules, failure);
     }
 
     /** Whether the timer has aborted the step. */
@@ -101,10 +116,13 @@ public final class Step extends StepLimit {
     /** Reports that the step ran out of time, and returns the exception to throw. */
     public DeadlineExceededException expired(@Nullable Throwable cause) {
         Duration length = lengthOfLimit();
-        String time = chargeAndDescribe();
+        chargeAndNote(true);
         StepRules blamed = request.nesting().rulesAtExpiryOf(this);
         budget.noteExpiry();
-        DeadlineExceededException expiry = Expiries.expired(blamed, length, time, cause);
+        // An inner step that is still on its way up has not been counted yet, so its time would pass for the handler's.
+        DeadlineExceededException expiry = blamed.equals(rules)
+                ? Expiries.expired(request, rules, length, cause)
+                : Expiries.expired(blamed.phase(), blamed.phaseName(), length, request.describeTime(), cause);
         if (budget.isSetByCaller() && !isLimitedByTimeout()) {
             Expiries.noteSetByCaller(expiry);
         }
@@ -116,7 +134,8 @@ public final class Step extends StepLimit {
 
     /** Reports that the step was turned away with time left, and returns the exception to throw. */
     public DeadlineExceededException refused() {
-        String time = chargeAndDescribe();
+        chargeAndNote(false);
+        String time = request.describeTime();
         String reason = "the work cannot finish within its budget of "
                 + budget.granted().toMillis() + " ms";
         return request.report(
@@ -140,7 +159,7 @@ public final class Step extends StepLimit {
     /** Notes that a limit would have refused the step, had it been enforced. */
     public void spareRefusal() {
         if (!mustFinish()) {
-            request.spare(rules.phase(), true);
+            request.setbacks().spare(rules.phase(), true);
         }
     }
 
@@ -149,10 +168,19 @@ public final class Step extends StepLimit {
         return isObserved() && !cut && elapsed() >= observedLimit();
     }
 
-    private synchronized String chargeAndDescribe() {
+    private synchronized void chargeAndNote(boolean withSite) {
         decided = true;
         charge();
-        return request.describeTime();
+        if (isWait()) {
+            note(withSite);
+        }
+    }
+
+    /** Only a thread that has waited for the step has the application's code on its stack. */
+    private void note(boolean withSite) {
+        Supplier<String> about = subject;
+        boolean waited = withSite && rules.phase() != Phase.ARRIVAL && thread.equals(Thread.currentThread());
+        request.timeSpent().note(rules, spent, about == null ? null : about.get(), waited ? new Throwable() : null);
     }
 
     /** Books the step's time to the request, once. An enclosing step's time is that of the steps inside it. */
@@ -165,13 +193,16 @@ public final class Step extends StepLimit {
             request.handler().threads().handlerStepEnded();
         }
         spent = elapsed();
-        request.timeSpent().add(rules, spent);
+        if (request.timeSpent().add(rules, startNanos(), spent, Nanos.share(budget.grantedNanos(), SLOW_SHARE))
+                && isWait()) {
+            note(true);
+        }
         if (!cut) {
             bookLateness(spent);
         }
         accountFor(startNanos() + spent);
         if (hasOutlastedObservedLimit()) {
-            request.spare(rules.phase(), false);
+            request.setbacks().spare(rules.phase(), false);
         }
     }
 
@@ -180,7 +211,12 @@ public final class Step extends StepLimit {
         long left = budget.hasImposedDeadline() && isEnforcing() ? budget.imposedRemainingAt(startNanos()) : UNLIMITED;
         if (nanos > left) {
             request.lateness().use(nanos - Math.max(left, 0));
-            request.lateness().explain(nanos - left, reasonForOutrunning(nanos));
+            FinishReason reason = reasonForOutrunning(nanos);
+            if (left < 0 && request.isSafe() && reason == FinishReason.LATE_NOT_STUCK) {
+                // The step was allowed its own time, but is not why the request was late before it.
+                request.lateness().explain(-left, FinishReason.OWN_CODE);
+            }
+            request.lateness().explain(nanos - left, reason);
         }
     }
 

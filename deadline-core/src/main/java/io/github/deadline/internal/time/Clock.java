@@ -19,6 +19,11 @@ public interface Clock {
     /** Runs {@code task} no earlier than {@code atNanos}. It shares a thread with all alarms and must not block. */
     Alarm arm(long atNanos, Runnable task);
 
+    /** As {@link #arm}, for a task that only measures and ends no wait. */
+    default Alarm watch(long atNanos, Runnable task) {
+        return arm(atNanos, task);
+    }
+
     /** A task that waits for its time. */
     interface Alarm {
 

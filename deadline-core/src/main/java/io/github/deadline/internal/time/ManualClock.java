@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class ManualClock implements Clock {
 
-    private record Pending(long dueAfter, long order, Runnable task) {}
+    private record Pending(long dueAfter, long order, boolean endsWait, Runnable task) {}
 
     private final NavigableSet<Pending> pending =
             new TreeSet<>(Comparator.comparingLong(Pending::dueAfter).thenComparingLong(Pending::order));
@@ -30,8 +30,17 @@ public class ManualClock implements Clock {
     }
 
     @Override
-    public synchronized Alarm arm(long atNanos, Runnable task) {
-        Pending alarm = new Pending(atNanos - origin, armed++, task);
+    public Alarm arm(long atNanos, Runnable task) {
+        return add(atNanos, true, task);
+    }
+
+    @Override
+    public Alarm watch(long atNanos, Runnable task) {
+        return add(atNanos, false, task);
+    }
+
+    private synchronized Alarm add(long atNanos, boolean endsWait, Runnable task) {
+        Pending alarm = new Pending(atNanos - origin, armed++, endsWait, task);
         pending.add(alarm);
         return () -> cancel(alarm);
     }
@@ -49,7 +58,7 @@ public class ManualClock implements Clock {
 
     /** How many waits are armed to end with a deadline. */
     public synchronized int pendingAlarms() {
-        return pending.size();
+        return (int) pending.stream().filter(Pending::endsWait).count();
     }
 
     private synchronized void cancel(Pending alarm) {

@@ -74,6 +74,7 @@ final class BoundedConnection extends Forwarding<Connection> {
     private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, Sql prepared) {
         boolean updatable = Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE);
         return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, session, prepared, updatable)
+                .preparedFrom(args)
                 .proxy(method.getReturnType());
     }
 

@@ -20,6 +20,9 @@ final class BoundedStatement extends Forwarding<Statement> {
     private @Nullable SqlKind batch;
     private boolean queried;
 
+    /** The prepared text, or the latest that was run or added to a batch. */
+    private @Nullable String text;
+
     /** The latest result set, and the stand-in that is given for it each time that it is asked for. */
     private @Nullable ResultSet rows;
 
@@ -57,7 +60,19 @@ final class BoundedStatement extends Forwarding<Statement> {
         };
     }
 
+    BoundedStatement preparedFrom(Object[] args) {
+        keepText(args);
+        return this;
+    }
+
+    private void keepText(Object[] args) {
+        if (args.length > 0 && args[0] instanceof String given) {
+            text = given;
+        }
+    }
+
     private SqlKind kindOf(Object[] args) throws SQLException {
+        keepText(args);
         return session.kindOf(args.length == 0 ? prepared : session.classify(args[0], false));
     }
 
@@ -66,7 +81,12 @@ final class BoundedStatement extends Forwarding<Statement> {
         if (updatable && queried) {
             session.bypassed();
         }
-        return session.execute(kind, target, () -> forward(method, args));
+        session.running(text);
+        try {
+            return session.execute(kind, target, () -> forward(method, args));
+        } finally {
+            session.running(null);
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // Callers keep result sets in maps, by identity.

@@ -15,6 +15,7 @@ import io.github.deadline.internal.policy.admission.Ticket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every acquire from one pool, and every release to it, passes through here. */
@@ -26,6 +27,7 @@ final class ConnectionProvider implements PoolState {
     private final PoolAdapter pool;
     private final BudgetRuntime runtime;
     private final @Nullable Gate gate;
+    private final Supplier<String> subject = this::describe;
 
     ConnectionProvider(String name, PoolAdapter pool, BudgetRuntime runtime, @Nullable Admission admission) {
         this.name = name;
@@ -92,10 +94,20 @@ final class ConnectionProvider implements PoolState {
         return new SQLTransientConnectionException(name + " - " + expiry.getMessage(), expiry);
     }
 
+    private String describe() {
+        String failure = connectFailure();
+        return name
+                + (failure != null
+                        ? " cannot connect: " + failure
+                        : " with " + active() + " of " + size() + " connections in use");
+    }
+
     private Loan lend(Step step) throws SQLException {
+        step.about(subject);
         Ticket ticket = gate == null ? null : gate.enter(step, pool.timeoutNanos());
         Connection connection = borrow(step, ticket);
         long acquired = waited(step.startNanos(), PoolOutcome.ACQUIRED);
+        runtime.events().poolLent(name, step.budget());
         return new Loan(connection, (sound, sqlNanos) -> {
             try {
                 pool.giveBack(connection, sound);
@@ -167,5 +179,10 @@ final class ConnectionProvider implements PoolState {
     @Override
     public int size() {
         return pool.size();
+    }
+
+    @Override
+    public @Nullable String connectFailure() {
+        return pool.connectFailure();
     }
 }

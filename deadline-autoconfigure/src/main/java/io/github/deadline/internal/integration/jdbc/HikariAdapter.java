@@ -41,6 +41,7 @@ final class HikariAdapter implements PoolAdapter {
 
     private final HikariDataSource source;
     private final Executor workers = Workers.create("borrow", MOST_WORKERS, new SynchronousQueue<>());
+    private final ConnectFailures failures = new ConnectFailures();
     private volatile long provenAt = System.nanoTime() - PROOF_NANOS;
 
     private HikariAdapter(HikariDataSource source) {
@@ -68,6 +69,26 @@ final class HikariAdapter implements PoolAdapter {
 
     @Override
     public @Nullable Connection borrow(Step step, long queuedNanos) throws SQLException {
+        try {
+            Connection connection = borrowWithin(step, queuedNanos);
+            if (connection != null) {
+                failures.borrowed();
+            }
+            return connection;
+        } catch (SQLException e) {
+            failures.note(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable String connectFailure() {
+        String failure = failures.last();
+        HikariPoolMXBean pool = failure == null ? null : source.getHikariPoolMXBean();
+        return pool != null && pool.getIdleConnections() > 0 ? null : failure;
+    }
+
+    private @Nullable Connection borrowWithin(Step step, long queuedNanos) throws SQLException {
         if ((!step.isBounded() && queuedNanos == 0) || source.isClosed()) {
             return source.getConnection();
         }
@@ -93,6 +114,7 @@ final class HikariAdapter implements PoolAdapter {
                 }
                 // More is left only if the step grew meanwhile: its request has written, or has ended normally.
                 if (step.remainingNanos() < MILLISECOND) {
+                    failures.note(e);
                     throw step.expired(e);
                 }
             }
@@ -125,12 +147,30 @@ final class HikariAdapter implements PoolAdapter {
             return borrowHere(step, queuedNanos);
         }
         Connection connection = await(handOver, step);
-        if (connection != null && source.getLeakDetectionThreshold() > 0) {
+        if (connection == null) {
+            throw step.expired(askWhyEmpty());
+        }
+        if (source.getLeakDetectionThreshold() > 0) {
             // A leak report must show the application's stack, not the worker's.
             connection.close();
             return borrowHere(step, queuedNanos);
         }
         return connection;
+    }
+
+    /** HikariCP tells why it cannot connect only when a wait ends, and the worker's has not. Null if it may be able to. */
+    private @Nullable SQLException askWhyEmpty() {
+        if (!source.isAllowPoolSuspension()
+                && source.getHikariPoolMXBean() instanceof HikariPool pool
+                && pool.getTotalConnections() == 0) {
+            try {
+                pool.getConnection(0).close();
+            } catch (SQLException e) {
+                failures.note(e);
+                return e;
+            }
+        }
+        return null;
     }
 
     private void borrowFor(CompletableFuture<Connection> handOver, long queuedNanos) {
@@ -143,7 +183,10 @@ final class HikariAdapter implements PoolAdapter {
             }
         } catch (SQLTransientConnectionException e) {
             handOver.completeExceptionally(queuedNanos == 0 ? e : forWholeWait(e));
-        } catch (SQLException | RuntimeException | Error e) {
+        } catch (SQLException e) {
+            failures.note(e);
+            handOver.completeExceptionally(e);
+        } catch (RuntimeException | Error e) {
             handOver.completeExceptionally(e);
         }
     }

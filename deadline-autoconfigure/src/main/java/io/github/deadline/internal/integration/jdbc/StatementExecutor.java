@@ -12,6 +12,7 @@ import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.shape.SqlShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
@@ -22,6 +23,7 @@ import io.github.deadline.internal.policy.sql.StatementRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The write rules for one borrowed connection. The budget is read at each call, since a connection can outlast it. */
@@ -36,6 +38,7 @@ final class StatementExecutor {
     private final SessionState state = new SessionState();
     private final SqlJudge judge;
     private long sqlNanos;
+    private @Nullable Supplier<String> subject;
     private @Nullable DeadlineExceededException lastExpiry;
 
     StatementExecutor(Connection connection, BudgetRuntime runtime, Canceller canceller, Catalogue catalogue) {
@@ -79,6 +82,13 @@ final class StatementExecutor {
         }
         boolean mysql = link.driver().speaksMysql();
         return prepared ? SqlClassifier.classifyPrepared(text, mysql) : SqlClassifier.classify(text, mysql);
+    }
+
+    /** Gives reports the text of the statement that is about to run, or null once it has. */
+    void running(@Nullable String sql) {
+        subject = sql == null
+                ? null
+                : () -> SqlShape.of(sql, link.driver() == Driver.POSTGRESQL || link.driver() == Driver.H2);
     }
 
     /** What {@code sql} will do if it is run now. */
@@ -339,6 +349,7 @@ final class StatementExecutor {
     }
 
     private boolean end(Step step) {
+        step.about(subject);
         boolean cut = step.end();
         sqlNanos += step.spentNanos();
         return cut;

@@ -149,6 +149,16 @@ public final class DeadlineResilience4jAutoConfiguration {
         }
     }
 
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(value = Mono.class, name = ReactiveCloudFallbacks.FACTORY)
+    static class ReactiveCloudBreakers {
+
+        @Bean
+        static ReactiveCloudFallbacks deadlineReactiveCloudFallbacks(Switches switches) {
+            return new ReactiveCloudFallbacks(switches);
+        }
+    }
+
     /** Each has its own condition, since Spring Cloud's starters leave the bulkhead module out. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass({TimeLimiterAspectExt.class, TimeLimiterOperator.class, Mono.class, ProceedingJoinPoint.class})

@@ -17,6 +17,11 @@ record CallOrigin(HttpCall call, String method, Route settings, Terms terms, Rou
     }
 
     @Override
+    public @Nullable String expectedRoute() {
+        return names.expected(method, call.path());
+    }
+
+    @Override
     public @Nullable String configuredRoute() {
         return settings.name();
     }

@@ -17,6 +17,7 @@ public final class InboundPolicy {
     private final BudgetRuntime runtime;
     private final Routes routes;
     private final CallerHeaders headers;
+    private final StackSampler sampler;
     private final RouteNames names = new RouteNames();
 
     /**
@@ -30,8 +31,15 @@ public final class InboundPolicy {
             InstantSource wallClock,
             boolean peerHidden) {
         this.runtime = runtime;
+        this.sampler = new StackSampler(runtime.clock());
         this.routes = new Routes(properties, exemptPaths);
         this.headers = new CallerHeaders(properties, runtime, wallClock, peerHidden);
+    }
+
+    /** Names the route of a request that is turned away before it has a handler. */
+    public InboundPolicy naming(HandlerPatterns patterns) {
+        names.expectFrom(patterns);
+        return this;
     }
 
     /** {@code arrivalNanos} is when the server took the request, on the runtime's clock, if that was earlier. */
@@ -50,6 +58,6 @@ public final class InboundPolicy {
         long asked = route.cap(terms.enforcedNanos());
         long enforced = asked != Nanos.UNLIMITED || terms.finish() ? asked : route.defaultNanos();
         Budget budget = Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos()));
-        return new InboundRequest(call, route, budget, asked != Nanos.UNLIMITED && !request.isSafe());
+        return new InboundRequest(call, route, sampler, budget, asked != Nanos.UNLIMITED && !request.isSafe());
     }
 }

@@ -30,26 +30,26 @@ public final class InboundRequest {
     private static final Log LOG = LogFactory.getLog(InboundRequest.class);
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
 
-    /** A cut takes a moment, so a request that ends this soon after its deadline has not outrun it. */
-    private static final long ON_TIME = 50 * Nanos.MILLISECOND;
-
     private final HttpCall call;
     private final Route route;
     private final boolean callerAsksEffects;
     private final Budget budget;
     private final boolean hasDeadline;
+    private final @Nullable AnswerWatch watch;
 
     private volatile @Nullable Step handling;
     private volatile @Nullable ObservedWait observed;
     private volatile @Nullable Runnable onFinish;
     private volatile boolean brokenOff;
 
-    InboundRequest(HttpCall call, Route route, Budget budget, boolean callerAsksEffects) {
+    InboundRequest(HttpCall call, Route route, StackSampler sampler, Budget budget, boolean callerAsksEffects) {
         this.callerAsksEffects = callerAsksEffects && budget.isEnforced();
         this.call = call;
         this.route = route;
         this.budget = budget;
         this.hasDeadline = budget.isEnforced();
+        long due = budget.request().isToldToFinish() ? route.defaultNanos() : budget.grantedNanos();
+        this.watch = due == Nanos.UNLIMITED ? null : new AnswerWatch(budget.request(), due, sampler);
     }
 
     public Budget budget() {
@@ -64,6 +64,11 @@ public final class InboundRequest {
     /** The id of the request's trace, or null without tracing. It holds only letters, digits, '_' and '-'. */
     public @Nullable String traceId() {
         return TraceIds.of(call.observation());
+    }
+
+    /** The chosen handler, as Spring's handler mapping gave it. */
+    public @Nullable Object handler() {
+        return call.handler();
     }
 
     /** Whether the route is exempt, as actuator paths are. */
@@ -95,6 +100,7 @@ public final class InboundRequest {
      * Where the budget is only measured, the cut is noted instead.
      */
     public void whenDue(Executor executor, Consumer<Step> abort) {
+        startWatching();
         if (observed == null && budget.isObserved()) {
             observed = ObservedWait.begin(budget, HANDLING);
         }
@@ -112,6 +118,15 @@ public final class InboundRequest {
     /** Call it after the last filter: until then, any request may be turned away. */
     public void enterHandler() {
         budget.request().handler().begin(budget.grantedNanos() != Nanos.UNLIMITED);
+        if (budget.request().handler().thread() != null) {
+            startWatching();
+        }
+    }
+
+    private void startWatching() {
+        if (watch != null) {
+            watch.start();
+        }
     }
 
     /** Whether the caller sent a budget with an unsafe request, and so would like to hear that it wrote nothing. */
@@ -178,7 +193,8 @@ public final class InboundRequest {
         Duration granted = Duration.ofNanos(budget.grantedNanos());
         return callees.isRefusal()
                 ? Expiries.refusedByCallee(granted)
-                : Expiries.expired(Phase.HTTP, granted, budget.request().describeTime(), null);
+                : Expiries.expired(
+                        budget.request(), budget.request().timeSpent().lastCall(), granted, null);
     }
 
     /** Gives up a request whose response has begun. Nothing more may be written to it. */
@@ -202,12 +218,16 @@ public final class InboundRequest {
     }
 
     private void reportLateness(RequestState request) {
-        long granted = request.isToldToFinish() ? route.defaultNanos() : budget.grantedNanos();
-        if (granted == Nanos.UNLIMITED || !(hasDeadline || request.isToldToFinish())) {
+        long late = watch == null ? 0 : watch.end();
+        if (late == 0) {
             return;
         }
-        long late = request.runtime().clock().nanoTime() - request.arrivalNanos() - granted;
-        FinishReason reason = late > ON_TIME ? request.reasonForLateness(late) : null;
+        FinishReason reason = request.reasonForLateness(late);
+        boolean enforced = (hasDeadline && request.spared() == null) || request.isToldToFinish();
+        if (reason == FinishReason.OWN_CODE && !enforced) {
+            reason = FinishReason.OBSERVED;
+        }
+        request.setbacks().endedLate(reason);
         if (reason != null) {
             request.runtime().events().outran(request, reason, late);
         }
@@ -233,6 +253,9 @@ public final class InboundRequest {
         }
         RequestState request = budget.request();
         reportLateness(request);
+        if (request.setbacks().isLate() || request.setbacks().wentWithout() || request.lastExpiry() != null) {
+            request.runtime().events().requestTroubled(budget, status);
+        }
         request.finish();
         request.runtime().events().requestFinished(budget, status);
     }

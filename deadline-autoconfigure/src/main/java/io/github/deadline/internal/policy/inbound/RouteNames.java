@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableMap;
 import io.github.deadline.properties.RouteProperties;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Names such as {@code GET /orders/{id}}. They are kept, or each request would build and hash its own. */
 final class RouteNames {
@@ -16,6 +17,18 @@ final class RouteNames {
 
     /** A caller can make up any number of methods. */
     private final OfMethod other = new OfMethod("OTHER");
+
+    private volatile HandlerPatterns handlers = (method, path) -> null;
+
+    void expectFrom(HandlerPatterns patterns) {
+        handlers = patterns;
+    }
+
+    @Nullable
+    String expected(String method, String path) {
+        String pattern = handlers.match(method, path);
+        return pattern == null ? null : of(method, pattern);
+    }
 
     String of(String method, String pattern) {
         return methods.getOrDefault(method, other).name(pattern);

@@ -7,6 +7,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.policy.retry.FailureClassifier;
 import io.github.deadline.internal.policy.retry.SentCall;
+import io.github.deadline.internal.policy.shape.FailureShape;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.github.deadline.internal.policy.wire.WireFormat;
 import java.net.SocketTimeoutException;
@@ -43,6 +44,7 @@ public final class Attempt {
         this.call = call;
         this.oversight = oversight;
         this.step = oversight.step();
+        step.about(call.subject());
         this.outcome = new AtomicReference<>(call.isSafe() ? Writes.Outcome.DISCARDED : null);
     }
 
@@ -142,6 +144,9 @@ public final class Attempt {
             return cut();
         }
         lifted = true;
+        if (failure != null) {
+            step.noteFailure(FailureShape.ofCall(failure));
+        }
         oversight.ended(true, false);
         settle(Replies.outcome(failure));
         return null;

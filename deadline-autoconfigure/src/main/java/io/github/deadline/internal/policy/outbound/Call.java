@@ -8,10 +8,12 @@ import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.policy.retry.SentCall;
 import io.github.deadline.internal.policy.retry.Target;
+import io.github.deadline.internal.policy.shape.CallShape;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.github.deadline.internal.policy.wire.HttpMethods;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -143,6 +145,13 @@ public final class Call {
         return proxied;
     }
 
+    /** What reports show of the call, if it is one over HTTP. */
+    @Nullable
+    Supplier<String> subject() {
+        Target asked = target;
+        return asked == null ? null : () -> CallShape.of(method, asked.path());
+    }
+
     public StepRules rules() {
         StepRules rules = dependency.rules(!safe);
         return phaseName == null ? rules : rules.withPhaseName(phaseName);
@@ -170,6 +179,9 @@ public final class Call {
 
     void countAttempt(boolean repeatsEarlierCall) {
         boolean retry = attempts.incrementAndGet() > 1 || repeatsEarlierCall;
+        if (retry) {
+            budget.request().setbacks().retried();
+        }
         budget.request().runtime().events().attemptSent(dependency.name(), budget.request(), retry);
     }
 }

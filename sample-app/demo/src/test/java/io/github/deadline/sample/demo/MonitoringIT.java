@@ -84,6 +84,7 @@ class MonitoringIT {
 
     private static void troubleThePool(Shop shop) {
         shop.inventory().database(Duration.ofMillis(200), 1);
+        Http.get(shop.inventory(), shop.arena().event(), BUDGET, "10", "Deadline-Enforce", "false");
         Customers customers = new Customers(shop.inventory(), Duration.ofMillis(700), Duration.ofSeconds(60));
         Stream.generate(() -> customers.get(shop.arena().event()))
                 .limit(20)

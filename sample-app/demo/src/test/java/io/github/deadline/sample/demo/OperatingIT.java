@@ -49,7 +49,7 @@ class OperatingIT {
 
     @Test
     void theDeadlineEndpointShowsCoverageAndSuggestsBudgets() throws IOException {
-        for (int i = 0; i < 25; i++) {
+        for (int i = 0; i < 30; i++) {
             Http.get(inventory, event, BUDGET, "30000");
         }
 

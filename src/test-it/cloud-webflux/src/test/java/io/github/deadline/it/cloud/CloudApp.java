@@ -53,6 +53,11 @@ class CloudApp {
                             reply -> Mono.just("500 " + reply.getResponseBodyAsString()));
         }
 
+        @GetMapping("/stand-in")
+        String standIn() {
+            return "stand-in";
+        }
+
         @GetMapping("/query/{how}")
         Mono<Long> query(@PathVariable String how) {
             Callable<Long> query = () -> jdbc.queryForObject(ENDLESS_QUERY, Long.class);
