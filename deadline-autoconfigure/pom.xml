@@ -124,6 +124,52 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- R2DBC, without its dependencies. src/test-it runs it on both Boot lines. -->
+    <dependency>
+      <groupId>io.r2dbc</groupId>
+      <artifactId>r2dbc-spi</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.r2dbc</groupId>
+      <artifactId>r2dbc-pool</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>r2dbc-postgresql</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb</groupId>
+      <artifactId>r2dbc-mariadb</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Resilience4j -->
     <dependency>
       <groupId>io.github.resilience4j</groupId>
@@ -442,6 +488,10 @@
             <exclude>org.springframework.boot:spring-boot-restclient</exclude>
             <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
             <exclude>org.springframework.boot:spring-boot-webclient</exclude>
+            <exclude>io.r2dbc:r2dbc-spi</exclude>
+            <exclude>io.r2dbc:r2dbc-pool</exclude>
+            <exclude>org.postgresql:r2dbc-postgresql</exclude>
+            <exclude>org.mariadb:r2dbc-mariadb</exclude>
             <exclude>org.springframework.cloud:spring-cloud-commons</exclude>
             <exclude>org.springframework.cloud:spring-cloud-context</exclude>
             <exclude>org.springframework.cloud:spring-cloud-loadbalancer</exclude>

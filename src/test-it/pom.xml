@@ -165,6 +165,8 @@
         <module>harm-webflux/boot4</module>
         <module>plain/boot3</module>
         <module>plain/boot4</module>
+        <module>r2dbc/boot3</module>
+        <module>r2dbc/boot4</module>
         <module>testing/boot3</module>
         <module>testing/boot4</module>
         <module>retries/boot3</module>

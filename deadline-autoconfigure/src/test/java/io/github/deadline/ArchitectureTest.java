@@ -47,6 +47,9 @@ class ArchitectureTest {
             "webclient",
             "webflux");
 
+    /** The SPI has no transactions that roll back, so R2DBC shares the policy that JDBC uses. */
+    private static final Set<String> ON_THE_SQL_RULES = Set.of("r2dbc");
+
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(
@@ -72,7 +75,8 @@ class ArchitectureTest {
     void newerIntegrationsUseOnlyTheApiTheSpiAndSupport() {
         List<String> violations = MAIN.stream()
                 .filter(type -> part(type).get(0).equals("integration"))
-                .filter(type -> !OLDER_THAN_THE_SPI.contains(part(type).get(1)))
+                .filter(type -> !OLDER_THAN_THE_SPI.contains(part(type).get(1))
+                        && !ON_THE_SQL_RULES.contains(part(type).get(1)))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !isOpenTo(use.getOriginClass(), use.getTargetClass()))

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.CatalogueSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,13 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class KillTarget {
 
     private static final Log LOG = LogFactory.getLog(KillTarget.class);
-
-    /** The server, and the address and port that the session came from. A user may read this of their own. */
-    private static final String DESCRIBE = "select concat_ws(' ', id, host, @@hostname, @@port, @@server_id)"
-            + " from information_schema.processlist where id = ";
-
-    /** How many connections one cancel opens in search of the session's server. */
-    private static final int MOST_TRIES = 8;
 
     /** One entry for each open session, which goes when the driver drops that. */
     private static final Map<Object, KillTarget> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
@@ -55,8 +49,7 @@ final class KillTarget {
         long id = session.threadId();
         String description = null;
         try (Statement statement = session.connection().createStatement()) {
-            // The ids differ behind a proxy that speaks SQL, which may lend the server's session to other clients.
-            description = describe(statement, id + " and id = connection_id()");
+            description = describe(statement, CatalogueSql.ownSession(id));
         } catch (SQLException failure) {
             // If the connection is broken, the application's statement finds that out in a way that the pool sees.
             LOG.debug("Could not identify a session, so it will be closed in place of a cancel", failure);
@@ -68,10 +61,10 @@ final class KillTarget {
 
     /** Returns once the session's server has been told, and throws if that server was not found. */
     void cancel(Statement running) throws SQLException {
-        for (int tries = 0; description != null && tries < MOST_TRIES; tries++) {
+        for (int tries = 0; description != null && tries < CatalogueSql.MOST_SEARCHES; tries++) {
             try (Connection other = address.connect();
                     Statement statement = other.createStatement()) {
-                if (description.equals(describe(statement, Long.toString(threadId)))) {
+                if (description.equals(describe(statement, CatalogueSql.session(threadId)))) {
                     statement.execute("kill query " + threadId);
                     address.cancelled(running);
                     return;
@@ -81,8 +74,8 @@ final class KillTarget {
         throw new SQLException("Found no server that is sure to hold session " + threadId);
     }
 
-    private static @Nullable String describe(Statement statement, String id) throws SQLException {
-        try (ResultSet row = statement.executeQuery(DESCRIBE + id)) {
+    private static @Nullable String describe(Statement statement, String query) throws SQLException {
+        try (ResultSet row = statement.executeQuery(query)) {
             return row.next() ? row.getString(1) : null;
         }
     }

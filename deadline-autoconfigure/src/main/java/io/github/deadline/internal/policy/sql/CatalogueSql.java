@@ -2,8 +2,11 @@ package io.github.deadline.internal.policy.sql;
 
 import java.util.List;
 
-/** The queries that ask a database what it declares of its routines and tables. Each has one parameter. */
+/** The queries that ask a database about its routines, tables and sessions. */
 public final class CatalogueSql {
+
+    /** How many connections one cancel opens in search of the server that holds a MySQL session. */
+    public static final int MOST_SEARCHES = 8;
 
     /** Names the tables of a MySQL schema whose engine cannot roll back. */
     public static final String TABLES_WITHOUT_ROLLBACK = """
@@ -29,6 +32,17 @@ public final class CatalogueSql {
             "select is_deterministic <> 'YES' from information_schema.routines where lower(routine_name) = ?";
 
     private CatalogueSql() {}
+
+    /** Describes a MySQL session by its server, and the address and port that it came from. A user may read their own. */
+    public static String session(long id) {
+        return "select concat_ws(' ', id, host, @@hostname, @@port, @@server_id)"
+                + " from information_schema.processlist where id = " + id;
+    }
+
+    /** As {@link #session}, from within. It gives no row behind a SQL proxy, which may lend the session to others. */
+    public static String ownSession(long id) {
+        return session(id) + " and id = connection_id()";
+    }
 
     /** Gives a row for every routine of a name that is not built in, which says whether it may write. */
     public static String routines(Dialect dialect) {

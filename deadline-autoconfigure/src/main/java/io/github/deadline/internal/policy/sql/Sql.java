@@ -22,7 +22,7 @@ public record Sql(SqlKind kind, List<Name> calls, List<Name> tables, boolean cha
     public record Name(@Nullable String qualifier, String name, boolean procedure) {}
 
     /** Whether it reads what the statement before it left, so that no query may come between the two. */
-    boolean dependsOnLastStatement() {
+    public boolean dependsOnLastStatement() {
         return calls.stream().anyMatch(call -> SqlWords.ABOUT_LAST_STATEMENT.contains(call.name));
     }
 }

@@ -41,6 +41,7 @@ public final class Switches {
             "gateway",
             "jdbc",
             "load-balancer",
+            "r2dbc",
             "resilience4j",
             "restclient",
             "resttemplate",

@@ -1,0 +1,35 @@
+package io.github.deadline.internal.integration.r2dbc;
+
+import io.github.deadline.internal.policy.sql.Sql;
+import io.r2dbc.spi.Batch;
+import io.r2dbc.spi.Result;
+import java.util.ArrayList;
+import java.util.List;
+import org.reactivestreams.Publisher;
+
+/** A batch whose execution goes through the {@link StatementExecutor}. */
+final class BoundedBatch implements Batch {
+
+    private final Batch target;
+    private final StatementExecutor session;
+    private final List<Sql> statements = new ArrayList<>();
+
+    BoundedBatch(Batch target, StatementExecutor session) {
+        this.target = target;
+        this.session = session;
+    }
+
+    @Override
+    public Batch add(String sql) {
+        target.add(sql);
+        statements.add(session.classify(sql));
+        return this;
+    }
+
+    @Override
+    public Publisher<? extends Result> execute() {
+        return statements.isEmpty()
+                ? target.execute()
+                : session.execute(List.copyOf(statements), false, target.execute());
+    }
+}

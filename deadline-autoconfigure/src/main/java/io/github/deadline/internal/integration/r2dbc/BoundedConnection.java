@@ -1,0 +1,176 @@
+package io.github.deadline.internal.integration.r2dbc;
+
+import io.r2dbc.spi.Batch;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.ConnectionMetadata;
+import io.r2dbc.spi.IsolationLevel;
+import io.r2dbc.spi.Statement;
+import io.r2dbc.spi.TransactionDefinition;
+import io.r2dbc.spi.ValidationDepth;
+import io.r2dbc.spi.Wrapped;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** The connection that the application holds. It sends each call that matters to its {@link StatementExecutor}. */
+final class BoundedConnection implements Connection, Wrapped<Connection> {
+
+    private static final Log LOG = LogFactory.getLog(BoundedConnection.class);
+
+    private final Connection target;
+    private final StatementExecutor session;
+
+    /** Is told for how long the connection ran SQL, once it is back in the pool. */
+    private final LongConsumer onRelease;
+
+    BoundedConnection(Connection target, StatementExecutor session, LongConsumer onRelease) {
+        this.target = target;
+        this.session = session;
+        this.onRelease = onRelease;
+    }
+
+    /** For tidying that nobody waits for. */
+    static void inBackground(Publisher<Void> work) {
+        Disposable unused =
+                Mono.from(work).subscribe(null, failure -> LOG.debug("Could not close a connection", failure));
+    }
+
+    @Override
+    public Statement createStatement(String sql) {
+        return new BoundedStatement(target.createStatement(sql), session.classify(sql), session);
+    }
+
+    @Override
+    public Batch createBatch() {
+        return new BoundedBatch(target.createBatch(), session);
+    }
+
+    @Override
+    public Mono<Void> beginTransaction() {
+        return begin(target::beginTransaction, false);
+    }
+
+    @Override
+    public Mono<Void> beginTransaction(TransactionDefinition definition) {
+        return begin(
+                () -> target.beginTransaction(definition),
+                Boolean.TRUE.equals(definition.getAttribute(TransactionDefinition.READ_ONLY)));
+    }
+
+    /** Spring's transaction manager forgets a connection if its chain is cancelled here, as the deadline may do. */
+    private Mono<Void> begin(Supplier<Publisher<Void>> call, boolean readOnly) {
+        AtomicBoolean ended = new AtomicBoolean();
+        return session.begin(call, readOnly)
+                .doOnTerminate(() -> ended.set(true))
+                .doOnCancel(() -> {
+                    if (!ended.get() && session.isBorrowerLate()) {
+                        inBackground(close());
+                    }
+                });
+    }
+
+    @Override
+    public Mono<Void> commitTransaction() {
+        return session.commit(target::commitTransaction);
+    }
+
+    @Override
+    public Mono<Void> rollbackTransaction() {
+        return session.rollback();
+    }
+
+    /** A return to auto-commit commits what is open. */
+    @Override
+    public Mono<Void> setAutoCommit(boolean on) {
+        return on
+                ? session.commit(() -> target.setAutoCommit(true))
+                : session.change(() -> target.setAutoCommit(false));
+    }
+
+    @Override
+    public Mono<Void> createSavepoint(String name) {
+        return session.watch(() -> target.createSavepoint(name));
+    }
+
+    @Override
+    public Mono<Void> releaseSavepoint(String name) {
+        return session.tidy(() -> target.releaseSavepoint(name));
+    }
+
+    @Override
+    public Mono<Void> rollbackTransactionToSavepoint(String name) {
+        return session.tidy(() -> target.rollbackTransactionToSavepoint(name));
+    }
+
+    @Override
+    public Mono<Void> setLockWaitTimeout(Duration timeout) {
+        return session.change(() -> target.setLockWaitTimeout(timeout));
+    }
+
+    @Override
+    public Mono<Void> setStatementTimeout(Duration timeout) {
+        return session.change(() -> target.setStatementTimeout(timeout));
+    }
+
+    @Override
+    public Mono<Void> setTransactionIsolationLevel(IsolationLevel level) {
+        return session.change(() -> target.setTransactionIsolationLevel(level));
+    }
+
+    @Override
+    public Publisher<Boolean> validate(ValidationDepth depth) {
+        return depth == ValidationDepth.LOCAL ? target.validate(depth) : session.watch(() -> target.validate(depth));
+    }
+
+    @Override
+    public Mono<Void> close() {
+        return Mono.defer(() -> session.close(sqlNanos ->
+                Mono.defer(() -> Mono.from(target.close())).doOnTerminate(() -> onRelease.accept(sqlNanos))));
+    }
+
+    @Override
+    public boolean isAutoCommit() {
+        return target.isAutoCommit();
+    }
+
+    @Override
+    public ConnectionMetadata getMetadata() {
+        return target.getMetadata();
+    }
+
+    @Override
+    public IsolationLevel getTransactionIsolationLevel() {
+        return target.getTransactionIsolationLevel();
+    }
+
+    /** Gives what the pool's own connection would. */
+    @Override
+    public Connection unwrap() {
+        session.bypassed();
+        return target instanceof Wrapped<?> pooled && pooled.unwrap() instanceof Connection inner ? inner : target;
+    }
+
+    @Override
+    public <E> @Nullable E unwrap(Class<E> type) {
+        if (type.isInstance(this)) {
+            return type.cast(this);
+        }
+        E found = target instanceof Wrapped<?> pooled ? pooled.unwrap(type) : null;
+        if (found instanceof Connection) {
+            session.bypassed();
+        }
+        return found;
+    }
+
+    @Override
+    public String toString() {
+        return target.toString();
+    }
+}

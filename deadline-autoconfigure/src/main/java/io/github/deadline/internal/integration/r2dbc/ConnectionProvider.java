@@ -1,0 +1,87 @@
+package io.github.deadline.internal.integration.r2dbc;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Events.PoolOutcome;
+import io.github.deadline.internal.budget.Events.PoolState;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.r2dbc.pool.ConnectionPool;
+import io.r2dbc.pool.PoolMetrics;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.R2dbcException;
+import io.r2dbc.spi.R2dbcTimeoutException;
+import java.util.function.ToIntFunction;
+import org.reactivestreams.Publisher;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoOperator;
+
+/** Every acquire from one pool, and every release to it, passes through here. */
+final class ConnectionProvider implements PoolState {
+
+    private final String name;
+    private final ConnectionPool pool;
+    private final Driver driver;
+    private final BudgetRuntime runtime;
+    private final Catalogue catalogue;
+
+    ConnectionProvider(String name, ConnectionPool pool, Driver driver, BudgetRuntime runtime) {
+        this.name = name;
+        this.pool = pool;
+        this.driver = driver;
+        this.runtime = runtime;
+        this.catalogue = new Catalogue(runtime.clock());
+        runtime.events().poolAdded(name, this);
+    }
+
+    /** Waits for a connection from {@code source} for as long as the subscriber's budget allows. */
+    Mono<Connection> acquire(Publisher<? extends Connection> source) {
+        return new MonoOperator<Connection, Connection>(Mono.from(source)) {
+            @Override
+            public void subscribe(CoreSubscriber<? super Connection> actual) {
+                Budget budget = ReactiveBudgets.current(actual.currentContext(), runtime);
+                new Borrow(actual, ConnectionProvider.this, budget).start(source);
+            }
+        };
+    }
+
+    /** Puts a connection that has just been borrowed under the write rules. */
+    Connection lend(Connection pooled, Budget budget) {
+        long acquired = runtime.clock().nanoTime();
+        PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), runtime.clock());
+        return new BoundedConnection(
+                pooled,
+                new StatementExecutor(pooled, link, catalogue, budget),
+                sqlNanos -> runtime.events()
+                        .poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos));
+    }
+
+    void waited(long startNanos, PoolOutcome outcome) {
+        runtime.events().poolWaited(name, runtime.clock().nanoTime() - startNanos, outcome);
+    }
+
+    R2dbcException timeout(DeadlineExceededException expiry) {
+        return new R2dbcTimeoutException(name + " - " + expiry.getMessage(), expiry);
+    }
+
+    @Override
+    public int waiting() {
+        return metric(PoolMetrics::pendingAcquireSize);
+    }
+
+    @Override
+    public int active() {
+        return metric(PoolMetrics::acquiredSize);
+    }
+
+    @Override
+    public int size() {
+        return metric(PoolMetrics::getMaxAllocatedSize);
+    }
+
+    private int metric(ToIntFunction<PoolMetrics> figure) {
+        return pool.getMetrics().map(figure::applyAsInt).orElse(0);
+    }
+}

@@ -1,0 +1,325 @@
+package io.github.deadline.internal.integration.r2dbc;
+
+import static io.github.deadline.internal.policy.sql.StatementRules.CUT;
+import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
+import static io.github.deadline.internal.policy.sql.TransactionState.DOOMED;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.Dialect;
+import io.github.deadline.internal.policy.sql.SessionState;
+import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.policy.sql.SqlClassifier;
+import io.github.deadline.internal.policy.sql.SqlJudge;
+import io.github.deadline.internal.policy.sql.SqlKind;
+import io.github.deadline.internal.policy.sql.StatementRules;
+import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.R2dbcException;
+import io.r2dbc.spi.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
+
+/** Applies the write rules to one borrowed connection. Its lock guards its statements' state too. */
+final class StatementExecutor {
+
+    private final Connection connection;
+    private final PhysicalConnection link;
+    private final Catalogue catalogue;
+    private final Budget borrower;
+    private final SessionState state = new SessionState();
+    private final Transaction transaction;
+    private final SqlJudge judge;
+    private final List<Execution> running = new ArrayList<>(1);
+    private final AtomicLong sqlNanos = new AtomicLong();
+
+    private boolean closed;
+    private @Nullable DeadlineExceededException lastExpiry;
+
+    StatementExecutor(Connection connection, PhysicalConnection link, Catalogue catalogue, Budget borrower) {
+        this.connection = connection;
+        this.link = link;
+        this.catalogue = catalogue;
+        this.borrower = borrower;
+        this.transaction = new Transaction(connection, link, this);
+        this.judge = new SqlJudge(catalogue, state);
+    }
+
+    Sql classify(String sql) {
+        return SqlClassifier.classifyPrepared(sql, link.dialect() == Dialect.MYSQL);
+    }
+
+    /** Runs the statements of a batch, or one statement, which is {@code repeated} if it has several bindings. */
+    Flux<Result> execute(List<Sql> statements, boolean repeated, Publisher<? extends Result> results) {
+        return Flux.deferContextual(context -> {
+            Budget budget = budget(context);
+            if (isClosed()) {
+                // The connection may be another borrower's by now, so nothing may be cancelled on it.
+                budget.request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+                return Flux.<Result>from(results);
+            }
+            Flux<Result> run = new FluxOperator<Result, Result>(Flux.from(results)) {
+                @Override
+                public void subscribe(CoreSubscriber<? super Result> actual) {
+                    new Execution(StatementExecutor.this, link)
+                            .start(source, () -> plan(statements, repeated, budget), actual);
+                }
+            };
+            endIgnoredStatements();
+            Mono<Void> first = preparation(statements, budget);
+            return first == null ? run : call(budget, CUT, () -> first).thenMany(run);
+        });
+    }
+
+    /** For a call that is never refused or cancelled, but must not hang on a silent network. */
+    <T> Mono<T> watch(Supplier<? extends Publisher<T>> call) {
+        return Mono.deferContextual(context -> call(budget(context), CUT, call));
+    }
+
+    /** As {@link #watch}, for a setting that the pool does not put back. */
+    Mono<Void> change(Supplier<Publisher<Void>> call) {
+        return Mono.deferContextual(context -> {
+            synchronized (this) {
+                state.changed(budget(context).request());
+                transaction.state().statementEnded();
+            }
+            return watch(call);
+        });
+    }
+
+    /** As {@link #watch}, for clean-up, whose failure on a link that we severed would hide the expiry behind it. */
+    Mono<Void> tidy(Supplier<Publisher<Void>> call) {
+        return Mono.deferContextual(context -> isClosed() ? Mono.empty() : call(budget(context), UNCUT, call))
+                .onErrorComplete(failure -> link.isSevered());
+    }
+
+    Mono<Void> begin(Supplier<Publisher<Void>> call, boolean readOnly) {
+        return watch(() -> transaction.begin(call, readOnly));
+    }
+
+    Mono<Void> commit(Supplier<Publisher<Void>> call) {
+        return Mono.deferContextual(context -> call(budget(context), UNCUT, () -> transaction.commit(call)));
+    }
+
+    Mono<Void> rollback() {
+        return tidy(transaction::rollBack);
+    }
+
+    /** The borrower gets at the driver's own connection, through which anything can be written. */
+    synchronized void bypassed() {
+        state.changed(borrower.request());
+        borrower.request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+    }
+
+    /** Whether the request that borrowed the connection is out of time, or has lost its caller. */
+    boolean isBorrowerLate() {
+        return borrower.isNearlySpent();
+    }
+
+    /**
+     * Makes the connection fit for its next user, and runs {@code release}. While a statement still runs that happens
+     * later, and the result does not wait for it.
+     */
+    Mono<Void> close(LongFunction<Mono<Void>> release) {
+        synchronized (this) {
+            if (closed) {
+                return Mono.empty();
+            }
+            closed = true;
+        }
+        endIgnoredStatements();
+        Mono<Void> end = Mono.defer(this::leaveNothingBehind).then(Mono.defer(() -> release.apply(sqlNanos.get())));
+        if (link.isIdle()) {
+            // Subscribed to only once, and never cancelled.
+            return end.cache();
+        }
+        link.whenIdle(() -> BoundedConnection.inBackground(end));
+        return Mono.empty();
+    }
+
+    private Mono<Void> leaveNothingBehind() {
+        boolean retired;
+        synchronized (this) {
+            retired = state.mayBeLeftChanged();
+        }
+        Mono<Void> tidied = retired ? link.sever() : transaction.isDoomed() ? transaction.rollBack() : Mono.empty();
+        return tidied.doOnTerminate(() -> transaction.end(retired ? Outcome.DISCARDED : Outcome.UNKNOWN));
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
+    }
+
+    synchronized void began(Execution execution) {
+        running.add(execution);
+    }
+
+    synchronized void ended(Execution execution) {
+        running.remove(execution);
+    }
+
+    void end(Step step) {
+        step.end();
+        sqlNanos.addAndGet(step.spentNanos());
+    }
+
+    /** What fails on a link that an expiry ended fails because of that, even if the expiry was caught. */
+    synchronized Throwable explain(Throwable failure) {
+        if (lastExpiry == null || !link.isSevered() || Expiries.findLocal(failure) != null) {
+            return failure;
+        }
+        R2dbcException explained = Failures.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
+        explained.addSuppressed(failure);
+        return explained;
+    }
+
+    /** Under {@code block()} a chain has no budget in its context, and goes on on the driver's threads. */
+    private Budget budget(ContextView context) {
+        return context.hasKey(ReactiveBudgets.KEY) ? context.get(ReactiveBudgets.KEY) : borrower;
+    }
+
+    private void endIgnoredStatements() {
+        List<Execution> earlier;
+        synchronized (this) {
+            earlier = List.copyOf(running);
+        }
+        earlier.forEach(Execution::endIfIgnored);
+    }
+
+    /** Runs {@code work} to its end, whether or not the subscriber stays. Its step includes the wait for the line. */
+    private <T> Mono<T> call(Budget budget, StepRules rules, Supplier<? extends Publisher<T>> work) {
+        return Mono.create(sink -> {
+            endIgnoredStatements();
+            new Call<T>(this, link, budget.beginAnyway(rules), sink).start(work);
+        });
+    }
+
+    /** What must run before the statement can be judged and cancelled, or null for nothing. */
+    private @Nullable Mono<Void> preparation(List<Sql> statements, Budget budget) {
+        Mono<Void> resumption = transaction.resumption();
+        if (resumption == null && transaction.isDoomed()) {
+            return null;
+        }
+        CatalogueQueries questions = new CatalogueQueries(connection, link, catalogue);
+        boolean interposes = true;
+        for (Sql sql : statements) {
+            interposes &= !sql.dependsOnLastStatement();
+            if (SqlJudge.mayAskCatalogue(sql, budget)) {
+                questions.gather(sql);
+            }
+        }
+        return then(then(resumption, interposes && budget.isEnforced() ? link.introduction() : null), questions.ask());
+    }
+
+    private static @Nullable Mono<Void> then(@Nullable Mono<Void> first, @Nullable Mono<Void> second) {
+        return first == null || second == null ? (first == null ? second : first) : first.then(second);
+    }
+
+    private Plan plan(List<Sql> statements, boolean repeated, Budget budget) {
+        SqlKind kind = kindOf(statements.get(0), budget);
+        for (Sql next : statements.subList(1, statements.size())) {
+            kind = kind.batchedWith(kindOf(next, budget));
+        }
+        if (repeated && kind == SqlKind.DML) {
+            kind = SqlKind.BATCH;
+        }
+        boolean several = repeated || kind == SqlKind.BATCH || kind == SqlKind.UNCLEAR || kind == SqlKind.DDL;
+        boolean inTransaction = transaction.isOpen();
+        DeadlineExceededException doom = transaction.state().doomedBy();
+        if (doom != null && kind != SqlKind.SESSION && kind != SqlKind.ROLLBACK) {
+            throw Failures.aftermath(DOOMED, doom);
+        }
+        return switch (kind) {
+            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL ->
+                work(kind, several, inTransaction, budget);
+            // MySQL commits the open one, as it does before DDL.
+            case BEGIN ->
+                inTransaction ? work(SqlKind.DDL, several, true, budget) : uncut(kind, budget, (done, sqlState) -> {});
+            case SESSION ->
+                uncut(kind, budget, (done, sqlState) -> transaction.state().statementEnded());
+            case COMMIT -> {
+                transaction.state().commitStarted();
+                yield uncut(
+                        kind,
+                        budget,
+                        (done, sqlState) ->
+                                transaction.end(done ? Outcome.APPLIED : StatementRules.outcomeOf(sqlState)));
+            }
+            case ROLLBACK ->
+                uncut(kind, budget, (done, sqlState) -> transaction.end(done ? Outcome.DISCARDED : Outcome.UNKNOWN));
+        };
+    }
+
+    private SqlKind kindOf(Sql sql, Budget budget) {
+        CatalogueQueries unanswered = new CatalogueQueries(connection, link, catalogue);
+        SqlKind kind = judge.kindOf(sql, budget.request(), unanswered);
+        return kind == SqlKind.DML && unanswered.missesTables() && SqlJudge.mayAskCatalogue(sql, budget)
+                ? SqlKind.NO_ROLLBACK
+                : kind;
+    }
+
+    private Plan uncut(SqlKind kind, Budget budget, Plan.End onEnd) {
+        return new Plan(budget.beginAnyway(UNCUT), kind, false, onEnd, expiry -> expired(expiry, budget));
+    }
+
+    private Plan work(SqlKind kind, boolean several, boolean inTransaction, Budget budget) {
+        RequestState request = budget.request();
+        boolean mysql = link.dialect() == Dialect.MYSQL;
+        StatementRules rules = new StatementRules(kind, !inTransaction || (kind == SqlKind.DDL && mysql));
+        Function<DeadlineExceededException, R2dbcException> onExpiry = expiry -> {
+            R2dbcException failure = expired(expiry, budget);
+            if (inTransaction && kind == SqlKind.READ && request.isStopped()) {
+                transaction.state().lostRead(request, mysql);
+            }
+            return failure;
+        };
+        rules.started(request, transaction.state());
+        Step step;
+        try {
+            boolean cleansUp = rules.onlyReads() && request.isStoppedOrShed() && transaction.mayWrite();
+            step = budget.begin(cleansUp ? StatementRules.READ_BEFORE_WRITE : rules.stepRules());
+        } catch (DeadlineExceededException expiry) {
+            rules.ended(request, transaction.state(), Outcome.DISCARDED);
+            throw onExpiry.apply(expiry);
+        }
+        Plan.End onEnd = (succeeded, sqlState) -> {
+            transaction.state().statementEnded();
+            rules.ended(
+                    request,
+                    transaction.state(),
+                    succeeded ? rules.outcomeOfSuccess() : rules.outcomeOfFailure(sqlState));
+            if (kind == SqlKind.DDL) {
+                catalogue.forget();
+            }
+        };
+        return new Plan(step, kind, several, onEnd, onExpiry);
+    }
+
+    /** Books that something on the connection was cut or refused, and gives the exception for it. */
+    synchronized R2dbcException expired(DeadlineExceededException expiry, Budget budget) {
+        lastExpiry = expiry;
+        state.cut();
+        if (transaction.isOpen()) {
+            transaction.state().doom(expiry, budget.request().writes());
+        }
+        return Failures.timeout("", expiry);
+    }
+}

@@ -1,0 +1,53 @@
+package io.github.deadline.it.harm;
+
+import io.github.deadline.fixtures.Engine;
+import org.junit.jupiter.api.Test;
+
+class MariaDbR2dbcIT extends R2dbcContract {
+
+    @Override
+    Engine engine() {
+        return Engine.MARIADB;
+    }
+
+    @Override
+    String sleep(double seconds) {
+        return "select sleep(" + seconds + ")";
+    }
+
+    @Override
+    String sleepers() {
+        return "select count(*) from information_schema.processlist where state = 'User sleep'";
+    }
+
+    @Override
+    String[] routines() {
+        return new String[] {
+            "create function note(who text) returns int modifies sql data"
+                    + " begin insert into entry (id, step) values (who, 'noted'); return 1; end",
+            "create function rate() returns int reads sql data return 1",
+            "create table visit (n int) engine = MyISAM"
+        };
+    }
+
+    @Override
+    String lock() {
+        return "select get_lock('report', 1)";
+    }
+
+    @Override
+    String isLockFree() {
+        return "select is_free_lock('report')";
+    }
+
+    @Override
+    String parameter() {
+        return "?";
+    }
+
+    @Test
+    void aChangeToATableThatCannotRollBackLetsItsTransactionFinish() throws Exception {
+        assertFinishes(
+                id -> path("/transaction", "insert into visit values (1)", sleep(LATE), insert(id, "order")), "order");
+    }
+}
