@@ -7,6 +7,7 @@ import io.github.deadline.internal.support.http.BoundedRequestFactory;
 import io.github.deadline.internal.support.instrument.BuilderProxy;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.PrivateField;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.client.ClientHttpRequestFactory;
@@ -59,7 +60,7 @@ public final class RestClientAdapter implements ClientAdapter {
                 : ((RestClient.Builder) own).requestFactory(stock);
     }
 
-    /** Bounds the factory that the builder has now. */
+    /** Bounds the factory that the builder has now, or would pick. */
     @Override
     public void customize(Object target) {
         if (probe() != null) {
@@ -67,10 +68,6 @@ public final class RestClientAdapter implements ClientAdapter {
         }
         RestClient.Builder builder = (RestClient.Builder) target;
         ClientHttpRequestFactory factory = factoryOf(builder);
-        if (factory == null) {
-            // It would pick one as it builds.
-            factory = factoryOf(builder.build());
-        }
         if (factory != null && !BoundedRequestFactory.isBounded(factory)) {
             builder.requestFactory(new BoundedRequestFactory(factory, outbound));
         }
@@ -82,24 +79,20 @@ public final class RestClientAdapter implements ClientAdapter {
                 Coverage.Kind.CLIENT,
                 Coverage.Level.NOT_COVERED,
                 "its calls ignore the budget",
-                PrivateField.REST_CLIENT_FACTORY,
-                PrivateField.REST_BUILDER_FACTORY);
+                PrivateField.REST_CLIENT_FACTORY);
     }
 
     @Override
     public Coverage coverage(Object instrumented) {
-        Coverage gap = probe();
-        if (gap != null) {
-            return gap;
-        }
         ClientHttpRequestFactory factory = factoryOf(instrumented);
-        // A builder that has no factory picks one of Spring's.
-        return factory == null ? Coverage.enforced(Coverage.Kind.CLIENT) : BoundedRequestFactory.coverage(factory);
+        return factory == null ? Objects.requireNonNull(probe()) : BoundedRequestFactory.coverage(factory);
     }
 
+    /** A builder shows its factory in what it builds. */
     private static @Nullable ClientHttpRequestFactory factoryOf(Object client) {
-        PrivateField field =
-                client instanceof RestClient ? PrivateField.REST_CLIENT_FACTORY : PrivateField.REST_BUILDER_FACTORY;
-        return field.read(BuilderProxy.target(client), ClientHttpRequestFactory.class);
+        Object built = BuilderProxy.target(client) instanceof RestClient.Builder builder
+                ? builder.clone().build()
+                : client;
+        return PrivateField.REST_CLIENT_FACTORY.read(built, ClientHttpRequestFactory.class);
     }
 }

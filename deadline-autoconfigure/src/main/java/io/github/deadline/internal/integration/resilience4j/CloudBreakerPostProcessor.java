@@ -4,12 +4,10 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
-import java.util.List;
-import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.task.support.ExecutorServiceAdapter;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -48,50 +46,17 @@ public final class CloudBreakerPostProcessor implements BeanPostProcessor {
         }
 
         if (EXECUTOR.read(bean, Object.class) instanceof ExecutorService executor) {
-            EXECUTOR.write(bean, new Carrying(executor));
+            EXECUTOR.write(bean, carrying(executor));
         }
         if (GROUP_EXECUTORS.read(bean, Object.class) instanceof Function<?, ?> groups) {
-            GROUP_EXECUTORS.write(bean, ((Function<String, ExecutorService>) groups).andThen(Carrying::new));
+            GROUP_EXECUTORS.write(
+                    bean, ((Function<String, ExecutorService>) groups).andThen(CloudBreakerPostProcessor::carrying));
         }
         return bean;
     }
 
-    private static final class Carrying extends AbstractExecutorService {
-
-        private final ExecutorService executor;
-
-        Carrying(ExecutorService executor) {
-            this.executor = executor;
-        }
-
-        @Override
-        public void execute(Runnable task) {
-            executor.execute(Deadlines.carry(task));
-        }
-
-        @Override
-        public void shutdown() {
-            executor.shutdown();
-        }
-
-        @Override
-        public List<Runnable> shutdownNow() {
-            return executor.shutdownNow();
-        }
-
-        @Override
-        public boolean isShutdown() {
-            return executor.isShutdown();
-        }
-
-        @Override
-        public boolean isTerminated() {
-            return executor.isTerminated();
-        }
-
-        @Override
-        public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-            return executor.awaitTermination(timeout, unit);
-        }
+    /** The factory only submits tasks, and never shuts an executor down. */
+    private static ExecutorService carrying(ExecutorService executor) {
+        return new ExecutorServiceAdapter(Deadlines.carrying(executor)::execute);
     }
 }

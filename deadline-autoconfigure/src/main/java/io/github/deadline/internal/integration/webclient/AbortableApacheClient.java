@@ -48,7 +48,7 @@ final class AbortableApacheClient extends CloseableHttpAsyncClient {
         if (client == null || contexts == null) {
             return null;
         }
-        return abort -> AbortingConnector.withSettingsOf(
+        return abort -> PrivateField.copySettings(
                 own, new HttpComponentsClientHttpConnector(new AbortableApacheClient(client, abort), contexts));
     }
 

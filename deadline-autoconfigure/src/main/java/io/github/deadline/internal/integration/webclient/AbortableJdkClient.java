@@ -41,7 +41,7 @@ final class AbortableJdkClient extends HttpClient {
         HttpClient client = PrivateField.JDK_CONNECTOR_CLIENT.read(own, HttpClient.class);
         return client == null
                 ? null
-                : abort -> AbortingConnector.withSettingsOf(
+                : abort -> PrivateField.copySettings(
                         own, new JdkClientHttpConnector(new AbortableJdkClient(client, abort)));
     }
 

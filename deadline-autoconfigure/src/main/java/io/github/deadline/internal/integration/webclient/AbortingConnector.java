@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.webclient;
 
-import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -11,7 +10,6 @@ import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.http.client.reactive.ClientHttpRequest;
 import org.springframework.http.client.reactive.ClientHttpResponse;
 import org.springframework.http.client.reactive.ClientHttpResponseDecorator;
-import org.springframework.util.ReflectionUtils;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -79,17 +77,6 @@ final class AbortingConnector implements ClientHttpConnector {
                         }
                     });
         });
-    }
-
-    /** Copies whatever has a setter. None of it has a getter, and it differs between Spring versions. */
-    static ClientHttpConnector withSettingsOf(ClientHttpConnector own, ClientHttpConnector twin) {
-        ReflectionUtils.doWithLocalFields(own.getClass(), field -> {
-            if (!Modifier.isFinal(field.getModifiers()) && !Modifier.isStatic(field.getModifiers())) {
-                ReflectionUtils.makeAccessible(field);
-                field.set(twin, field.get(own));
-            }
-        });
-        return twin;
     }
 
     private static final class Reply extends ClientHttpResponseDecorator {

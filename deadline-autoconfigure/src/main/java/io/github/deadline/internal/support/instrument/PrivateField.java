@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.Coverage;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,8 +23,6 @@ import org.springframework.util.function.SingletonSupplier;
 public enum PrivateField {
     REST_CLIENT_FACTORY(
             "org.springframework.web.client.DefaultRestClient", "ClientHttpRequestFactory clientRequestFactory"),
-    REST_BUILDER_FACTORY(
-            "org.springframework.web.client.DefaultRestClientBuilder", "ClientHttpRequestFactory requestFactory"),
     WRAPPER_CREATE_REQUEST(
             "org.springframework.http.client.AbstractClientHttpRequestFactoryWrapper",
             "ClientHttpRequest createRequest(URI, HttpMethod, ClientHttpRequestFactory)"),
@@ -156,6 +155,20 @@ public enum PrivateField {
         if (in(target.getClass()) instanceof Field field) {
             ReflectionUtils.setField(field, target, value);
         }
+    }
+
+    /**
+     * Copies the fields that a setter may have changed, whatever their names, and returns {@code twin}. Spring's
+     * reactive connectors for the JDK and Apache have up to four between them, and no getters.
+     */
+    public static <T> T copySettings(T own, T twin) {
+        ReflectionUtils.doWithLocalFields(own.getClass(), field -> {
+            if (!Modifier.isFinal(field.getModifiers()) && !Modifier.isStatic(field.getModifiers())) {
+                ReflectionUtils.makeAccessible(field);
+                field.set(twin, field.get(own));
+            }
+        });
+        return twin;
     }
 
     /** Keeps the field reachable in a native image. */

@@ -88,7 +88,7 @@ class PrivateFieldTests {
 
     private static Case caseOf(PrivateField field) {
         return switch (field) {
-            case REST_CLIENT_FACTORY, REST_BUILDER_FACTORY -> new Case(Level.NOT_COVERED, RestClient::create);
+            case REST_CLIENT_FACTORY -> new Case(Level.NOT_COVERED, RestClient::create);
             case WRAPPER_CREATE_REQUEST ->
                 template(
                         Level.HEADER_ONLY,
