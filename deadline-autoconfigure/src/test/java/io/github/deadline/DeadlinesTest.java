@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
@@ -173,10 +172,50 @@ class DeadlinesTest {
     }
 
     @Test
-    void aScopeClosedOnAnotherThreadSaysSo() {
-        try (var scope = Deadlines.within(ofMillis(100))) {
-            assertThatThrownBy(() -> pool.submit(scope::close).get()).hasMessageContaining("thread that opened it");
+    void aScopeClosedOnAnotherThreadLeavesNoBudgetBehind() throws Exception {
+        var scope = Deadlines.within(ofMillis(100));
+        pool.submit(scope::close).get();
+
+        assertThat(Deadlines.current()).isEmpty();
+    }
+
+    @Test
+    void scopesThatAreClosedOutOfOrderLeaveNoBudgetBehind() {
+        var first = Deadlines.within(ofMillis(200));
+        var second = Deadlines.within(ofMillis(100));
+        first.close();
+        second.close();
+
+        assertThat(Deadlines.current()).isEmpty();
+    }
+
+    @Test
+    void aScopeEndsAfterAFrameworkHasHiddenAndRestoredIt() {
+        try (var around = Deadlines.within(ofMillis(60_000))) {
+            var propagated = ThreadScope.current();
+            try (var worker = ThreadScope.open(null)) {
+                ThreadScope.set(propagated);
+                try (var scope = Deadlines.within(ofMillis(100))) {
+                    var saved = ThreadScope.current();
+                    ThreadScope.set(null);
+                    ThreadScope.set(saved);
+                }
+                assertThat(ThreadScope.current()).isSameAs(propagated);
+                ThreadScope.set(null);
+                assertThat(Deadlines.current()).isEmpty();
+            }
         }
+    }
+
+    @Test
+    void aFrameworkDoesNotRestoreAScopeThatWasClosedMeanwhile() throws Exception {
+        var scope = Deadlines.within(ofMillis(100));
+        var saved = ThreadScope.current();
+        ThreadScope.set(null);
+        pool.submit(scope::close).get();
+        ThreadScope.set(saved);
+
+        assertThat(Deadlines.current()).isEmpty();
     }
 
     @Test

@@ -83,18 +83,18 @@ public final class Deadlines {
     public static DeadlineScope within(Duration budget) {
         long nanos = Nanos.of(Objects.requireNonNull(budget, "budget"));
         Budget outer = ThreadScope.current();
-        return ThreadScope.open(
+        return ThreadScope.openOwn(
                 outer != null ? outer.within(nanos) : BudgetRuntime.installed().jobBudget(nanos));
     }
 
     /** Tightens the deadline to a {@code share}, above 0 and up to 1, of what remains. With none it does nothing. */
     public static DeadlineScope withinShare(double share) {
-        return ThreadScope.open(BudgetRuntime.installed().currentBudget().withinShare(share));
+        return ThreadScope.openOwn(BudgetRuntime.installed().currentBudget().withinShare(share));
     }
 
     /** Lifts the deadline, for work that should go on whatever happens to the request. */
     public static DeadlineScope detached() {
-        return ThreadScope.open(BudgetRuntime.installed().currentBudget().detached());
+        return ThreadScope.openOwn(BudgetRuntime.installed().currentBudget().detached());
     }
 
     /**
@@ -103,7 +103,7 @@ public final class Deadlines {
      */
     public static DeadlineScope protect(Duration budget) {
         long nanos = Nanos.of(Objects.requireNonNull(budget, "budget"));
-        return ThreadScope.open(BudgetRuntime.installed().currentBudget().protect(nanos));
+        return ThreadScope.openOwn(BudgetRuntime.installed().currentBudget().protect(nanos));
     }
 
     /** Declares a write that the starter cannot see, such as a sent message. The request is then allowed to finish. */

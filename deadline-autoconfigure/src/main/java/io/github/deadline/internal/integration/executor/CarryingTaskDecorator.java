@@ -5,8 +5,13 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -48,17 +53,63 @@ final class CarryingTaskDecorator implements TaskDecorator {
         }
         RequestState request = budget.request();
         long queuedNanos = request.runtime().clock().nanoTime();
-        Runnable carried = () -> {
+        Runnable run = () -> {
             request.leftQueue(executor, queuedNanos);
             try (DeadlineScope scope = followed.start()) {
                 decorated.run();
             }
         };
+        Carried carried = new Carried(run, task, followed);
         return decorated instanceof Future<?> future ? new CarriedFuture<>(carried, future) : carried;
     }
 
+    /** Gives a task to an executor that takes no decorator. */
+    void execute(Runnable task, Executor target) {
+        Runnable carried = decorate(Objects.requireNonNull(task));
+        try {
+            target.execute(carried);
+        } catch (RejectedExecutionException rejected) {
+            dropped(List.of(carried));
+            throw rejected;
+        }
+    }
+
+    /** The task that was submitted for one that is in a queue. */
+    static Runnable original(Runnable queued) {
+        Carried carried = carriedIn(queued);
+        return carried == null ? queued : carried.task();
+    }
+
+    /** Notes that the {@code queued} tasks will not run, and returns them as they were submitted. */
+    static List<Runnable> dropped(List<Runnable> queued) {
+        List<Runnable> tasks = new ArrayList<>();
+        for (Runnable task : queued) {
+            Carried carried = carriedIn(task);
+            if (carried != null) {
+                carried.followed().end();
+            }
+            tasks.add(original(task));
+        }
+        return tasks;
+    }
+
+    private static @Nullable Carried carriedIn(Runnable queued) {
+        if (queued instanceof CarriedFuture<?> future) {
+            return future.carried();
+        }
+        return queued instanceof Carried carried ? carried : null;
+    }
+
+    private record Carried(Runnable body, Runnable task, RequestTask followed) implements Runnable {
+
+        @Override
+        public void run() {
+            body.run();
+        }
+    }
+
     /** Stays a future, since rejection handlers and {@code purge()} look for one to cancel or remove. */
-    private record CarriedFuture<T>(Runnable carried, Future<T> future) implements Runnable, Future<T> {
+    private record CarriedFuture<T>(Carried carried, Future<T> future) implements Runnable, Future<T> {
 
         @Override
         public void run() {

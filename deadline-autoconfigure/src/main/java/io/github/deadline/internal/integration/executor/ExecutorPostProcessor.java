@@ -10,11 +10,14 @@ import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
 import java.util.List;
+import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aot.hint.RuntimeHints;
@@ -82,6 +85,11 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             }
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
             boolean admitted = switches.admits("executors", beanName, EXECUTOR);
+            Executor standIn = admitted ? standInFor(executor, beanName) : null;
+            if (standIn != null) {
+                runtime.get().events().covered(beanName, Coverage.enforced(EXECUTOR));
+                return standIn;
+            }
             if (admitted) {
                 runtime.get().events().covered(beanName, cover(executor, beanName));
             }
@@ -93,6 +101,21 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             }
         }
         return bean;
+    }
+
+    /** For the JDK's executors. Null where the application's own code would be handed a wrapped task. */
+    private static @Nullable Executor standInFor(Executor executor, String beanName) {
+        CarryingTaskDecorator decorator = new CarryingTaskDecorator(beanName, NONE);
+        if (executor instanceof ThreadPoolExecutor pool) {
+            boolean plain = Stream.of(pool, pool.getQueue(), pool.getRejectedExecutionHandler())
+                    .allMatch(part -> part.getClass().getPackageName().equals("java.util.concurrent"));
+            return plain && !sortsTasks(pool) && !(pool.getQueue() instanceof DelayQueue)
+                    ? new CarryingThreadPool(pool, decorator)
+                    : null;
+        }
+        return executor instanceof ExecutorService service && HandOverPostProcessor.isHiddenInJdk(service)
+                ? new CarryingExecutorService(service, decorator)
+                : null;
     }
 
     /** A scheduler decorates a periodic task once, so a request that happened to start it would bind it for good. */
@@ -115,7 +138,9 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
         if (!isDecorated(executor)) {
             boolean carrying = executor.getClass().getNestHost() == Deadlines.class
                     // It runs each task on the thread that has the budget.
-                    || executor.getClass() == SyncTaskExecutor.class;
+                    || executor.getClass() == SyncTaskExecutor.class
+                    || executor instanceof CarryingThreadPool
+                    || executor instanceof CarryingExecutorService;
             return carrying ? Coverage.enforced(EXECUTOR) : FOREIGN;
         }
         if (sortsTasks(executor)) {

@@ -18,7 +18,7 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.scheduling.TaskScheduler;
 
-/** Notices work that a handler gives to a scheduler or a JDK executor, neither of which takes its budget along. */
+/** Notices work that a handler gives to a scheduler or to an executor that takes no budget along. */
 public final class HandOverPostProcessor implements BeanPostProcessor {
 
     private static final Pattern SUBMITTING = Pattern.compile("(execute|submit|invoke|schedule).*");
@@ -34,7 +34,7 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
     /** The JDK's public executors are cast to their classes, which take no proxy, so their tasks are counted. */
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        if (bean instanceof ThreadPoolExecutor pool) {
+        if (bean instanceof ThreadPoolExecutor pool && !(pool instanceof CarryingThreadPool)) {
             runtime.get().unseenWork().addExecutor(beanName, pool::getTaskCount);
         } else if (bean instanceof ForkJoinPool pool && !pool.equals(ForkJoinPool.commonPool())) {
             runtime.get().unseenWork().addExecutor(beanName, () -> pool.getStealCount() + pool.getActiveThreadCount());
@@ -54,7 +54,7 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
         return BeanProxies.canReplace(bean) ? BeanProxies.of(bean, notice) : bean;
     }
 
-    private static boolean isHiddenInJdk(Object bean) {
+    static boolean isHiddenInJdk(Object bean) {
         return bean.getClass().getPackageName().equals("java.util.concurrent")
                 && !Modifier.isPublic(bean.getClass().getModifiers());
     }

@@ -15,7 +15,7 @@ import io.github.deadline.internal.budget.Budget;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -47,7 +47,7 @@ class AsyncMethodsTests {
 
     @Test
     void itInheritsOnAnExecutorThatCarriesNothingAndLeavesTheThreadClean() {
-        app.withBean("taskExecutor", ExecutorService.class, Executors::newSingleThreadExecutor)
+        app.withBean("taskExecutor", ExecutorService.class, () -> new ForkJoinPool(1))
                 .run(context -> {
                     assertThat(under(request(context, 300), context.getBean(Worker.class)::awaited)
                                     .get())

@@ -12,6 +12,7 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.reporting.CoverageReport;
+import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -24,6 +25,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +38,7 @@ import org.springframework.scheduling.SchedulingAwareRunnable;
 import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.util.ClassUtils;
 
 class ExecutorBeansTests {
 
@@ -60,6 +63,63 @@ class ExecutorBeansTests {
             assertThat(context.getBean(CoverageReport.class).beans())
                     .containsEntry("mine", Coverage.enforced(Coverage.Kind.EXECUTOR));
         });
+    }
+
+    static Stream<ExecutorService> jdkExecutors() {
+        return Stream.of(
+                Executors.newSingleThreadExecutor(), Executors.newFixedThreadPool(1), Executors.newCachedThreadPool());
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdkExecutors")
+    void aJdkExecutorCarriesTheDeadlineAndIsStillShutDown(ExecutorService executor) {
+        hops.app()
+                .withBean("mine", ExecutorService.class, () -> executor, bean -> bean.setDestroyMethodName("shutdown"))
+                .run(context -> {
+                    ExecutorService bean = context.getBean("mine", ExecutorService.class);
+                    Budget budget = request(context, 300);
+
+                    assertThat(under(budget, () -> millisLeftOn(bean)).get()).isEqualTo(300);
+                    assertThat(under(budget, () -> bean.submit(Hops::millisLeft))
+                                    .get())
+                            .isEqualTo(300);
+                    assertThat(millisLeftOn(bean).get()).isEqualTo(NO_DEADLINE);
+                    assertThat(context.getBean(CoverageReport.class).gaps()).isEmpty();
+                });
+        assertThat(executor.isShutdown()).isTrue();
+    }
+
+    @Test
+    void aThreadPoolKeepsItsClassItsFiguresAndTheIdentityOfItsTasks() {
+        hops.app()
+                .withBean("mine", ExecutorService.class, () -> Executors.newFixedThreadPool(1))
+                .run(context -> {
+                    ThreadPoolExecutor pool = context.getBean("mine", ThreadPoolExecutor.class);
+                    CompletableFuture<Void> jam = jam(pool);
+                    Runnable removed = () -> {};
+                    Runnable left = () -> {};
+                    Budget budget = request(context, 300);
+                    under(budget, () -> {
+                        pool.execute(removed);
+                        pool.execute(left);
+                        return null;
+                    });
+
+                    assertThat(pool.getQueue()).hasSize(2);
+                    assertThat(pool.remove(removed)).isTrue();
+                    assertThat(pool.shutdownNow()).containsExactly(left);
+                    assertThat(budget.request().handler().hasTasks()).isFalse();
+                    jam.complete(null);
+                });
+    }
+
+    @Test
+    void theStandInForAThreadPoolPassesOnEveryMethodOfItsClass() {
+        assertThat(ThreadPoolExecutor.class.getDeclaredMethods())
+                .filteredOn(method -> Modifier.isPublic(method.getModifiers()))
+                .allMatch(method -> ClassUtils.getMostSpecificMethod(method, CarryingThreadPool.class)
+                                .getDeclaringClass()
+                        == CarryingThreadPool.class);
     }
 
     @Test
@@ -178,7 +238,7 @@ class ExecutorBeansTests {
         };
         hops.app()
                 .withBean("sorting", Executor.class, () -> sorting)
-                .withBean("plain", ExecutorService.class, Executors::newSingleThreadExecutor)
+                .withBean("plain", ExecutorService.class, () -> new ForkJoinPool(1))
                 .withBean("wrapped", Executor.class, () -> Deadlines.carrying(ForkJoinPool.commonPool()))
                 .run(context -> {
                     CoverageReport report = context.getBean(CoverageReport.class);

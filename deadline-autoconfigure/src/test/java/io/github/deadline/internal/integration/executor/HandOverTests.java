@@ -21,6 +21,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,12 +46,12 @@ class HandOverTests {
                 .withBean(
                         "single",
                         ExecutorService.class,
-                        Executors::newSingleThreadExecutor,
+                        Executors::newSingleThreadScheduledExecutor,
                         bean -> bean.setDestroyMethodName("shutdown"))
                 .withBean(
                         "fixed",
                         ExecutorService.class,
-                        () -> Executors.newFixedThreadPool(1),
+                        () -> new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>()) {},
                         bean -> bean.setDestroyMethodName("shutdown"))
                 .run(context -> {
                     Executor executor =
