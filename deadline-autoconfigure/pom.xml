@@ -170,6 +170,53 @@
       </exclusions>
     </dependency>
 
+    <!-- Kotlin coroutines, likewise. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-webmvc</artifactId>
+      <version>${boot4.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Resilience4j -->
     <dependency>
       <groupId>io.github.resilience4j</groupId>
@@ -488,6 +535,9 @@
             <exclude>org.springframework.boot:spring-boot-restclient</exclude>
             <exclude>org.springframework.boot:spring-boot-tomcat</exclude>
             <exclude>org.springframework.boot:spring-boot-webclient</exclude>
+            <exclude>org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm</exclude>
+            <exclude>org.jetbrains.kotlinx:kotlinx-coroutines-reactor</exclude>
+            <exclude>org.springframework.boot:spring-boot-webmvc</exclude>
             <exclude>io.r2dbc:r2dbc-spi</exclude>
             <exclude>io.r2dbc:r2dbc-pool</exclude>
             <exclude>org.postgresql:r2dbc-postgresql</exclude>

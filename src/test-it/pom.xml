@@ -163,6 +163,9 @@
         <module>harm/boot4</module>
         <module>harm-webflux/boot3</module>
         <module>harm-webflux/boot4</module>
+        <module>kotlin/app</module>
+        <module>kotlin/boot3</module>
+        <module>kotlin/boot4</module>
         <module>plain/boot3</module>
         <module>plain/boot4</module>
         <module>r2dbc/boot3</module>

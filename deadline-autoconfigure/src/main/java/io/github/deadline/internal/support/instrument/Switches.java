@@ -36,6 +36,7 @@ public final class Switches {
     private static final List<String> BUILT_IN = List.of(
             "caches",
             "context-propagation",
+            "coroutines",
             "executors",
             "feign",
             "gateway",
