@@ -141,6 +141,8 @@ class OnCallTest {
                             "server.port=0",
                             "server.shutdown=immediate",
                             "test.brave=true",
+                            "deadline.server.routes[0].pattern=/cold",
+                            "deadline.server.routes[0].budget=1500ms",
                             "management.tracing.sampling.probability=1",
                             "management.endpoints.web.exposure.include=deadline,poolwait")
                     .initializers(context -> context.getBeanFactory().registerSingleton("database", database))
@@ -218,6 +220,13 @@ class OnCallTest {
 
             assertThat(recent().get("outcome").asText()).isEqualTo("degraded");
             assertThat(line(log)).contains("the breaker 'prices' is open");
+        }
+
+        @Test
+        void warmingUpDoesNotUseUpAConfiguredBudget() throws Exception {
+            // Every try takes longer than the budget. A pause of the machine in one is rightly charged.
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> send("GET /cold", 60_000).statusCode() == 200);
         }
 
         @Test

@@ -3,12 +3,15 @@ package io.github.deadline.oncall;
 import io.github.deadline.reactor.ReactorDeadlines;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.web.reactive.context.ReactiveWebApplicationContext;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -55,6 +58,11 @@ class Shop {
         return run(() -> askUncoveredCache(millis) + sleepInSql(0));
     }
 
+    @GetMapping("/cold")
+    Mono<String> cold() {
+        return run(() -> loadClassesForTwoSeconds() + sleepInSql(0));
+    }
+
     @GetMapping("/think/{millis}")
     Mono<String> think(@PathVariable int millis) {
         return run(() -> askUncoveredCache(millis));
@@ -90,6 +98,21 @@ class Shop {
     private String askUncoveredCache(int millis) throws InterruptedException {
         Thread.sleep(millis);
         return "hit";
+    }
+
+    /** Stands for a first use of a large library, which the tests' own JVM has long had. */
+    private String loadClassesForTwoSeconds() throws IOException, InterruptedException {
+        byte[] code = new ClassPathResource("Shop.class", Shop.class).getContentAsByteArray();
+        for (long start = System.nanoTime(); System.nanoTime() - start < TimeUnit.SECONDS.toNanos(2); Thread.sleep(1)) {
+            for (int i = 0; i < 4; i++) {
+                new ClassLoader() {
+                    {
+                        defineClass(null, code, 0, code.length);
+                    }
+                };
+            }
+        }
+        return "loaded ";
     }
 
     /** On the request's own thread where that may block. */

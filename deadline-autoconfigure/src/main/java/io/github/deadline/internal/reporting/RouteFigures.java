@@ -65,7 +65,7 @@ public final class RouteFigures implements Events {
         if (request.setbacks().wentWithout()) {
             route.latency.troubled(now);
         } else if (status < 400) {
-            route.latency.answered(now, now - request.arrivalNanos());
+            route.latency.answered(now, now - request.arrivalNanos() - request.warmUpNanos());
         }
     }
 

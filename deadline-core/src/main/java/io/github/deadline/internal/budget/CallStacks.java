@@ -1,7 +1,6 @@
 package io.github.deadline.internal.budget;
 
-import java.lang.management.ClassLoadingMXBean;
-import java.lang.management.ManagementFactory;
+import io.github.deadline.internal.time.Clock;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -34,7 +33,7 @@ public final class CallStacks {
 
     /** A number that changes when a class is loaded or a bean is made. While it stands still, a look can be saved. */
     static long firstUses() {
-        return BEANS.get() + Classes.LOADING.getTotalLoadedClassCount();
+        return BEANS.get() + Clock.system().loadedClasses();
     }
 
     /** Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. */
@@ -64,9 +63,5 @@ public final class CallStacks {
             }
         }
         return false;
-    }
-
-    private static final class Classes {
-        static final ClassLoadingMXBean LOADING = ManagementFactory.getClassLoadingMXBean();
     }
 }

@@ -31,7 +31,7 @@ public final class Expiries {
     /** A {@code limit} of {@code request} that ran out in {@code step}. It names the phase where the time went. */
     public static DeadlineExceededException expired(
             RequestState request, StepRules step, Duration limit, @Nullable Throwable cause) {
-        long elapsed = request.runtime().clock().nanoTime() - request.arrivalNanos();
+        long elapsed = request.runtime().clock().nanoTime() - request.arrivalNanos() - request.warmUpNanos();
         boolean whole = step.phase() != Phase.ARRIVAL && request.isWholeBudget(limit);
         return expired(
                 step.phase(), request.timeSpent().blame(step, whole, elapsed), limit, request.describeTime(), cause);

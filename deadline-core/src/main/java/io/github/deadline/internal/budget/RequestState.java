@@ -47,8 +47,7 @@ public final class RequestState {
     /** Not volatile: it is set before the request is handed to any other thread. */
     private long enforcedNanos = Nanos.UNLIMITED;
 
-    /** What {@link CallStacks#firstUses()} was when the request was last seen to do its own work. */
-    private volatile long firstUses;
+    private @Nullable WarmUp warmUp;
 
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
@@ -342,13 +341,27 @@ public final class RequestState {
         boolean over = source == null || responseBegun || source.hasResponseBegun();
         // Read last, or the reply to an abandoned request could pass for a normal response.
         long abandoned = abandonedAfter;
-        return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline, abandoned);
+        return over && abandoned == Nanos.UNLIMITED ? Nanos.UNLIMITED : Math.min(deadline + warmUpNanos(), abandoned);
+    }
+
+    /** Call it before the request is handed to any other thread. */
+    public void allow(WarmUp allowed) {
+        warmUp = allowed;
+    }
+
+    public @Nullable WarmUp warmUp() {
+        return warmUp;
+    }
+
+    /** How far a cold process has moved its deadline. */
+    public long warmUpNanos() {
+        return warmUp == null ? 0 : warmUp.nanos();
     }
 
     void cameWithDeadline(long enforced) {
 
         enforcedNanos = enforced;
-        firstUses = CallStacks.firstUses();
+        handler.threads().noteFirstUses();
     }
 
     /** Whether {@code limit} is the whole budget that the request came with. */
@@ -359,19 +372,6 @@ public final class RequestState {
     /** Whether the request came with a deadline that is enforced, or was told to finish in place of one. */
     boolean isUnderDeadline() {
         return enforcedNanos != Nanos.UNLIMITED || toldToFinish;
-    }
-
-    /** Whether the calling thread is doing work for everyone. Only a first use of something can have begun that. */
-    boolean isInSharedWork() {
-        long uses = CallStacks.firstUses();
-        if (uses == firstUses) {
-            return false;
-        }
-        boolean shared = CallStacks.isInSharedWork(Thread.currentThread());
-        if (!shared) {
-            firstUses = uses;
-        }
-        return shared;
     }
 
     Lateness lateness() {

@@ -23,7 +23,8 @@ public final class RequestTask {
         RequestState request = budget.request();
         request.handler().threads().taskSubmitted();
 
-        return new RequestTask(budget.hasImposedDeadline() && request.isInSharedWork() ? budget.shared() : budget);
+        return new RequestTask(
+                budget.hasImposedDeadline() && request.handler().threads().isInSharedWork() ? budget.shared() : budget);
     }
 
     public Budget budget() {

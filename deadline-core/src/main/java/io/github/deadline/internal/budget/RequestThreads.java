@@ -15,6 +15,26 @@ final class RequestThreads {
     /** Whether the handler is in a wait of its own, which parks a thread just as a wait for a task does. */
     private volatile boolean handlerInStep;
 
+    /** What {@link CallStacks#firstUses()} was when the request was last seen to do its own work. */
+    private volatile long firstUses;
+
+    void noteFirstUses() {
+        firstUses = CallStacks.firstUses();
+    }
+
+    /** Whether the calling thread is doing work for everyone. Only a first use of something can have begun that. */
+    boolean isInSharedWork() {
+        long uses = CallStacks.firstUses();
+        if (uses == firstUses) {
+            return false;
+        }
+        boolean shared = CallStacks.isInSharedWork(Thread.currentThread());
+        if (!shared) {
+            firstUses = uses;
+        }
+        return shared;
+    }
+
     synchronized void handlerArrives() {
         handler = Thread.currentThread();
     }

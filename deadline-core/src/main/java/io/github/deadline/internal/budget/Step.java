@@ -30,6 +30,7 @@ public final class Step extends StepLimit {
     private volatile @Nullable Supplier<String> subject;
     private boolean ended;
     private boolean charged;
+    private @Nullable WarmUp held;
     private long spent;
     private volatile boolean cut;
 
@@ -77,6 +78,16 @@ public final class Step extends StepLimit {
         }
     }
 
+    @Override
+    public synchronized long firmRemainingNanos() {
+        WarmUp warmUp = request.warmUp();
+        if (warmUp != null && held == null && !ended) {
+            warmUp.hold();
+            held = warmUp;
+        }
+        return super.firmRemainingNanos();
+    }
+
     /** Says what the step runs or calls, in words that are safe to show. It is asked only if the step is slow or cut. */
     public void about(@Nullable Supplier<String> subject) {
         this.subject = subject;
@@ -99,6 +110,9 @@ public final class Step extends StepLimit {
             if (inner) {
                 request.nesting().disarmed();
             }
+        }
+        if (held != null && !ended) {
+            held.release();
         }
         charge();
         ended = true;

@@ -57,7 +57,8 @@ public abstract sealed class StepLimit permits Step {
                 budget.hasImposedDeadline() && rules.cut() != Cut.WHOLE_REQUEST && ThreadScope.current() != null;
         this.cleanUp = request.lateness().isStopped();
         this.besideWrite = isOtherWriteInFlight();
-        this.shared = budget.isShared() || (threadBound && request.isInSharedWork());
+        this.shared =
+                budget.isShared() || (threadBound && request.handler().threads().isInSharedWork());
     }
 
     public Budget budget() {

@@ -16,6 +16,11 @@ public interface Clock {
         return 0;
     }
 
+    /** How many classes the process has loaded so far, or 0 where that is not known. */
+    default long loadedClasses() {
+        return 0;
+    }
+
     /** Runs {@code task} no earlier than {@code atNanos}. It shares a thread with all alarms and must not block. */
     Alarm arm(long atNanos, Runnable task);
 

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.time;
 
 import java.lang.System.Logger.Level;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
@@ -49,7 +50,12 @@ final class TimingWheel implements Clock {
 
     @Override
     public long processorNanos(Thread thread) {
-        return Threads.TIMED ? Math.max(0, Threads.BEAN.getThreadCpuTime(thread.getId())) : 0;
+        return Management.TIMED ? Math.max(0, Management.THREADS.getThreadCpuTime(thread.getId())) : 0;
+    }
+
+    @Override
+    public long loadedClasses() {
+        return Management.CLASSES.getTotalLoadedClassCount();
     }
 
     @Override
@@ -120,9 +126,10 @@ final class TimingWheel implements Clock {
     }
 
     /** A class of its own, so that the management classes load at their first use. */
-    private static final class Threads {
-        static final ThreadMXBean BEAN = ManagementFactory.getThreadMXBean();
-        static final boolean TIMED = BEAN.isThreadCpuTimeSupported();
+    private static final class Management {
+        static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+        static final boolean TIMED = THREADS.isThreadCpuTimeSupported();
+        static final ClassLoadingMXBean CLASSES = ManagementFactory.getClassLoadingMXBean();
     }
 
     private static void fire(Runnable task) {

@@ -2,13 +2,15 @@ package io.github.deadline.internal.policy.inbound;
 
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.WarmUp;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a late answer from a long download, which look the same once they have ended. It first looks at half the budget,
- * so a quick request pays only for an alarm that never rings. Each look also notes what the handler is doing.
+ * so a quick request pays only for an alarm that never rings. The same alarm serves to note what the handler is
+ * doing, and the request's {@link WarmUp}.
  */
 final class AnswerWatch implements Runnable {
 
@@ -20,6 +22,7 @@ final class AnswerWatch implements Runnable {
     private final StackSampler sampler;
     private final long budgetNanos;
     private Clock.@Nullable Alarm alarm;
+    private long nextLook;
     private boolean ended;
     private boolean overdue;
     private boolean beganInTime;
@@ -29,13 +32,14 @@ final class AnswerWatch implements Runnable {
         this.clock = request.runtime().clock();
         this.sampler = sampler;
         this.budgetNanos = budgetNanos;
+        this.nextLook = budgetNanos / 2;
     }
 
     /** Safe to repeat. */
     synchronized void start() {
         if (alarm == null && !ended) {
-            overdue = elapsed() >= budgetNanos + ON_TIME;
-            lookAfter(budgetNanos / 2);
+            overdue = elapsed() >= due() + ON_TIME;
+            arm();
         }
     }
 
@@ -45,7 +49,7 @@ final class AnswerWatch implements Runnable {
         if (alarm != null) {
             alarm.cancel();
         }
-        long late = elapsed() - budgetNanos;
+        long late = elapsed() - due();
         return late > ON_TIME && !beganInTime ? late : 0;
     }
 
@@ -59,14 +63,27 @@ final class AnswerWatch implements Runnable {
             beganInTime = !overdue;
             return;
         }
-        sampler.sample(request);
         long elapsed = elapsed();
-        overdue = elapsed >= budgetNanos + ON_TIME;
-        lookAfter(overdue ? 2 * elapsed : budgetNanos + ON_TIME);
+        WarmUp warmUp = request.warmUp();
+        if (warmUp != null && !request.isStopped()) {
+            warmUp.look(elapsed, clock.loadedClasses());
+        }
+        if (elapsed >= nextLook) {
+            sampler.sample(request);
+            overdue = elapsed >= due() + ON_TIME;
+            nextLook = overdue ? 2 * elapsed : due() + ON_TIME;
+        }
+        arm();
     }
 
-    private void lookAfter(long nanos) {
-        alarm = clock.watch(request.arrivalNanos() + nanos, this);
+    private void arm() {
+        WarmUp warmUp = request.warmUp();
+        long after = warmUp == null || request.isStopped() ? nextLook : Math.min(nextLook, warmUp.nextLook());
+        alarm = clock.watch(request.arrivalNanos() + after, this);
+    }
+
+    private long due() {
+        return budgetNanos + request.warmUpNanos();
     }
 
     private long elapsed() {

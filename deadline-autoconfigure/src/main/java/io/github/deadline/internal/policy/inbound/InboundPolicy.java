@@ -18,6 +18,7 @@ public final class InboundPolicy {
     private final Routes routes;
     private final CallerHeaders headers;
     private final StackSampler sampler;
+    private final WarmUps warmUps;
     private final RouteNames names = new RouteNames();
 
     /**
@@ -32,6 +33,7 @@ public final class InboundPolicy {
             boolean peerHidden) {
         this.runtime = runtime;
         this.sampler = new StackSampler(runtime.clock());
+        this.warmUps = new WarmUps(runtime.clock());
         this.routes = new Routes(properties, exemptPaths);
         this.headers = new CallerHeaders(properties, runtime, wallClock, peerHidden);
     }
@@ -57,6 +59,7 @@ public final class InboundPolicy {
         }
         long asked = route.cap(terms.enforcedNanos());
         long enforced = asked != Nanos.UNLIMITED || terms.finish() ? asked : route.defaultNanos();
+        warmUps.begin(request, enforced, Math.min(terms.enforcedNanos(), terms.advisoryNanos()), now);
         Budget budget = Budget.ofRequest(request, enforced, route.cap(terms.advisoryNanos()));
         return new InboundRequest(call, route, sampler, budget, asked != Nanos.UNLIMITED && !request.isSafe());
     }

@@ -85,6 +85,9 @@ public final class InboundRequest {
         if (budget.isOfRunningRequest()) {
             budget.begin(route.arrival());
         }
+        if (budget.request().warmUp() != null) {
+            startWatching();
+        }
         if (hasDeadline) {
             handling = budget.beginAnyway(HANDLING);
         }

@@ -321,7 +321,7 @@ class InboundPolicyTest {
         return "t=" + (NOW.toEpochMilli() - ageMillis);
     }
 
-    private record FakeCall(
+    record FakeCall(
             String method,
             String path,
             Map<String, String> headers,

@@ -59,6 +59,8 @@ class JpaIT {
             assertCut(send("POST", "/swallows/10", BUDGET_MILLIS));
             assertThat(send("POST", "/flushes-late/20", BUDGET_MILLIS).statusCode())
                     .isEqualTo(200);
+            // Preparing the query for its first use could take the budget, and the blame with it.
+            assertThat(send("GET", "/read-only", BUDGET_MILLIS).statusCode()).isEqualTo(504);
             assertCut(send("GET", "/read-only", BUDGET_MILLIS));
             assertThat(send("POST", "/two-transactions/30", BUDGET_MILLIS).statusCode())
                     .isEqualTo(200);
