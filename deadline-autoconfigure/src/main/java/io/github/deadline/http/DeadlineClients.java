@@ -56,7 +56,7 @@ public final class DeadlineClients {
             adapters.add(new RestTemplateAdapter(outbound));
         }
         if (isPresent("org.springframework.web.reactive.function.client.WebClient")) {
-            adapters.add(new WebClientAdapter(outbound));
+            adapters.add(new WebClientAdapter(budget -> Application.serving(budget, Outbound.class)));
         }
         return adapters;
     }

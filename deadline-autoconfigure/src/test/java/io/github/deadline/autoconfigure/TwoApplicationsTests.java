@@ -12,6 +12,7 @@ import io.github.deadline.internal.integration.client.DeadlineClientAutoConfigur
 import io.github.deadline.internal.integration.jdbc.DeadlineJdbcAutoConfiguration;
 import io.github.deadline.internal.integration.resilience4j.DeadlineResilience4jAutoConfiguration;
 import io.github.deadline.internal.integration.springretry.DeadlineSpringRetryAutoConfiguration;
+import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.github.deadline.jdbc.DeadlineDataSources;
 import io.github.deadline.testing.TestBudgets;
 import io.github.resilience4j.retry.Retry;
@@ -33,6 +34,7 @@ import org.springframework.mock.http.client.MockClientHttpRequest;
 import org.springframework.mock.http.client.MockClientHttpResponse;
 import org.springframework.retry.support.RetryTemplate;
 import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.client.WebClient;
 
 /** Two contexts in one JVM. The newer has other settings for the same dependency, and leaves its pools alone. */
 class TwoApplicationsTests {
@@ -64,6 +66,29 @@ class TwoApplicationsTests {
         assertThat(sent)
                 .extracting(headers -> headers.getFirst("X-Newer") != null)
                 .containsExactly(false, true);
+    }
+
+    @Test
+    void aWebClientGoesByTheApplicationOfItsSubscribersBudget() {
+        WebClient reactive = DeadlineClients.instrument(WebClient.builder()
+                .clientConnector((method, uri, writer) -> {
+                    var request = new org.springframework.mock.http.client.reactive.MockClientHttpRequest(method, uri);
+                    sent.add(request.getHeaders());
+                    return writer.apply(request)
+                            .thenReturn(new org.springframework.mock.http.client.reactive.MockClientHttpResponse(200));
+                })
+                .build());
+
+        reactive.get()
+                .uri("http://stock/items")
+                .retrieve()
+                .toBodilessEntity()
+                .contextWrite(context -> ReactiveBudgets.with(context, budgetOf(older)))
+                .block();
+
+        assertThat(sent)
+                .singleElement()
+                .satisfies(headers -> assertThat(headers.getFirst("X-Older")).isNotNull());
     }
 
     @Test

@@ -19,7 +19,11 @@ public final class Application implements AutoCloseable {
 
     /** The part for a static call on this thread. Null before it has been made, and when the starter is off. */
     public static <T> @Nullable T current(Class<T> type) {
-        Budget budget = ThreadScope.current();
+        return serving(ThreadScope.current(), type);
+    }
+
+    /** As {@link #current}, for a {@code budget} that need not be the thread's. */
+    public static <T> @Nullable T serving(@Nullable Budget budget, Class<T> type) {
         Application own = budget == null ? null : budget.request().runtime().application();
         return own != null && RUNNING.contains(own) ? own.find(type) : newest(type);
     }

@@ -44,6 +44,7 @@ public final class DeadlineClientAutoConfiguration {
     @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
     static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(
             ObjectProvider<Outbound> outbound, Switches switches) {
-        return new ClientPostProcessor<>("webclient", switches, outbound, WebClientAdapter::new);
+        return new ClientPostProcessor<>(
+                "webclient", switches, outbound, own -> new WebClientAdapter(budget -> own.get()));
     }
 }

@@ -28,16 +28,16 @@ import reactor.core.publisher.Mono;
 /** Sends the budget with each exchange, and cancels the exchange when that ends, which closes its connection. */
 final class BudgetFilter implements ExchangeFilterFunction {
 
-    private final Supplier<@Nullable Outbound> outbound;
+    private final Function<@Nullable Budget, @Nullable Outbound> outbound;
 
-    BudgetFilter(Supplier<@Nullable Outbound> outbound) {
+    BudgetFilter(Function<@Nullable Budget, @Nullable Outbound> outbound) {
         this.outbound = outbound;
     }
 
     @Override
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
         return Mono.deferContextual(context -> {
-            Outbound policy = outbound.get();
+            Outbound policy = outbound.apply(ReactiveBudgets.find(context));
             if (policy == null) {
                 return next.exchange(request);
             }

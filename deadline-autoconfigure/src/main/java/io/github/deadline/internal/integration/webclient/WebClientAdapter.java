@@ -2,13 +2,14 @@ package io.github.deadline.internal.integration.webclient;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.instrument.BuilderProxy;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.client.reactive.ClientHttpConnector;
 import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
@@ -24,8 +25,8 @@ public final class WebClientAdapter implements ClientAdapter {
 
     private final BudgetFilter filter;
 
-    /** {@code outbound} is asked for each call, and with null the call is left alone. */
-    public WebClientAdapter(Supplier<@Nullable Outbound> outbound) {
+    /** {@code outbound} is asked with each call's budget, and with null the call is left alone. */
+    public WebClientAdapter(Function<@Nullable Budget, @Nullable Outbound> outbound) {
         this.filter = new BudgetFilter(outbound);
     }
 

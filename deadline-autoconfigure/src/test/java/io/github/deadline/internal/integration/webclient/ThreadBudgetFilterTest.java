@@ -37,7 +37,7 @@ class ThreadBudgetFilterTest {
     private final Budget request = TestBudgets.get(runtime, 1000);
     private final List<Optional<Budget>> seen = new CopyOnWriteArrayList<>();
 
-    private final WebClient client = (WebClient) new WebClientAdapter(() -> null)
+    private final WebClient client = (WebClient) new WebClientAdapter(budget -> null)
             .instrument(WebClient.builder()
                     .filter((call, next) ->
                             Mono.defer(() -> next.exchange(call)).subscribeOn(Schedulers.parallel()))
