@@ -3,8 +3,8 @@ package io.github.deadline.http;
 import java.util.Map;
 
 /**
- * Reshapes the problem documents that the starter sends. Declare one as a bean. It runs for every refusal, perhaps on an
- * event loop, so it must be quick and must not block.
+ * Reshapes the problem documents that the starter sends. Declare one as a bean. It runs for every refusal, perhaps on
+ * an event loop, so it must be quick and must not block.
  */
 @FunctionalInterface
 public interface ProblemCustomizer {

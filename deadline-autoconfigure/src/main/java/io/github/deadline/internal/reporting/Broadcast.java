@@ -50,6 +50,11 @@ public final class Broadcast implements Events {
     }
 
     @Override
+    public void stillRunning(RequestState request, long lateNanos) {
+        send(events -> events.stillRunning(request, lateNanos));
+    }
+
+    @Override
     public void requestTroubled(Budget budget, int status) {
         send(events -> events.requestTroubled(budget, status));
     }

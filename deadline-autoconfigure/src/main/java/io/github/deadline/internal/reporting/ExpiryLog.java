@@ -7,7 +7,11 @@ import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.support.instrument.Workers;
 import io.github.deadline.internal.time.Clock;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -19,6 +23,7 @@ public final class ExpiryLog implements Events {
     private static final Log logger = LogFactory.getLog("io.github.deadline.expiries");
     private static final int LINES_A_SECOND = 5;
 
+    private final Executor offTheTimer = Workers.create("log", 1, new ArrayBlockingQueue<>(LINES_A_SECOND));
     private final RateLimit lines;
     private final ApplicationFrames frames;
 
@@ -36,12 +41,25 @@ public final class ExpiryLog implements Events {
 
     @Override
     public void outran(RequestState request, FinishReason reason, long lateNanos) {
+        if (reason == FinishReason.OWN_CODE && request.isStopped()) {
+            // The line of its expiry has said as much.
+            return;
+        }
         log(
                 request,
                 () -> "Ran " + TimeUnit.NANOSECONDS.toMillis(lateNanos) + " ms past its deadline because "
                         + reason.explanation() + " (" + request.describeTime() + ")"
                         + slowest(request, request.longestDelay())
                         + ". To tighten it: " + reason.remedy());
+    }
+
+    @Override
+    public void stillRunning(RequestState request, long lateNanos) {
+        try {
+            offTheTimer.execute(() -> log(request, () -> stuck(request, lateNanos)));
+        } catch (RejectedExecutionException many) {
+            lines.skip();
+        }
     }
 
     /** An expiry in this process has had its line already. */
@@ -59,6 +77,14 @@ public final class ExpiryLog implements Events {
                                 ? " without a call, since the breaker '" + breaker + "' is open"
                                 : " after a called service ran out of time (" + request.describeTime() + ")"
                                         + slowest(request, request.longestDelay())));
+    }
+
+    private String stuck(RequestState request, long lateNanos) {
+        FinishReason reason = request.reasonToFinish();
+        Origin origin = request.origin();
+        String frame = frames.find(request.timeSpent().ownCode().site(), origin == null ? null : origin.handler());
+        return "Still running " + TimeUnit.NANOSECONDS.toMillis(lateNanos) + " ms past its deadline"
+                + (reason == null ? "" : " because " + reason.explanation()) + (frame == null ? "" : ", at " + frame);
     }
 
     private String slowest(RequestState request, Delay delay) {

@@ -18,6 +18,10 @@ final class RateLimit {
         this.secondStart = clock.nanoTime();
     }
 
+    synchronized void skip() {
+        skipped++;
+    }
+
     /** How many were skipped before this one, or -1 if it is to be skipped too. */
     synchronized long take() {
         long now = clock.nanoTime();

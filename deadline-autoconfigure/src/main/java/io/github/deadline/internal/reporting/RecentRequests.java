@@ -36,6 +36,7 @@ public final class RecentRequests implements Events {
      *
      * @param at when it ended
      * @param timeMs where its time went
+     * @param slowest null where an open breaker turned a call away, and nothing was slow
      * @param lateReason why it was not stopped at its deadline, as in {@code overruns}
      */
     public record Entry(
@@ -46,7 +47,7 @@ public final class RecentRequests implements Events {
             long tookMs,
             @Nullable Long budgetMs,
             Map<String, Long> timeMs,
-            Slowest slowest,
+            @Nullable Slowest slowest,
             @Nullable String lateReason,
             @Nullable String openBreaker,
             @Nullable String traceId) {}
@@ -83,6 +84,7 @@ public final class RecentRequests implements Events {
         RequestState request = budget.request();
         Origin origin = request.origin();
         FinishReason reason = request.setbacks().reasonForLateness();
+        boolean slow = request.setbacks().isLate() || request.setbacks().openBreaker() == null;
         Map<String, Long> time = new LinkedHashMap<>();
         request.timeParts().forEach(part -> time.put(part.name(), part.nanos() / Nanos.MILLISECOND));
         return new Entry(
@@ -93,7 +95,7 @@ public final class RecentRequests implements Events {
                 (clock.nanoTime() - request.arrivalNanos()) / Nanos.MILLISECOND,
                 budget.grantedNanos() == Nanos.UNLIMITED ? null : budget.grantedNanos() / Nanos.MILLISECOND,
                 time,
-                Slowest.of(request, origin == null ? null : origin.handler(), frames),
+                slow ? Slowest.of(request, origin == null ? null : origin.handler(), frames) : null,
                 reason == null ? null : reason.label(),
                 request.setbacks().openBreaker(),
                 origin == null ? null : origin.traceId());

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * The configured routes with some changes, as YAML. Pasting a list replaces the configured one, and only the first match
- * counts, so it repeats every route and its settings: losing {@code protected} could split a write.
+ * The configured routes with some changes, as YAML. Pasting a list replaces the configured one, and only the first
+ * match counts, so it repeats every route and its settings: losing {@code protected} could split a write.
  */
 final class RouteList {
 
@@ -54,7 +54,9 @@ final class RouteList {
         }
     }
 
-    /** The settings in force for a route such as {@code GET /orders/{id}}, as an entry for it alone, if it can have one. */
+    /**
+     * The settings in force for a route such as {@code GET /orders/{id}}, as an entry for it alone, if it can have one.
+     */
     @Nullable
     RouteProperties entryFor(String name) {
         String[] methodAndPattern = name.split(" (?=/)", 2);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a request that is to blame for its time.
  *
+ * @param steps how many statements, calls or borrows of that kind there were
  * @param step the statement's shape, the call, or the pool or executor that was waited for
  * @param frame the application's code that waited
  * @param failure the latest error of a call to the same dependency
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Slowest(
         String phase,
         @Nullable String dependency,
+        int steps,
         @Nullable String step,
         @Nullable String frame,
         @Nullable String failure) {
@@ -29,7 +31,8 @@ public record Slowest(
     static Slowest of(Delay delay, @Nullable Object handler, ApplicationFrames frames) {
         // A request that waited at the door has not been near its handler.
         String frame = delay.phase() == Phase.ARRIVAL ? null : frames.find(delay.site(), handler);
-        return new Slowest(delay.phaseName(), delay.dependency(), delay.subject(), frame, delay.failure());
+        return new Slowest(
+                delay.phaseName(), delay.dependency(), delay.steps(), delay.subject(), frame, delay.failure());
     }
 
     /** Such as {@code http stock [GET /items/?] at com.example.Shop.show(Shop.java:12)}. */
@@ -38,6 +41,7 @@ public record Slowest(
                 + (dependency == null ? "" : " " + dependency)
                 + (step == null ? "" : " [" + step + "]")
                 + (frame == null ? "" : " at " + frame)
+                + (steps > 1 ? ", one of " + steps + " steps" : "")
                 + (failure == null ? "" : ", after " + failure);
     }
 }

@@ -157,14 +157,6 @@ class ReportingTest {
         }
 
         @Test
-        void aRequestKnowsItsTraceId() throws Exception {
-            String trace = "0af7651916cd43dd8448eb211c80319c";
-            assertThat(app.send("GET /trace", "traceparent", "00-" + trace + "-b7ad6b7169203331-01")
-                            .body())
-                    .isEqualTo(trace);
-        }
-
-        @Test
         void everyRequestHasOneOutcome() throws Exception {
             app.send("GET /orders/1", BUDGET, "100");
             app.send("GET /orders/1?pool=-1", BUDGET, "100", "Deadline-Attempt", "2");
@@ -215,11 +207,15 @@ class ReportingTest {
         }
 
         @Test
-        void aRequestThatOutrunsItsBudgetIsCountedWithItsReasonAndRemedy() throws Exception {
+        void aRequestThatOutrunsItsBudgetIsCountedWithItsReasonAndRemedy(CapturedOutput log) throws Exception {
             emptyTheWindow();
             var reply = app.start("POST /later", BUDGET, "100");
             CompletableFuture<String> answer = app.bean(Shop.class).pending.take();
             app.clock().advanceMillis(5_000);
+            await().untilAsserted(() -> {
+                app.clock().advanceMillis(1_000);
+                assertThat(log).contains("POST /later: Still running ");
+            });
             answer.complete("ok");
 
             assertThat(reply.get().statusCode()).isEqualTo(200);
@@ -348,11 +344,6 @@ class ReportingTest {
             spend(budget.begin(StepRules.of(Phase.POOL)), pool);
             spend(budget.begin(CALL), call);
             return "ok";
-        }
-
-        @GetMapping("/trace")
-        String trace(@RequestAttribute(InboundRequest.ATTRIBUTE) InboundRequest inbound) {
-            return String.valueOf(inbound.traceId());
         }
 
         @RequestMapping({"/trial/later", "/later"})

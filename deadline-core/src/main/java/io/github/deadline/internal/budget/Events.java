@@ -15,6 +15,9 @@ public interface Events {
     /** A request that has just ended was left to run {@code lateNanos} past its deadline. */
     default void outran(RequestState request, FinishReason reason, long lateNanos) {}
 
+    /** A request has not answered, long after its deadline. It comes once, on the timer's thread, so must not block. */
+    default void stillRunning(RequestState request, long lateNanos) {}
+
     /** A request that was late, met an expiry or lost a result is about to finish. It still has its origin. */
     default void requestTroubled(Budget budget, int status) {}
 

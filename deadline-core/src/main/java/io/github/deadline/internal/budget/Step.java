@@ -88,12 +88,16 @@ public final class Step extends StepLimit {
         return super.firmRemainingNanos();
     }
 
-    /** Says what the step runs or calls, in words that are safe to show. It is asked only if the step is slow or cut. */
+    /**
+     * Says what the step runs or calls, in words that are safe to show. It is asked only if the step is slow or cut.
+     */
     public void about(@Nullable Supplier<String> subject) {
         this.subject = subject;
     }
 
-    /** Keeps an error that the step has met, in words that are safe to show, so that a later expiry does not hide it. */
+    /**
+     * Keeps an error that the step has met, in words that are safe to show, so that a later expiry does not hide it.
+     */
     public void noteFailure(String failure) {
         request.timeSpent().noteFailure(rules, failure);
     }
@@ -207,7 +211,13 @@ public final class Step extends StepLimit {
             request.handler().threads().handlerStepEnded();
         }
         spent = elapsed();
-        if (request.timeSpent().add(rules, startNanos(), spent, Nanos.share(budget.grantedNanos(), SLOW_SHARE))
+        if (request.timeSpent()
+                        .add(
+                                rules,
+                                subject != null,
+                                startNanos(),
+                                spent,
+                                Nanos.share(budget.grantedNanos(), SLOW_SHARE))
                 && isWait()) {
             note(true);
         }

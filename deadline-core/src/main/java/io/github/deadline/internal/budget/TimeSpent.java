@@ -15,7 +15,9 @@ public final class TimeSpent {
     /** Further dependencies are counted together. */
     private static final int MOST_ACCOUNTS = 16;
 
-    /** A step that was cut might have gone on for ever, so it is blamed unless something took this many times longer. */
+    /**
+     * A step that was cut might have gone on for ever, so it is blamed unless something took this many times longer.
+     */
     private static final int OUTWEIGHS = 5;
 
     /** A list of its own nodes, since most requests have one or two. */
@@ -53,11 +55,12 @@ public final class TimeSpent {
     }
 
     /**
-     * Counts a step, and says whether it deserves a {@link #note}: because it took {@code slowNanos} and longer than any
-     * before it, or because it brings many quick ones to that sum.
+     * Counts a step, and says whether it deserves a {@link #note}: because it took {@code slowNanos} and longer than
+     * any before it, or because it brings many quick ones to that sum. Upkeep, such as a commit, is not {@code named}.
      */
-    synchronized boolean add(StepRules step, long startNanos, long nanos, long slowNanos) {
+    synchronized boolean add(StepRules step, boolean named, long startNanos, long nanos, long slowNanos) {
         Account account = account(step);
+        account.steps += named || step.dependency() != null ? 1 : 0;
         account.nanos += nanos;
         if (step.dependency() != null) {
             lastCall = step;
@@ -147,7 +150,7 @@ public final class TimeSpent {
         if (expiry.phaseName().equals(Phase.HANDLER.label())) {
             return ownCode();
         }
-        return named != null ? named.delay() : new Delay(expiry.phase(), expiry.phaseName(), null, null, null, null);
+        return named != null ? named.delay() : new Delay(expiry.phase(), expiry.phaseName(), null, 0, null, null, null);
     }
 
     /** The largest part of {@code elapsedNanos}. */
@@ -156,9 +159,10 @@ public final class TimeSpent {
         return longest == null ? ownCode() : longest.delay();
     }
 
-    private Delay ownCode() {
+    /** Where the handler's thread was last seen, outside the steps that have ended. */
+    public synchronized Delay ownCode() {
         Throwable site = samples == null || samples.isEmpty() ? null : samples.get(samples.size() - 1).site;
-        return new Delay(Phase.HANDLER, Phase.HANDLER.label(), null, null, site, null);
+        return new Delay(Phase.HANDLER, Phase.HANDLER.label(), null, 0, null, site, null);
     }
 
     /** Null stands for the rest, here and in {@link #nanosOf}. */
@@ -217,6 +221,7 @@ public final class TimeSpent {
         private final String phaseName;
         private final @Nullable String dependency;
         private long nanos;
+        private int steps;
         private long notedNanos = -1;
         private @Nullable String subject;
         private @Nullable Throwable site;
@@ -244,7 +249,7 @@ public final class TimeSpent {
         }
 
         Delay delay() {
-            return new Delay(phase, phaseName, dependency, subject, site, failure);
+            return new Delay(phase, phaseName, dependency, steps, subject, site, failure);
         }
     }
 }

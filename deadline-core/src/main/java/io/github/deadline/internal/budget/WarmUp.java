@@ -3,8 +3,8 @@ package io.github.deadline.internal.budget;
 import io.github.deadline.internal.time.Nanos;
 
 /**
- * The time that a request has lost to a cold process, by which its configured deadline moves. Loading classes is the sign
- * of it. A wait that is stuck loads none, and so still ends when the budget has been spent on it.
+ * The time that a request has lost to a cold process, by which its configured deadline moves. Loading classes is the
+ * sign of it. A wait that is stuck loads none, and so still ends when the budget has been spent on it.
  */
 public final class WarmUp {
 

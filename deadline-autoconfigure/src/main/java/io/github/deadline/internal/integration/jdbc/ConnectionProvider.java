@@ -15,6 +15,7 @@ import io.github.deadline.internal.policy.admission.Ticket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,13 @@ final class ConnectionProvider implements PoolState {
     private final BudgetRuntime runtime;
     private final @Nullable Gate gate;
     private final Supplier<String> subject = this::describe;
+    private volatile long lastLent;
 
     ConnectionProvider(String name, PoolAdapter pool, BudgetRuntime runtime, @Nullable Admission admission) {
         this.name = name;
         this.pool = pool;
         this.runtime = runtime;
+        this.lastLent = runtime.clock().nanoTime();
         this.gate = admission == null ? null : admission.open(pool::size, pool::isClosed);
         if (gate != null) {
             gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
@@ -96,10 +99,14 @@ final class ConnectionProvider implements PoolState {
 
     private String describe() {
         String failure = connectFailure();
-        return name
-                + (failure != null
-                        ? " cannot connect: " + failure
-                        : " with " + active() + " of " + size() + " connections in use");
+        if (failure != null) {
+            return name + " cannot connect: " + failure;
+        }
+        int active = active();
+        long stillSeconds = TimeUnit.NANOSECONDS.toSeconds(runtime.clock().nanoTime() - lastLent);
+        return name + " with " + active + " of " + size() + " connections in use"
+                + (active >= size() && stillSeconds > 0 ? ", none lent for " + stillSeconds + " s" : "")
+                + "; see the poolwait endpoint";
     }
 
     private Loan lend(Step step) throws SQLException {
@@ -107,6 +114,7 @@ final class ConnectionProvider implements PoolState {
         Ticket ticket = gate == null ? null : gate.enter(step, pool.timeoutNanos());
         Connection connection = borrow(step, ticket);
         long acquired = waited(step.startNanos(), PoolOutcome.ACQUIRED);
+        lastLent = acquired;
         runtime.events().poolLent(name, step.budget());
         return new Loan(connection, (sound, sqlNanos) -> {
             try {

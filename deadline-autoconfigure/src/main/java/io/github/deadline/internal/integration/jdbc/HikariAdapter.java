@@ -158,7 +158,9 @@ final class HikariAdapter implements PoolAdapter {
         return connection;
     }
 
-    /** HikariCP tells why it cannot connect only when a wait ends, and the worker's has not. Null if it may be able to. */
+    /**
+     * HikariCP tells why it cannot connect only when a wait ends, and the worker's has not. Null if it may be able to.
+     */
     private @Nullable SQLException askWhyEmpty() {
         if (!source.isAllowPoolSuspension()
                 && source.getHikariPoolMXBean() instanceof HikariPool pool

@@ -26,8 +26,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Gives a reply the CORS headers that it would have got further in. It asks what the exchange would have met, in the same
- * order: each {@link CorsWebFilter}, Spring Security's among them, and then the handler mappings.
+ * Gives a reply the CORS headers that it would have got further in. It asks what the exchange would have met, in the
+ * same order: each {@link CorsWebFilter}, Spring Security's among them, and then the handler mappings.
  */
 final class ExchangeCors {
 

@@ -8,14 +8,17 @@ import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a late answer from a long download, which look the same once they have ended. It first looks at half the budget,
- * so a quick request pays only for an alarm that never rings. The same alarm serves to note what the handler is
+ * Tells a late answer from a long download, which look the same once they have ended. It first looks at half the
+ * budget, so a quick request pays only for an alarm that never rings. The same alarm serves to note what the handler is
  * doing, and the request's {@link WarmUp}.
  */
 final class AnswerWatch implements Runnable {
 
     /** A cut takes a moment, so a request that ends this soon after its deadline has not outrun it. */
     private static final long ON_TIME = 50 * Nanos.MILLISECOND;
+
+    /** A request that is this late may never end, so it is reported while it runs. */
+    private static final long STUCK = 5_000 * Nanos.MILLISECOND;
 
     private final RequestState request;
     private final Clock clock;
@@ -25,6 +28,7 @@ final class AnswerWatch implements Runnable {
     private long nextLook;
     private boolean ended;
     private boolean overdue;
+    private boolean reported;
     private boolean beganInTime;
 
     AnswerWatch(RequestState request, long budgetNanos, StackSampler sampler) {
@@ -71,7 +75,11 @@ final class AnswerWatch implements Runnable {
         if (elapsed >= nextLook) {
             sampler.sample(request);
             overdue = elapsed >= due() + ON_TIME;
-            nextLook = overdue ? 2 * elapsed : due() + ON_TIME;
+            if (!reported && elapsed >= due() + STUCK) {
+                reported = true;
+                request.runtime().events().stillRunning(request, elapsed - due());
+            }
+            nextLook = overdue ? Math.min(2 * elapsed, reported ? Nanos.UNLIMITED : due() + STUCK) : due() + ON_TIME;
         }
         arm();
     }

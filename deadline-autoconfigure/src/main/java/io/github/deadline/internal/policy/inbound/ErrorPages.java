@@ -62,7 +62,9 @@ public final class ErrorPages {
         return page.getBytes(StandardCharsets.UTF_8);
     }
 
-    /** The budget to render the application's page under, or null if the plain page must do. Call {@link #end} after. */
+    /**
+     * The budget to render the application's page under, or null if the plain page must do. Call {@link #end} after.
+     */
     public @Nullable Budget begin(Reply reply) {
         return !reply.turnedAway() || forRefusals.tryAcquire() ? runtime.jobBudget(BUDGET_NANOS) : null;
     }

@@ -10,7 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * An error that the starter answers by itself, in whatever form it is sent. All its words are fixed, so it can leak nothing.
+ * An error that the starter answers by itself, in whatever form it is sent. All its words are fixed, so it can leak
+ * nothing.
  *
  * @param members those of the RFC 9457 problem beside its title, status and detail
  * @param turnedAway whether the request was refused, as many may be at once, and did not use its budget up

@@ -109,6 +109,9 @@ public final class Attempt {
             }
             settle(inFlight ? Writes.Outcome.UNKNOWN : Replies.outcome(status, headers));
         }
+        if (status >= 500 || status == 429) {
+            step.noteFailure("status " + status);
+        }
         oversight.replied(status, headers, inFlight);
         if (Replies.expiry(status, headers) != null) {
             resend = !toldToFinish && step.mustOutliveCalleesExpiry() && call.tryResend();

@@ -32,8 +32,8 @@ import org.springframework.web.util.ServletRequestPathUtils;
 import org.springframework.web.util.UrlPathHelper;
 
 /**
- * Gives a reply the CORS headers that it would have got further in. It asks what the request would have met, in the same
- * order: each {@link CorsFilter}, Spring Security's among them, and then Spring MVC's handler mappings.
+ * Gives a reply the CORS headers that it would have got further in. It asks what the request would have met, in the
+ * same order: each {@link CorsFilter}, Spring Security's among them, and then Spring MVC's handler mappings.
  */
 final class ServletCors {
 

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Delay;
 import io.github.deadline.internal.budget.FinishReason;
+import io.github.deadline.internal.budget.TimeSpent;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.github.deadline.testing.FakeClock;
@@ -175,6 +177,27 @@ class AttemptTest {
 
         assertThat(attempt.failed(new IOException("Stream closed"))).isNull();
         assertThat(budget.request().lastExpiry()).isNull();
+    }
+
+    @Test
+    void failedAttemptsAreNotHiddenByTheExpiryThatEndsThem() {
+        Budget reading = TestBudgets.get(runtime, 1000);
+        TimeSpent time = reading.request().timeSpent();
+        Call.of(reading, dependency(), "GET").attempt().failed(new ConnectException("Connection refused"));
+        Attempt broken = Call.of(reading, dependency(), "GET").attempt();
+        clock.advanceMillis(500);
+        broken.finished();
+        assertThat(reading.request().longestDelay().failure()).isEqualTo("ConnectException: Connection refused");
+
+        Attempt answered = Call.of(reading, dependency(), "GET").attempt();
+        answered.replied(500, NO_HEADERS);
+        answered.finished();
+        Attempt last = Call.of(reading, dependency(), "GET").attempt();
+        clock.advanceMillis(500);
+
+        assertThat(time.behind(last.cut()))
+                .extracting(Delay::steps, Delay::failure)
+                .containsExactly(4, "status 500");
     }
 
     private Attempt write() {
