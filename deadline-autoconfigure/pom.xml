@@ -333,6 +333,107 @@
       </exclusions>
     </dependency>
 
+    <!-- Redis, brokers and mail, without their dependencies. src/test-it runs them on both Boot lines. -->
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.kafka</groupId>
+      <artifactId>spring-kafka</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.rabbitmq</groupId>
+      <artifactId>amqp-client</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-amqp</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-rabbit</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.jms</groupId>
+      <artifactId>jakarta.jms-api</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context-support</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Spring Cloud, without its dependencies. src/test-it runs it on both Boot lines. -->
     <dependency>
       <groupId>org.springframework.cloud</groupId>
@@ -542,6 +643,15 @@
             <exclude>io.r2dbc:r2dbc-pool</exclude>
             <exclude>org.postgresql:r2dbc-postgresql</exclude>
             <exclude>org.mariadb:r2dbc-mariadb</exclude>
+            <exclude>io.lettuce:lettuce-core</exclude>
+            <exclude>org.springframework.data:spring-data-redis</exclude>
+            <exclude>org.apache.kafka:kafka-clients</exclude>
+            <exclude>org.springframework.kafka:spring-kafka</exclude>
+            <exclude>com.rabbitmq:amqp-client</exclude>
+            <exclude>org.springframework.amqp:spring-amqp</exclude>
+            <exclude>org.springframework.amqp:spring-rabbit</exclude>
+            <exclude>jakarta.jms:jakarta.jms-api</exclude>
+            <exclude>org.springframework:spring-context-support</exclude>
             <exclude>org.springframework.cloud:spring-cloud-commons</exclude>
             <exclude>org.springframework.cloud:spring-cloud-context</exclude>
             <exclude>org.springframework.cloud:spring-cloud-loadbalancer</exclude>

@@ -166,6 +166,8 @@
         <module>kotlin/app</module>
         <module>kotlin/boot3</module>
         <module>kotlin/boot4</module>
+        <module>messaging/boot3</module>
+        <module>messaging/boot4</module>
         <module>plain/boot3</module>
         <module>plain/boot4</module>
         <module>r2dbc/boot3</module>

@@ -26,6 +26,12 @@ final class UncoveredClients {
             org.springframework.ldap.core.LdapTemplate LDAP
             org.apache.kafka.clients.producer.KafkaProducer Kafka
             com.rabbitmq.client.Connection RabbitMQ
+            com.rabbitmq.client.amqp.Connection RabbitMQ over AMQP 1.0
+            com.rabbitmq.stream.Environment RabbitMQ Streams
+            reactor.kafka.sender.KafkaSender Reactor Kafka
+            reactor.rabbitmq.Sender Reactor RabbitMQ
+            org.springframework.cloud.stream.binder.Binder Spring Cloud Stream
+            org.apache.camel.ProducerTemplate Camel
             jakarta.jms.ConnectionFactory JMS
             org.apache.pulsar.client.api.PulsarClient Pulsar
             io.nats.client.Connection NATS

@@ -49,6 +49,13 @@ public interface Work {
     Wait begin(Wait.Kind kind);
 
     /**
+     * For a client that tells of a write only once it is sent: asks beforehand, and counts nothing.
+     *
+     * @throws DeadlineExceededException if a {@link Wait.Kind#WRITE} would be refused now
+     */
+    void checkWrite();
+
+    /**
      * The work as it was before a {@code @Cacheable} method lifted its deadline. The load serves everyone, but the
      * look-up before it serves only this caller.
      */

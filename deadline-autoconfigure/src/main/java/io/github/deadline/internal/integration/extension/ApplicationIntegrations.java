@@ -25,13 +25,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The SPI for one application. It looks its beans up late, so that a post-processor can depend on it. */
-public final class ApplicationIntegrations implements Integrations {
+public final class ApplicationIntegrations implements Integrations, SmartInitializingSingleton {
 
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*");
 
@@ -53,6 +54,13 @@ public final class ApplicationIntegrations implements Integrations {
                 path -> false,
                 InstantSource.system(),
                 false));
+    }
+
+    /** A client's first use may come during shutdown, when beans can no longer be looked up. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        runtime.obtain();
+        dependencies.obtain();
     }
 
     @Override

@@ -49,6 +49,13 @@ record BudgetedWork(String name, Budget budget, Dependencies dependencies, Execu
     }
 
     @Override
+    public void checkWrite() {
+        if (hasDeadline()) {
+            budget.begin(CommandWait.rules(Wait.Kind.WRITE, name, null)).end();
+        }
+    }
+
+    @Override
     public Work ofCaller() {
         return new BudgetedWork(name, budget.beforeSharing(), dependencies, aborts);
     }

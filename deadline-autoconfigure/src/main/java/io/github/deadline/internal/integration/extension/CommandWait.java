@@ -40,7 +40,7 @@ final class CommandWait implements Wait {
     }
 
     static Wait begin(Kind kind, Budget budget, String name, @Nullable String dependency, Executor aborts) {
-        StepRules rules = new StepRules(Phase.HTTP, cutOf(kind), 1, Nanos.UNLIMITED, 0, dependency, name);
+        StepRules rules = rules(kind, name, dependency);
         return switch (kind) {
             case READ, PREPARATION -> new CommandWait(budget.begin(rules), aborts, true);
             case WRITE, COMMIT -> new CommandWait(beginWrite(budget, rules), aborts, false);
@@ -48,10 +48,14 @@ final class CommandWait implements Wait {
         };
     }
 
+    static StepRules rules(Kind kind, String name, @Nullable String dependency) {
+        return new StepRules(Phase.HTTP, cutOf(kind), 1, Nanos.UNLIMITED, 0, dependency, name);
+    }
+
     private static Cut cutOf(Kind kind) {
         return switch (kind) {
             case READ -> Cut.AT_DEADLINE;
-            case PREPARATION -> Cut.BEFORE_WORK;
+            case PREPARATION -> Cut.READ_BEFORE_WRITE;
             case WRITE -> Cut.SENT_WRITE;
             case COMMIT, UPKEEP -> Cut.NEVER;
         };

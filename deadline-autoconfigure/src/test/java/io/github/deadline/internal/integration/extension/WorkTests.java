@@ -170,6 +170,8 @@ class WorkTests {
         Work scoped = new BudgetedWork("fax", budget.within(0), dependencies, aborts::add);
 
         assertThatExceptionOfType(DeadlineExceededException.class).isThrownBy(() -> scoped.begin(Kind.WRITE));
+        assertThatExceptionOfType(DeadlineExceededException.class).isThrownBy(scoped::checkWrite);
+        work.checkWrite();
         assertThat(budget.request().writes().arePossible()).isFalse();
         scoped.begin(Kind.COMMIT).close();
         assertThat(budget.request().hasWritten()).isTrue();

@@ -1,0 +1,84 @@
+package io.github.deadline.internal.integration.jms;
+
+import io.github.deadline.internal.support.instrument.LightProxies;
+import io.github.deadline.internal.support.instrument.LightProxies.Call;
+import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Wait;
+import io.github.deadline.spi.Wait.Kind;
+import io.github.deadline.spi.Work;
+import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSProducer;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the messages of one session, and of its producers and consumers, as writes. Receiving takes a message from its
+ * queue, so it is a write too, and is never ended. In a transacted session both count at the commit.
+ */
+final class SessionWaits implements LightProxies.Interceptor {
+
+    private final Integration jms;
+    private final StandIns standIns;
+    private final boolean transacted;
+    private volatile boolean hasUncommittedWork;
+
+    SessionWaits(Integration jms, StandIns standIns, boolean transacted) {
+        this.jms = jms;
+        this.standIns = standIns;
+        this.transacted = transacted;
+    }
+
+    @Override
+    public @Nullable Object intercept(Call call) throws Throwable {
+        return switch (call.name()) {
+            case "send", "publish" -> write(call, false);
+            case "receive", "receiveNoWait", "receiveBody", "receiveBodyNoWait" -> write(call, true);
+            case "commit" -> end(call, hasUncommittedWork ? Kind.COMMIT : Kind.UPKEEP);
+            case "rollback" -> end(call, Kind.UPKEEP);
+            default -> call.name().startsWith("create") ? create(call) : call.proceed();
+        };
+    }
+
+    private @Nullable Object create(Call call) throws Throwable {
+        Object made = call.proceed();
+        boolean consumer = made instanceof MessageConsumer || made instanceof JMSConsumer;
+        if (made == null || !(consumer || made instanceof MessageProducer || made instanceof JMSProducer)) {
+            return standIns.follow(call.method(), call.arguments(), made);
+        }
+        Object standIn = standIns.of(made, this);
+        if (standIn != null) {
+            return standIn;
+        }
+        // Its use cannot be seen, so making it counts. Templates make one for each call.
+        begin(Kind.COMMIT, consumer).ifPresent(Wait::close);
+        return made;
+    }
+
+    private @Nullable Object write(Call call, boolean receives) throws Throwable {
+        Optional<Wait> wait = begin(Kind.WRITE, receives);
+        try {
+            return call.proceed();
+        } finally {
+            wait.ifPresent(Wait::close);
+        }
+    }
+
+    private Optional<Wait> begin(Kind kind, boolean receives) {
+        Work work = jms.current();
+        // A listener's container receives all the time, and for no request.
+        if (receives && !work.hasDeadline()) {
+            return Optional.empty();
+        }
+        hasUncommittedWork = transacted;
+        return Optional.of(work.begin(transacted ? Kind.UPKEEP : kind));
+    }
+
+    private @Nullable Object end(Call call, Kind kind) throws Throwable {
+        hasUncommittedWork = false;
+        try (Wait wait = jms.current().begin(kind)) {
+            return call.proceed();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.github.deadline.internal.integration.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.deadline.internal.support.instrument.LightProxies;
+import io.github.deadline.internal.support.instrument.LightProxies.Call;
+import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Wait;
+import io.github.deadline.spi.Wait.Kind;
+import io.github.deadline.spi.Work;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one producer's records as writes. A record is delivered whatever becomes of its sender, so it counts when it is
+ * handed over, or when its transaction commits.
+ */
+final class ProducerWaits implements LightProxies.Interceptor {
+
+    private final Integration kafka;
+
+    /** A transactional producer serves one thread at a time. */
+    private volatile boolean inTransaction;
+
+    private volatile boolean hasUncommittedWork;
+
+    ProducerWaits(Integration kafka) {
+        this.kafka = kafka;
+    }
+
+    @Override
+    public @Nullable Object intercept(Call call) throws Throwable {
+        return switch (call.name()) {
+            case "send" -> send(call);
+            case "beginTransaction" -> {
+                inTransaction = true;
+                hasUncommittedWork = false;
+                yield call.proceed();
+            }
+            case "sendOffsetsToTransaction" -> {
+                hasUncommittedWork = true;
+                yield await(call, Kind.UPKEEP);
+            }
+            case "commitTransaction" -> await(call, hasUncommittedWork ? Kind.COMMIT : Kind.UPKEEP);
+            case "abortTransaction", "initTransactions", "partitionsFor" -> await(call, Kind.UPKEEP);
+            default -> call.proceed();
+        };
+    }
+
+    @SuppressWarnings("unchecked") // The record goes to the producer that it was meant for.
+    private @Nullable Object send(Call call) throws Throwable {
+        Work work = kafka.current();
+        if (inTransaction) {
+            hasUncommittedWork = true;
+            return await(call, Kind.UPKEEP);
+        }
+        Wait wait = work.begin(Kind.WRITE);
+        Callback own = call.arguments().length > 1 ? (Callback) call.arguments()[1] : null;
+        try {
+            return ((Producer<Object, Object>) call.target())
+                    .send((ProducerRecord<Object, Object>) requireNonNull(call.arguments()[0]), (stored, failure) -> {
+                        wait.close();
+                        if (own != null) {
+                            own.onCompletion(stored, failure);
+                        }
+                    });
+        } catch (RuntimeException | Error notSent) {
+            wait.close();
+            throw notSent;
+        }
+    }
+
+    private @Nullable Object await(Call call, Kind kind) throws Throwable {
+        try (Wait wait = kafka.current().begin(kind)) {
+            return call.proceed();
+        }
+    }
+}

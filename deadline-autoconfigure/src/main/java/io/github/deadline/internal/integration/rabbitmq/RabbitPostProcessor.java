@@ -1,0 +1,105 @@
+package io.github.deadline.internal.integration.rabbitmq;
+
+import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Wait;
+import io.github.deadline.spi.Wait.Kind;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.regex.Pattern;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.core.AmqpAdmin;
+import org.springframework.amqp.core.Message;
+import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+
+/** Finds the application's connection factories, also those that only a template holds. */
+final class RabbitPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
+
+    private static final Pattern ADMINISTRATION = Pattern.compile("declare|delete|purge|remove");
+
+    private final Integration rabbit;
+
+    /** Whether each factory is covered, so that a template does not cover one that was left out. */
+    private final Map<Object, Boolean> decided = Collections.synchronizedMap(new WeakHashMap<>());
+
+    RabbitPostProcessor(Integration rabbit) {
+        this.rabbit = rabbit;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof ConnectionFactory || bean instanceof com.rabbitmq.client.ConnectionFactory) {
+            cover(bean, name);
+        } else if (bean instanceof RabbitTemplate template
+                && !Mocks.isMock(bean)
+                && cover(template.getConnectionFactory(), name)) {
+            template.addBeforePublishPostProcessors(this::admit);
+        } else if (bean instanceof AmqpAdmin
+                && !decided.isEmpty()
+                && BeanProxies.canReplace(bean)
+                && rabbit.covers(name)) {
+            return BeanProxies.of(bean, (MethodInterceptor) this::administer);
+        }
+        return bean;
+    }
+
+    /** Whatever has set a collector since, as Boot's metrics do, has replaced the starter's. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        Map.copyOf(decided).forEach((factory, covered) -> {
+            if (covered) {
+                install(factory);
+            }
+        });
+    }
+
+    private boolean cover(Object factory, String name) {
+        Boolean known = decided.get(factory);
+        if (known != null) {
+            return known;
+        }
+        boolean admitted = !Mocks.isMock(factory) && rabbit.covers(name);
+        boolean covered = admitted && install(factory);
+        if (covered) {
+            rabbit.seesWritesOf("RabbitMQ");
+        } else if (admitted) {
+            rabbit.reportGap(name, "It does not show its RabbitMQ client", "Use a CachingConnectionFactory");
+        }
+        decided.put(factory, covered);
+        return covered;
+    }
+
+    private boolean install(Object factory) {
+        Object client =
+                factory instanceof AbstractConnectionFactory springs ? springs.getRabbitConnectionFactory() : factory;
+        if (client instanceof com.rabbitmq.client.ConnectionFactory rabbits) {
+            ChannelEvents.install(rabbits, rabbit);
+            return true;
+        }
+        return false;
+    }
+
+    /** The collector hears of a message too late to refuse it. */
+    private Message admit(Message message) {
+        rabbit.current().checkWrite();
+        return message;
+    }
+
+    private @Nullable Object administer(MethodInvocation call) throws Throwable {
+        String method = call.getMethod().getName();
+        if (!ADMINISTRATION.matcher(method).lookingAt()) {
+            return call.proceed();
+        }
+        try (Wait wait = rabbit.current().begin(Kind.COMMIT)) {
+            return call.proceed();
+        }
+    }
+}
