@@ -135,7 +135,8 @@ class SwitchesTest {
         app.withPropertyValues("deadline.integrations.jbdc.enabled=false")
                 .run(context -> assertThat(context)
                         .getFailure()
-                        .hasMessageContainingAll("'deadline.integrations.jbdc.enabled'", "jdbc, jms, kafka, load-balancer"));
+                        .hasMessageContainingAll(
+                                "'deadline.integrations.jbdc.enabled'", "jdbc, jms, kafka, load-balancer"));
     }
 
     @Test

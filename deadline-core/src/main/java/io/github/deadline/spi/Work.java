@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,12 @@ public interface Work {
      * @throws DeadlineExceededException if a {@link Wait.Kind#WRITE} would be refused now
      */
     void checkWrite();
+
+    /**
+     * The headers for a message that asks for a reply: the budget, or the word that the work must finish. Ask before
+     * the write begins. Empty with no deadline.
+     */
+    Map<String, String> requestHeaders();
 
     /**
      * The work as it was before a {@code @Cacheable} method lifted its deadline. The load serves everyone, but the

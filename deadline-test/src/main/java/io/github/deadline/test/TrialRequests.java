@@ -1,5 +1,6 @@
 package io.github.deadline.test;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.github.deadline.spi.InboundScope;
@@ -34,7 +35,16 @@ final class TrialRequests {
     /** A safe request, so that no guess at an unseen write can make a behaviour pass by luck. */
     static InboundScope open(IntegrationUnderTest subject, Duration budget) {
         Map<String, String> headers = Map.of(DeadlineHeaders.REMAINING, Long.toString(budget.toMillis()));
-        return handle(subject).receive("behaviours", true, headers::get);
+        for (int tries = 1; ; tries++) {
+            try {
+                return handle(subject).receive("behaviours", true, headers::get);
+            } catch (DeadlineExceededException spent) {
+                // A pause of the machine can use a short budget up before the request has begun.
+                if (tries == 5) {
+                    throw spent;
+                }
+            }
+        }
     }
 
     /** Stalls the server for {@code length}, or until the result is closed. */

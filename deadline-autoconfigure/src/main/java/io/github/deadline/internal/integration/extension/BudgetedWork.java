@@ -3,17 +3,23 @@ package io.github.deadline.internal.integration.extension;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Forwarded;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependencies;
+import io.github.deadline.internal.policy.wire.DeadlineHeaders;
+import io.github.deadline.internal.policy.wire.WireFormat;
 import io.github.deadline.internal.time.Nanos;
+import io.github.deadline.properties.HeaderFormat;
 import io.github.deadline.spi.Exchange;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Work;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -53,6 +59,20 @@ record BudgetedWork(String name, Budget budget, Dependencies dependencies, Execu
         if (hasDeadline()) {
             budget.begin(CommandWait.rules(Wait.Kind.WRITE, name, null)).end();
         }
+    }
+
+    @Override
+    public Map<String, String> requestHeaders() {
+        Map<String, String> headers = new HashMap<>();
+        Step step = budget.beginAnyway(CommandWait.rules(Wait.Kind.WRITE, name, null));
+        Forwarded forwarded = step.forwarded();
+        if (step.tellsCalleeToFinish()) {
+            headers.put(DeadlineHeaders.FINISH, "true");
+        } else if (forwarded != null) {
+            WireFormat.of(HeaderFormat.DEADLINE_REMAINING_MS, null).write(forwarded, headers::put);
+        }
+        step.end();
+        return headers;
     }
 
     @Override

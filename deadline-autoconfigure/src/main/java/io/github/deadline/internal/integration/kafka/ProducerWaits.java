@@ -1,9 +1,11 @@
 package io.github.deadline.internal.integration.kafka;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
+import io.github.deadline.internal.support.instrument.RequestHeaders;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
@@ -11,7 +13,10 @@ import io.github.deadline.spi.Work;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
+import org.springframework.kafka.support.KafkaHeaders;
 
 /**
  * Counts one producer's records as writes. A record is delivered whatever becomes of its sender, so it counts when it is
@@ -56,20 +61,31 @@ final class ProducerWaits implements LightProxies.Interceptor {
             hasUncommittedWork = true;
             return await(call, Kind.UPKEEP);
         }
+        ProducerRecord<Object, Object> sent =
+                withBudget(work, (ProducerRecord<Object, Object>) requireNonNull(call.arguments()[0]));
         Wait wait = work.begin(Kind.WRITE);
         Callback own = call.arguments().length > 1 ? (Callback) call.arguments()[1] : null;
         try {
-            return ((Producer<Object, Object>) call.target())
-                    .send((ProducerRecord<Object, Object>) requireNonNull(call.arguments()[0]), (stored, failure) -> {
-                        wait.close();
-                        if (own != null) {
-                            own.onCompletion(stored, failure);
-                        }
-                    });
+            return ((Producer<Object, Object>) call.target()).send(sent, (stored, failure) -> {
+                wait.close();
+                if (own != null) {
+                    own.onCompletion(stored, failure);
+                }
+            });
         } catch (RuntimeException | Error notSent) {
             wait.close();
             throw notSent;
         }
+    }
+
+    /** A request gets a copy, since the headers of a record that has been sent before are read-only. */
+    private static <K, V> ProducerRecord<K, V> withBudget(Work work, ProducerRecord<K, V> own) {
+        if (!work.hasDeadline() || own.headers().lastHeader(KafkaHeaders.REPLY_TOPIC) == null) {
+            return own;
+        }
+        Headers headers = new RecordHeaders(own.headers().toArray());
+        RequestHeaders.write(work, headers::remove, (name, value) -> headers.add(name, value.getBytes(US_ASCII)));
+        return new ProducerRecord<>(own.topic(), own.partition(), own.timestamp(), own.key(), own.value(), headers);
     }
 
     private @Nullable Object await(Call call, Kind kind) throws Throwable {

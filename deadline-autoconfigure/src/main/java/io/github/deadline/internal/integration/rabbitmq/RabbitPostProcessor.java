@@ -2,9 +2,11 @@ package io.github.deadline.internal.integration.rabbitmq;
 
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.RequestHeaders;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
+import io.github.deadline.spi.Work;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -14,6 +16,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.AmqpAdmin;
 import org.springframework.amqp.core.Message;
+import org.springframework.amqp.core.MessageProperties;
 import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
@@ -87,9 +90,14 @@ final class RabbitPostProcessor implements BeanPostProcessor, SmartInitializingS
         return false;
     }
 
-    /** The collector hears of a message too late to refuse it. */
+    /** The collector hears of a message too late to refuse it, or to give it headers. */
     private Message admit(Message message) {
-        rabbit.current().checkWrite();
+        Work work = rabbit.current();
+        work.checkWrite();
+        MessageProperties properties = message.getMessageProperties();
+        if (properties.getReplyTo() != null && work.hasDeadline()) {
+            RequestHeaders.write(work, properties.getHeaders()::remove, properties::setHeader);
+        }
         return message;
     }
 

@@ -1,5 +1,6 @@
 package io.github.deadline.it.harm;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
@@ -8,8 +9,10 @@ import io.github.deadline.spi.InboundScope;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.support.KafkaHeaders;
 
 class KafkaIT extends BrokerWrites {
 
@@ -40,6 +43,25 @@ class KafkaIT extends BrokerWrites {
             lateWork();
         }
         Inbox.awaitArrival(id);
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void aRequestCarriesTheBudgetEvenIfItWasSentBeforeAndAnEventDoesNot() {
+        KafkaTemplate<String, String> kafka = application().getBean("kafkaTemplate", KafkaTemplate.class);
+        ProducerRecord<String, String> question = new ProducerRecord<>(Shop.ORDERS, id);
+        question.headers().add(KafkaHeaders.REPLY_TOPIC, "replies".getBytes(US_ASCII));
+        kafka.send(question).join();
+        try (InboundScope request = shop.request(AMPLE)) {
+            kafka.send(question).join();
+        }
+        try (InboundScope request = shop.request(AMPLE)) {
+            write("event " + id);
+        }
+
+        Inbox.awaitArrival("event " + id);
+        assertThat(Inbox.has("budget " + id)).isTrue();
+        assertThat(Inbox.has("budget event " + id)).isFalse();
     }
 
     @Test

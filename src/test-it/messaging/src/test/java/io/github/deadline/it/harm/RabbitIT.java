@@ -1,5 +1,6 @@
 package io.github.deadline.it.harm;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.deadline.spi.InboundScope;
@@ -46,6 +47,28 @@ class RabbitIT extends BrokerWrites {
             assertThat(request.hasChangedNothing()).isFalse();
         }
         assertThat(published.count()).isGreaterThan(before);
+    }
+
+    @Test
+    void aRequestCarriesTheBudgetOrTheWordToFinishAndAnEventNeither() {
+        try (InboundScope request = shop.request(AMPLE)) {
+            assertThat((String) rabbit.convertSendAndReceive(Shop.QUOTES, id)).matches("\\d+ ms");
+            assertThat(rabbit.convertSendAndReceive(Shop.QUOTES, id)).isEqualTo("no deadline");
+        }
+        assertThat(rabbit.convertSendAndReceive(Shop.QUOTES, id)).isEqualTo("no deadline");
+
+        shop.bean(AmqpAdmin.class).declareQueue(new Queue(id));
+        try (InboundScope request = shop.request(AMPLE)) {
+            rabbit.convertAndSend(id, "event");
+            rabbit.convertAndSend(id, (Object) "request", message -> {
+                message.getMessageProperties().setReplyTo("replies");
+                return message;
+            });
+        }
+        assertThat(rabbit.receive(id, 20_000).getMessageProperties().getHeaders())
+                .isEmpty();
+        assertThat(rabbit.receive(id, 20_000).getMessageProperties().getHeaders())
+                .containsOnly(entry("Deadline-Finish", "true"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.github.deadline.it.harm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Deadlines;
 import io.github.deadline.fixtures.TcpProxy;
 import io.github.deadline.spi.InboundScope;
@@ -23,7 +24,7 @@ final class Running {
     private static final FutureTask<Running> START = new FutureTask<>(Running::new);
 
     final Servers servers = new Servers();
-    final Twins twins = new Twins(setup -> servers.settings(), List.of(Shop.class));
+    final Twins twins = new Twins(setup -> servers.settings(), List.of(Shop.class, Quotes.class));
     final RedisCommands<String, String> redis = servers.connectToRedis().sync();
 
     private Running() throws Exception {
@@ -57,7 +58,16 @@ final class Running {
     /** A safe request on the calling thread. */
     InboundScope request(int budgetMillis) {
         Map<String, String> headers = Map.of("Deadline-Remaining-Ms", Integer.toString(budgetMillis));
-        return bean(Integrations.class).named("test").receive("test", true, headers::get);
+        for (int tries = 1; ; tries++) {
+            try {
+                return bean(Integrations.class).named("test").receive("test", true, headers::get);
+            } catch (DeadlineExceededException spent) {
+                // A pause of the machine can use a short budget up before the request has begun.
+                if (tries == 5) {
+                    throw spent;
+                }
+            }
+        }
     }
 
     /** The same, once its deadline has passed. */

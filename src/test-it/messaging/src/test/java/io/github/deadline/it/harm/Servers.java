@@ -69,6 +69,7 @@ final class Servers {
                 entry("spring.kafka.consumer.isolation-level", "read_committed"),
                 entry("spring.rabbitmq.host", "127.0.0.1"),
                 entry("spring.rabbitmq.port", link(Technology.RABBITMQ).port()),
+                entry("spring.rabbitmq.template.reply-timeout", "60s"),
                 entry("spring.artemis.mode", "native"),
                 entry("spring.artemis.embedded.enabled", false),
                 entry(

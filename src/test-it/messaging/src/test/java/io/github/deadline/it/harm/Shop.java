@@ -25,6 +25,7 @@ import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.mail.SimpleMailMessage;
 import org.springframework.mail.javamail.JavaMailSenderImpl;
+import org.springframework.messaging.handler.annotation.Header;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -36,6 +37,7 @@ import org.springframework.web.bind.annotation.RestController;
 class Shop {
 
     static final String ORDERS = "orders";
+    static final String QUOTES = "quotes";
 
     private final JdbcTemplate jdbc;
     private final StringRedisTemplate redis;
@@ -175,7 +177,10 @@ class Shop {
         }
 
         @KafkaListener(topics = ORDERS, groupId = "shop", autoStartup = "${deadline.enabled:true}")
-        void fromKafka(String id) {
+        void fromKafka(String id, @Header(name = "Deadline-Remaining-Ms", required = false) byte[] budget) {
+            if (budget != null) {
+                Inbox.take("budget " + id);
+            }
             Inbox.take(id);
         }
 

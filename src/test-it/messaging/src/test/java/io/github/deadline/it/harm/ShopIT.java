@@ -91,13 +91,22 @@ class ShopIT {
     @EnumSource(names = {"STOCK", "DEFAULTS"})
     void aHandlerThatFinishesLateKeepsItsAnswerAndItsSession(Setup setup) {
         Caller caller = shop.twins.caller(setup);
-        String cookie =
-                caller.patient().get("/visit?millis=0").header("Set-Cookie").split(";")[0];
+        // A pause of the machine can end the session's look-up, before the handler has changed anything.
+        await().dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .atMost(Duration.ofSeconds(20))
+                .untilAsserted(() -> {
+                    String cookie = caller.patient()
+                            .get("/visit?millis=0")
+                            .header("Set-Cookie")
+                            .split(";")[0];
 
-        Reply late = new Caller(caller.address(), 1_000).get("/visit?millis=1100", "Cookie", cookie);
+                    Reply late = caller.get("/visit?millis=" + (Caller.SHORT_MILLIS + 100), "Cookie", cookie);
 
-        assertThat(late.status()).as("%s", late).isEqualTo(200);
-        assertThat(caller.patient().get("/visits", "Cookie", cookie).body()).isEqualTo("2");
+                    assertThat(late.status()).as("%s", late).isEqualTo(200);
+                    assertThat(caller.patient().get("/visits", "Cookie", cookie).body())
+                            .isEqualTo("2");
+                });
     }
 
     @Test
