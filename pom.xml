@@ -30,6 +30,7 @@
     <boot4.version>4.2.0</boot4.version>
     <archunit.version>1.5.1</archunit.version>
     <grpc.version>1.85.1</grpc.version>
+    <druid.version>1.2.28</druid.version>
     <feign.version>13.6</feign.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>

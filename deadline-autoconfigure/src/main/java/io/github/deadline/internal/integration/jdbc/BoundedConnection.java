@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.policy.sql.Sql;
+import io.github.deadline.internal.support.instrument.BeanProxies;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -11,7 +12,9 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** The connection that the application holds. It sends each call that matters to its {@link StatementExecutor}. */
 final class BoundedConnection extends Forwarding<Connection> {
@@ -63,6 +66,25 @@ final class BoundedConnection extends Forwarding<Connection> {
 
     private @Nullable Object set(SqlCall call) throws SQLException {
         return session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
+    }
+
+    /** For a pool that declares a class of its own, as Druid does. That class's further methods go past the rules. */
+    Object ofPoolsClass(Connection proxy) {
+        MethodInterceptor toProxy = call -> {
+            Method standard = ClassUtils.getMethodIfAvailable(
+                    Connection.class,
+                    call.getMethod().getName(),
+                    call.getMethod().getParameterTypes());
+            if (standard != null) {
+                return call(proxy, standard, call.getArguments());
+            }
+            if (call.getMethod().getDeclaringClass() != Object.class
+                    && !call.getMethod().getName().equals("toString")) {
+                session.bypassed();
+            }
+            return call.proceed();
+        };
+        return BeanProxies.of(target, toProxy);
     }
 
     /** Takes the connection out of its pool for good. */

@@ -104,9 +104,10 @@ abstract class BoundedResultSet implements ResultSet {
 
     @Override
     public void close() throws SQLException {
-        session.link().tidy(() -> {
+        SqlCall close = () -> {
             target.close();
             return null;
-        });
+        };
+        session.closeRows(streaming != null, close);
     }
 }

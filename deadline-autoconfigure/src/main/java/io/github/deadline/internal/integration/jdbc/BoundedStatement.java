@@ -19,6 +19,7 @@ final class BoundedStatement extends Forwarding<Statement> {
 
     private @Nullable SqlKind batch;
     private boolean queried;
+    private boolean streamed;
 
     /** The prepared text, or the latest that was run or added to a batch. */
     private @Nullable String text;
@@ -55,7 +56,7 @@ final class BoundedStatement extends Forwarding<Statement> {
             }
             case "getResultSet", "getGeneratedKeys" -> bounded(proxy, forward(method, args));
             case "getConnection" -> connection;
-            case "close" -> session.link().tidy(() -> forward(method, args));
+            case "close" -> session.closeRows(streamed, () -> forward(method, args));
             default -> forward(method, args);
         };
     }
@@ -96,7 +97,7 @@ final class BoundedStatement extends Forwarding<Statement> {
         }
         if (given != rows) {
             // With no fetch size the rows have all arrived.
-            boolean streamed = queried && target.getFetchSize() != 0 && session.isBounded();
+            streamed = queried && target.getFetchSize() != 0 && session.isBounded();
             rows = given;
             boundedRows = BoundedResultSet.of(given, streamed ? target : null, (Statement) proxy, session);
         }

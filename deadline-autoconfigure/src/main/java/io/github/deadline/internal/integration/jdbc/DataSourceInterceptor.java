@@ -34,16 +34,28 @@ final class DataSourceInterceptor implements MethodInterceptor {
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
         Object[] args = call.getArguments();
         return switch (call.getMethod().getName()) {
-            case "getConnection" ->
-                lender != null && args.length == 0
-                        ? borrow(lender)
-                        : bound((Connection) Objects.requireNonNull(call.proceed()), call.getThis());
+            case "getConnection" -> connect(call);
             case "evictConnection" -> evict(call);
             case "unwrap" -> unwrap(call);
             // How a source that is already covered is known, behind any decorators.
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(call.proceed());
             default -> call.proceed();
         };
+    }
+
+    private Object connect(MethodInvocation call) throws Throwable {
+        ConnectionProvider from = call.getArguments().length == 0 ? lender : null;
+        Class<?> declared = call.getMethod().getReturnType();
+        if (declared == Connection.class) {
+            return from != null
+                    ? borrow(from)
+                    : bound((Connection) Objects.requireNonNull(call.proceed()), call.getThis());
+        }
+        Connection bounded = from != null
+                ? bound(from.acquire())
+                : bound((Connection) Objects.requireNonNull(call.proceed()), call.getThis());
+        BoundedConnection ours = BoundedConnection.behind(bounded);
+        return ours == null ? bounded : ours.ofPoolsClass(bounded);
     }
 
     private Connection borrow(ConnectionProvider from) throws SQLException {

@@ -16,11 +16,23 @@ final class DataSources {
     static final boolean HIKARI = isPresent("com.zaxxer.hikari.HikariDataSource");
     static final boolean SPRING_JDBC = isPresent("org.springframework.jdbc.datasource.SmartDataSource");
 
+    private static final boolean DRUID = isPresent("com.alibaba.druid.pool.DruidDataSource");
+    private static final boolean TOMCAT = isPresent("org.apache.tomcat.jdbc.pool.DataSourceProxy");
+    private static final boolean DBCP = isPresent("org.apache.commons.dbcp2.BasicDataSource");
+
     private DataSources() {}
 
     /** Null unless the source is a pool whose wait can be limited. */
     static @Nullable PoolAdapter poolOf(DataSource source) {
-        return HIKARI ? HikariAdapter.of(source) : null;
+        PoolAdapter pool = HIKARI ? HikariAdapter.of(source) : null;
+        pool = pool == null && DRUID ? DruidAdapter.of(source) : pool;
+        pool = pool == null && TOMCAT ? TomcatAdapter.of(source) : pool;
+        return pool == null && DBCP ? DbcpAdapter.of(source) : pool;
+    }
+
+    /** Whether it has {@code pool}'s own {@code getConnection}. A subclass's may depend on the calling thread. */
+    static boolean borrowsAs(DataSource source, Class<?> pool) {
+        return ClassUtils.getMethod(source.getClass(), "getConnection").getDeclaringClass() == pool;
     }
 
     /** Whether every connection that it hands out is already under the starter. */

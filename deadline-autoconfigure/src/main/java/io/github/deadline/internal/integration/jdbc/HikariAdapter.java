@@ -7,27 +7,19 @@ import com.zaxxer.hikari.HikariPoolMXBean;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.pool.ProxyConnection;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.support.instrument.Workers;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Limits each wait for a HikariCP connection.
  *
- * <p>HikariCP takes a timeout for each call, but ignores it while it starts the pool or validates an idle connection.
- * When either is likely, a worker does the borrowing, and the borrower waits for the worker.
+ * <p>HikariCP takes a timeout for each call, but ignores it while it starts the pool, is suspended, or validates
+ * an idle connection. When one of these is likely, a worker does the borrowing, and the borrower waits for the worker.
  */
 final class HikariAdapter implements PoolAdapter {
 
@@ -37,10 +29,8 @@ final class HikariAdapter implements PoolAdapter {
     /** HikariCP's own default. */
     private static final int DEFAULT_SIZE = 10;
 
-    private static final int MOST_WORKERS = 256;
-
     private final HikariDataSource source;
-    private final Executor workers = Workers.create("borrow", MOST_WORKERS, new SynchronousQueue<>());
+    private final BorrowWorkers workers = new BorrowWorkers();
     private final ConnectFailures failures = new ConnectFailures();
     private volatile long provenAt = System.nanoTime() - PROOF_NANOS;
 
@@ -50,10 +40,7 @@ final class HikariAdapter implements PoolAdapter {
 
     /** Null for another pool, and for a subclass with a {@code getConnection} of its own, which must not be skipped. */
     static @Nullable PoolAdapter of(DataSource source) {
-        return source instanceof HikariDataSource hikari
-                        && ClassUtils.getMethod(source.getClass(), "getConnection")
-                                        .getDeclaringClass()
-                                == HikariDataSource.class
+        return source instanceof HikariDataSource hikari && DataSources.borrowsAs(source, HikariDataSource.class)
                 ? new HikariAdapter(hikari)
                 : null;
     }
@@ -93,8 +80,9 @@ final class HikariAdapter implements PoolAdapter {
             return source.getConnection();
         }
         HikariPoolMXBean pool = source.getHikariPoolMXBean();
-        boolean mayStall =
-                pool == null || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0);
+        boolean mayStall = pool == null
+                || !source.isRunning()
+                || (System.nanoTime() - provenAt > PROOF_NANOS && pool.getIdleConnections() > 0);
         return mayStall && step.isBounded() ? borrowThroughWorker(step, queuedNanos) : borrowHere(step, queuedNanos);
     }
 
@@ -137,16 +125,12 @@ final class HikariAdapter implements PoolAdapter {
     }
 
     private @Nullable Connection borrowThroughWorker(Step step, long queuedNanos) throws SQLException {
-        CompletableFuture<Connection> handOver = new CompletableFuture<>();
+        Connection connection;
         try {
-            workers.execute(() -> borrowFor(handOver, queuedNanos));
+            connection = workers.borrow(step, () -> borrowInFull(queuedNanos));
         } catch (RejectedExecutionException e) {
-            if (step.isSheddable()) {
-                throw step.refused();
-            }
             return borrowHere(step, queuedNanos);
         }
-        Connection connection = await(handOver, step);
         if (connection == null) {
             throw step.expired(askWhyEmpty());
         }
@@ -175,43 +159,16 @@ final class HikariAdapter implements PoolAdapter {
         return null;
     }
 
-    private void borrowFor(CompletableFuture<Connection> handOver, long queuedNanos) {
+    private Connection borrowInFull(long queuedNanos) throws SQLException {
         try {
-            Connection connection = source.getHikariPoolMXBean() instanceof HikariPool pool
+            return source.getHikariPoolMXBean() instanceof HikariPool pool
                     ? pool.getConnection(ownMillis(queuedNanos))
                     : source.getConnection();
-            if (!handOver.complete(connection)) {
-                connection.close();
-            }
         } catch (SQLTransientConnectionException e) {
-            handOver.completeExceptionally(queuedNanos == 0 ? e : forWholeWait(e));
+            throw queuedNanos == 0 ? e : forWholeWait(e);
         } catch (SQLException e) {
             failures.note(e);
-            handOver.completeExceptionally(e);
-        } catch (RuntimeException | Error e) {
-            handOver.completeExceptionally(e);
-        }
-    }
-
-    private static @Nullable Connection await(CompletableFuture<Connection> handOver, Step step) throws SQLException {
-        while (true) {
-            try {
-                return handOver.get(step.remainingNanos(), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException e) {
-                if (step.remainingNanos() <= 0 && handOver.cancel(false)) {
-                    return null;
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                if (handOver.cancel(false)) {
-                    throw new SQLException("Interrupted during connection acquisition", e);
-                }
-            } catch (ExecutionException e) {
-                if (e.getCause() instanceof SQLException failure) {
-                    throw failure;
-                }
-                ReflectionUtils.rethrowRuntimeException(e.getCause());
-            }
+            throw e;
         }
     }
 

@@ -148,6 +148,13 @@ final class StatementExecutor {
         }
     }
 
+    /** Closing rows that the server pushes reads all that remain, which must not outlast the budget. */
+    @Nullable
+    Object closeRows(boolean streamed, SqlCall close) throws SQLException {
+        boolean reads = streamed && link.driver().speaksMysql() && !link.isSevered();
+        return link.tidy(reads ? () -> watch(close) : close);
+    }
+
     /** For a call that is never refused or cancelled, but must not hang on a silent network. */
     @Nullable
     Object watch(SqlCall call) throws SQLException {

@@ -148,6 +148,8 @@ class DataSourceShapesIT {
     void anotherPoolHasItsStatementsBoundedAndIsToldOfItsAcquire() {
         runner.withBean("dbcp", BasicDataSource.class, () -> {
                     BasicDataSource pool = new BasicDataSource();
+                    // With no size there is no queue that the starter could follow.
+                    pool.setMaxTotal(-1);
                     pool.setUrl(database.url());
                     pool.setUsername(database.user());
                     return pool;
