@@ -33,7 +33,7 @@ public final class CatalogueSql {
 
     private CatalogueSql() {}
 
-    /** Describes a MySQL session by its server, and the address and port that it came from. A user may read their own. */
+    /** Describes a MySQL session by its server and the address that it came from. A user may read their own. */
     public static String session(long id) {
         return "select concat_ws(' ', id, host, @@hostname, @@port, @@server_id)"
                 + " from information_schema.processlist where id = " + id;

@@ -33,7 +33,7 @@ import org.springframework.http.client.ReactorResourceFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** What holds for Boot's own R2DBC pool on every database. The cases of one database share a pool of two, and take turns. */
+/** What holds for Boot's own R2DBC pool on every database. A database's cases take turns at a pool of two. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class R2dbcContract {
 
