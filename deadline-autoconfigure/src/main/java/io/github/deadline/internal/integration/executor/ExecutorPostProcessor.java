@@ -84,21 +84,22 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
                 keepBudgetsOut(bean, beanName);
             }
         } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
-            boolean admitted = switches.admits("executors", beanName, EXECUTOR);
-            Executor standIn = admitted ? standInFor(executor, beanName) : null;
-            if (standIn != null) {
-                runtime.get().events().covered(beanName, Coverage.enforced(EXECUTOR));
-                return standIn;
-            }
-            if (admitted) {
-                runtime.get().events().covered(beanName, cover(executor, beanName));
-            }
-            if (executor instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
-                runtime.get()
-                        .unseenWork()
-                        .addExecutor(
-                                beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
-            }
+            return coverOrCount(executor, beanName);
+        }
+        return bean;
+    }
+
+    /** The tasks of a pool that cannot be covered are counted, since any of them may write for a request. */
+    private Executor coverOrCount(Executor executor, String beanName) {
+        boolean admitted = switches.admits("executors", beanName, EXECUTOR);
+        Executor bean = admitted ? requireNonNullElse(standInFor(executor, beanName), executor) : executor;
+        if (admitted) {
+            runtime.get().events().covered(beanName, cover(bean, beanName));
+        }
+        if (bean instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
+            runtime.get()
+                    .unseenWork()
+                    .addExecutor(beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
         }
         return bean;
     }
