@@ -16,7 +16,7 @@ public interface Wait extends AutoCloseable {
     enum Kind {
         /** It changes nothing, so it ends with the budget. */
         READ,
-        /** It reads on behalf of what follows, which may be a write. So it begins even late, and ends if it is stuck. */
+        /** It reads for what follows, which may be a write. So it begins even late, and ends if it is stuck. */
         PREPARATION,
         /** It is a lasting effect as it begins, and is never ended. Only the application's own limits refuse it. */
         WRITE,
@@ -34,8 +34,8 @@ public interface Wait extends AutoCloseable {
 
     /**
      * In place of {@link #onExpiry}, for a call that can be left behind, as a future can. When the wait is due it ends,
-     * and {@code abandon} gets the expiry on a thread of its own. Nothing waits for that, so an event loop may close the
-     * wait.
+     * and {@code abandon} gets the expiry on a thread of its own. Nothing waits for that, so an event loop may close
+     * the wait.
      */
     void onAbandon(Consumer<DeadlineExceededException> abandon);
 

@@ -2,14 +2,19 @@ package io.github.deadline.internal.integration.jms;
 
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
+import io.github.deadline.internal.support.instrument.RequestHeaders;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
 import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSException;
 import jakarta.jms.JMSProducer;
+import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.MessageProducer;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +38,38 @@ final class SessionWaits implements LightProxies.Interceptor {
     @Override
     public @Nullable Object intercept(Call call) throws Throwable {
         return switch (call.name()) {
-            case "send", "publish" -> write(call, false);
+            case "send", "publish" -> {
+                for (Object argument : call.arguments()) {
+                    if (argument instanceof Message message && message.getJMSReplyTo() != null) {
+                        addBudget(message);
+                    }
+                }
+                yield write(call, false);
+            }
             case "receive", "receiveNoWait", "receiveBody", "receiveBodyNoWait" -> write(call, true);
             case "commit" -> end(call, hasUncommittedWork ? Kind.COMMIT : Kind.UPKEEP);
             case "rollback" -> end(call, Kind.UPKEEP);
             default -> call.name().startsWith("create") ? create(call) : call.proceed();
         };
+    }
+
+    /** A property's name must be a Java identifier. */
+    private void addBudget(Message request) throws JMSException {
+        Work work = jms.current();
+        if (!work.hasDeadline()) {
+            return;
+        }
+        Map<String, String> headers = work.requestHeaders();
+        try {
+            for (String header : RequestHeaders.NAMES) {
+                String property = header.replace('-', '_');
+                if (headers.containsKey(header) || request.propertyExists(property)) {
+                    request.setStringProperty(property, headers.get(header));
+                }
+            }
+        } catch (MessageNotWriteableException passedOn) {
+            // A message that was received is read-only, and goes on as it came.
+        }
     }
 
     private @Nullable Object create(Call call) throws Throwable {

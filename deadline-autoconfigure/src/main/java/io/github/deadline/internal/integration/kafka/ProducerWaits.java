@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.support.KafkaHeaders;
 
 /**
- * Counts one producer's records as writes. A record is delivered whatever becomes of its sender, so it counts when it is
- * handed over, or when its transaction commits.
+ * Counts one producer's records as writes. A record is delivered whatever becomes of its sender, so it counts when it
+ * is handed over, or when its transaction commits.
  */
 final class ProducerWaits implements LightProxies.Interceptor {
 

@@ -9,7 +9,8 @@ import java.util.function.Consumer;
 /** Puts the budget on a broker's message that asks for a reply. */
 public final class RequestHeaders {
 
-    private static final List<String> NAMES =
+    /** All that {@link Work#requestHeaders()} may give. */
+    public static final List<String> NAMES =
             List.of(DeadlineHeaders.REMAINING, DeadlineHeaders.ENFORCE, DeadlineHeaders.FINISH);
 
     private RequestHeaders() {}

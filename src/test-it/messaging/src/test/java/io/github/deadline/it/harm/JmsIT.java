@@ -1,9 +1,12 @@
 package io.github.deadline.it.harm;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.github.deadline.spi.InboundScope;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import org.junit.jupiter.api.Test;
 import org.springframework.jms.connection.CachingConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
@@ -21,6 +24,24 @@ class JmsIT extends BrokerWrites {
             application().getBean("transactedJms", JmsTemplate.class).convertAndSend(Shop.ORDERS, sent);
             rest.run();
         });
+    }
+
+    @Test
+    void aRequestCarriesTheBudgetAndCanBePassedOnAndAnEventCarriesNothing() throws JMSException {
+        JmsTemplate jms = shop.bean(JmsTemplate.class);
+        try (InboundScope request = shop.request(AMPLE)) {
+            jms.send(id, session -> {
+                Message question = session.createTextMessage("request");
+                question.setJMSReplyTo(session.createQueue("replies"));
+                return question;
+            });
+            jms.convertAndSend(id, "event");
+
+            Message question = jms.receive(id);
+            assertThat(question.getStringProperty("Deadline_Remaining_Ms")).containsOnlyDigits();
+            assertThat(jms.receive(id).propertyExists("Deadline_Finish")).isFalse();
+            assertThatNoException().isThrownBy(() -> jms.send(id, session -> question));
+        }
     }
 
     @Test
