@@ -54,7 +54,8 @@ final class ProducerWaits implements LightProxies.Interceptor {
         };
     }
 
-    @SuppressWarnings("unchecked") // The record goes to the producer that it was meant for.
+    // The record goes to the producer that it was meant for, and the future goes back as an object.
+    @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
     private @Nullable Object send(Call call) throws Throwable {
         Work work = kafka.current();
         if (inTransaction) {
