@@ -75,7 +75,7 @@ public final class SqlShape {
         if (sql.startsWith("/*", at)) {
             return comment("*/");
         }
-        return c == '\'' || c == '"' || c == '`' ? quoted(c) : sign(c);
+        return (c == '\'' || c == '"' || c == '`') ? quoted(c) : sign(c);
     }
 
     private boolean sign(char c) {
