@@ -24,11 +24,11 @@ final class OpenLoans {
         holders.computeIfPresent(request, (holder, loans) -> loans > 1 ? loans - 1 : null);
     }
 
-    /** Connections by route, for the requests that have {@code finished} or for those that still run. */
+    /** Connections by route, of the requests that have {@code finished} with all their tasks, or of the others. */
     synchronized Counts heldBy(boolean finished) {
         Counts routes = new Counts();
         holders.forEach((request, loans) -> {
-            if (request.isFinished() == finished) {
+            if ((request.isFinished() && !request.handler().hasTasks()) == finished) {
                 routes.add(request.route(), loans);
             }
         });

@@ -7,6 +7,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -111,7 +112,12 @@ class MisleadingPoolFiguresTest {
                 .contains("still runs", "GET /test=4")
                 .doesNotContain("leak");
 
+        RequestTask leftBehind = RequestTask.submit(Budget.ofRequest(holder, Nanos.UNLIMITED, Nanos.UNLIMITED));
         holder.finish();
+        assertThat(endpoint.report().pools().get("pool").verdict().explanation())
+                .doesNotContain("leak");
+
+        leftBehind.start().close();
 
         assertThat(cause()).isEqualTo("none-returned");
         assertThat(endpoint.report().pools().get("pool").verdict().explanation())
