@@ -10,6 +10,8 @@ import java.util.Map;
 public interface ProblemCustomizer {
 
     /**
+     * Changes one document before it is sent.
+     *
      * @param problem the members of the document, in order. Add, change or remove any. A value may be a string, a
      *     number, a boolean, or a map or list of those. The reply's status and headers stay as they are.
      */

@@ -329,6 +329,7 @@ class KeyedRequestTests {
 
     private static void assertProblem(HttpResponse<String> reply, int status, String reason) {
         assertThat(reply.body()).contains("\"reason\":\"" + reason + "\"", "\"type\":\"https://example.com/keys\"");
+        assertThat(reply.body()).contains("\"instance\":\"" + reply.uri().getRawPath() + "\"");
         assertThat(reply.statusCode()).isEqualTo(status);
         assertThat(reply.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
     }

@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.test.context.TestPropertySource;
 
@@ -81,6 +83,18 @@ public abstract class WebAppContract {
     @Test
     void turnsAwayARequestThatExpiredOnTheWay() {
         assertExpired(callThrough(REMAINING, "0").join(), "arrival");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "300"})
+    void browserGetsBootsErrorPageWithOurHeaders(String budget) {
+        var reply = send("GET", "/limited", REMAINING, budget, "Accept", "text/html", "Origin", "https://shop.example")
+                .join();
+
+        assertThat(reply.statusCode()).isEqualTo(504);
+        assertThat(reply.body()).contains("Whitelabel Error Page");
+        assertThat(reply.headers().firstValue("Deadline-Exceeded")).isPresent();
+        assertThat(reply.headers().firstValue("Access-Control-Allow-Origin")).isEmpty();
     }
 
     @Test
