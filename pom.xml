@@ -213,6 +213,17 @@
       </build>
     </profile>
     <profile>
+      <id>drill</id>
+      <properties>
+        <test>None</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>FullDrillIT</it.test>
+      </properties>
+      <build>
+        <defaultGoal>verify</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <id>soak</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>

@@ -26,6 +26,15 @@ public record Customers(Service service, Duration budget, Duration patience) {
         return send(request(path), intendedNanos);
     }
 
+    /** Any other request, with a JSON body. */
+    public CompletableFuture<Visit> send(String method, String path, String json) {
+        return send(
+                request(path)
+                        .header("Content-Type", "application/json")
+                        .method(method, HttpRequest.BodyPublishers.ofString(json)),
+                System.nanoTime());
+    }
+
     /** Orders one seat at {@code venue}, with the customer's name as the idempotency key. */
     public CompletableFuture<Visit> order(Venue venue, String customer) {
         String basket = "{\"customer\":\"" + customer + "\",\"seats\":1}";
