@@ -29,6 +29,7 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <archunit.version>1.5.1</archunit.version>
+    <aws.version>2.59.7</aws.version>
     <grpc.version>1.85.1</grpc.version>
     <druid.version>1.2.28</druid.version>
     <feign.version>13.6</feign.version>
@@ -36,8 +37,12 @@
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
     <lincheck.version>3.7</lincheck.version>
+    <okhttp.version>4.12.0</okhttp.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <spring-ai.version>1.1.2</spring-ai.version>
+    <spring-ai2.version>2.0.2</spring-ai2.version>
     <spring-cloud.version>4.3.0</spring-cloud.version>
+    <spring-grpc.version>0.12.0</spring-grpc.version>
     <!-- The newest releases of these three that run on JDK 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
     <errorprone.version>2.42.0</errorprone.version>

@@ -178,6 +178,8 @@
         <module>retries/boot4</module>
         <module>security/boot3</module>
         <module>security/boot4</module>
+        <module>services/boot3</module>
+        <module>services/boot4</module>
         <module>webflux/boot3</module>
         <module>webflux/boot4</module>
       </modules>

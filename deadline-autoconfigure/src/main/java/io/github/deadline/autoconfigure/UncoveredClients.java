@@ -39,7 +39,7 @@ final class UncoveredClients {
             jakarta.mail.Transport mail
             io.grpc.stub.AbstractStub gRPC
             software.amazon.awssdk.core.SdkClient AWS
-            com.amazonaws.AmazonWebServiceClient AWS
+            com.amazonaws.AmazonWebServiceClient AWS SDK v1
             com.azure.core.http.HttpPipeline Azure
             com.google.api.gax.rpc.ClientContext Google Cloud
             com.stripe.Stripe Stripe""";

@@ -23,7 +23,7 @@ public interface InboundCall extends AutoCloseable {
      */
     Optional<DeadlineExceededException> failed(Throwable failure);
 
-    /** The caller has stopped waiting. If that is because the deadline has come, work that still runs stays expired. */
+    /** In place of {@link #close()}, when the caller has hung up. A deadline that is near still ends its tasks. */
     void callerLeft();
 
     /** Whether the starter can vouch that the request has changed nothing. Ask once the handler has returned. */

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Integration {
 
+    /** Whether it is switched on. For a part that wraps no bean, and so does not ask {@link #covers}. */
+    boolean isEnabled();
+
     /**
      * Whether the integration should wrap this bean: it is switched on, and the bean is not excluded. The answer shows
      * in coverage. A bean that is left out can write unseen, so unsafe requests are then left to finish.
@@ -20,6 +23,9 @@ public interface Integration {
 
     /** Reports a bean that the integration could not wrap, and what the application can do about that. */
     void reportGap(String beanName, String reason, String fix);
+
+    /** Reports a wrapped bean whose writes are noticed, but some of whose waits do not end with the budget. */
+    void reportPartial(String beanName, String reason, String fix);
 
     /** The keys under {@code deadline.integrations.<name>}, bound to a record or a bean, with its defaults. */
     <T> T settings(Class<T> type);

@@ -83,6 +83,11 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
         }
 
         @Override
+        public boolean isEnabled() {
+            return switches.isEnabled(name);
+        }
+
+        @Override
         public boolean covers(String beanName) {
             boolean covered = switches.admits(name, beanName, Coverage.Kind.CLIENT);
             if (covered) {
@@ -94,6 +99,11 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
         @Override
         public void reportGap(String beanName, String reason, String fix) {
             switches.report(beanName, Coverage.notCovered(Coverage.Kind.CLIENT, reason, fix));
+        }
+
+        @Override
+        public void reportPartial(String beanName, String reason, String fix) {
+            switches.report(beanName, Coverage.partial(Coverage.Kind.CLIENT, reason, fix));
         }
 
         @Override

@@ -9,11 +9,15 @@ import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.inbound.PrivateAddresses;
+import io.github.deadline.internal.support.instrument.Aborts;
+import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.spi.InboundCall;
 import io.github.deadline.spi.InboundScope;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -25,6 +29,11 @@ final class ReceivedRequest implements InboundCall {
     private static final int OK = 200;
     private static final int FAILED = 500;
     private static final int TIMED_OUT = 504;
+
+    /** A caller whose deadline has passed may hang up this long before the same deadline passes here. */
+    private static final long LONGEST_LAG = 5_000 * Nanos.MILLISECOND;
+
+    private static final Executor ENDINGS = new Aborts("inbound-end");
 
     private final InboundRequest inbound;
     private final RequestState request;
@@ -77,13 +86,25 @@ final class ReceivedRequest implements InboundCall {
 
     @Override
     public void callerLeft() {
-        if (status != OK || closed.get()) {
-            return;
+        Clock clock = request.runtime().clock();
+        long now = clock.nanoTime();
+        long left = inbound.budget().remainingAt(now);
+        if (request.handler().hasTasks() && left > 0 && left < LONGEST_LAG && !closed.get()) {
+            // Ending the request now would lift the deadline from its tasks.
+            clock.arm(now + left, () -> ENDINGS.execute(this::endUnanswered));
+        } else {
+            endUnanswered();
         }
-        if (inbound.budget().isNearlySpent()) {
-            request.abandon();
+    }
+
+    private void endUnanswered() {
+        if (status == OK && !closed.get()) {
+            if (inbound.budget().isNearlySpent()) {
+                request.abandon();
+            }
+            status = request.isAbandoned() && request.lastExpiry() != null ? TIMED_OUT : Events.CALLER_LEFT;
         }
-        status = request.isAbandoned() && request.lastExpiry() != null ? TIMED_OUT : Events.CALLER_LEFT;
+        close();
     }
 
     @Override

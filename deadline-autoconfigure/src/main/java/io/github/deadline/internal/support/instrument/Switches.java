@@ -34,17 +34,23 @@ public final class Switches {
 
     /** Known whatever the class path holds, so that several applications can share one file of settings. */
     private static final List<String> BUILT_IN = List.of(
+            "aws",
             "caches",
             "context-propagation",
             "coroutines",
             "executors",
             "feign",
             "gateway",
+            "graphql",
+            "grpc",
             "jdbc",
             "jms",
             "kafka",
             "load-balancer",
             "mail",
+            "mongodb",
+            "oauth",
+            "okhttp",
             "r2dbc",
             "rabbitmq",
             "redis",
@@ -52,6 +58,7 @@ public final class Switches {
             "restclient",
             "resttemplate",
             "security",
+            "spring-ai",
             "spring-retry",
             "tomcat",
             "webclient");
