@@ -41,7 +41,7 @@ public final class ExpiryLog implements Events {
 
     @Override
     public void outran(RequestState request, FinishReason reason, long lateNanos) {
-        if (reason == FinishReason.OWN_CODE && request.isStopped()) {
+        if ((reason == FinishReason.OWN_CODE || reason == FinishReason.NOTHING_TO_CUT) && request.isStopped()) {
             // The line of its expiry has said as much.
             return;
         }

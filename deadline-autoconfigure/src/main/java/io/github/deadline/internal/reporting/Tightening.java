@@ -30,7 +30,7 @@ final class Tightening {
                 changed(route, "only if the starter sees all of its writes", today -> with(today, false, today.mode()));
             case PROTECTED -> changed(route, "no longer protected", today -> with(today, null, today.mode()));
             case OBSERVED -> changed(route, "", today -> with(today, today.protectedRoute(), Mode.ENFORCE));
-            case CALLER, SHARED_WORK, CLEAN_UP, INSISTED, LATE_NOT_STUCK, OWN_CODE -> null;
+            case CALLER, SHARED_WORK, CLEAN_UP, INSISTED, LATE_NOT_STUCK, OWN_CODE, NOTHING_TO_CUT -> null;
         };
     }
 

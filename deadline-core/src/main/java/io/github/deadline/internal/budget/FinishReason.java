@@ -22,6 +22,7 @@ public enum FinishReason {
     OWN_CODE(
             "its own code, or a client that is not covered, took the time",
             "Deadlines.check() in long work, or a timeout on that client"),
+    NOTHING_TO_CUT("earlier waits took most of its budget, and none was left to cut", "a shorter slowest wait"),
     OBSERVED("its budget is only observed", "mode: enforce, here or in the caller");
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');

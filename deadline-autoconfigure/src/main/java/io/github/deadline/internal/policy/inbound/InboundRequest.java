@@ -229,6 +229,8 @@ public final class InboundRequest {
         boolean enforced = (hasDeadline && request.spared() == null) || request.isToldToFinish();
         if (reason == FinishReason.OWN_CODE && !enforced) {
             reason = FinishReason.OBSERVED;
+        } else if (reason == FinishReason.OWN_CODE && request.longestDelay().phase() != Phase.HANDLER) {
+            reason = FinishReason.NOTHING_TO_CUT;
         }
         request.setbacks().endedLate(reason);
         if (reason != null) {

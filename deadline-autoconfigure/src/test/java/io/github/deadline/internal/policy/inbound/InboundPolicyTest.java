@@ -11,7 +11,9 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Forwarded;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
@@ -289,6 +291,20 @@ class InboundPolicyTest {
             """, quoteCharacter = '"')
     void aWrongSettingIsNamed(String settings, String message) {
         assertThatThrownBy(() -> policy(settings.split("; "))).hasStackTraceContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, OWN_CODE", "950, NOTHING_TO_CUT"})
+    void aLateReadBlamesItsOwnCodeOnlyIfThatTookMostOfTheTime(long queuedMillis, FinishReason reason) {
+        InboundRequest inbound = open("GET /a", "Deadline-Remaining-Ms:1000");
+        RequestState request = inbound.budget().request();
+        clock.advanceMillis(queuedMillis);
+        request.leftQueue("tasks", request.arrivalNanos());
+        clock.advanceMillis(1_200 - queuedMillis);
+
+        inbound.finish(200);
+
+        assertThat(request.setbacks().reasonForLateness()).isEqualTo(reason);
     }
 
     private InboundPolicy policy(String... settings) {
