@@ -35,6 +35,12 @@
     </dependency>
     <dependency>
       <groupId>io.github.deadline</groupId>
+      <artifactId>deadline-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.deadline</groupId>
       <artifactId>deadline-test-fixtures</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

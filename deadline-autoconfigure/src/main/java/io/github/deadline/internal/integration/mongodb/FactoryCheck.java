@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.mongodb;
 
 import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.spi.Integration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
@@ -17,7 +18,9 @@ record FactoryCheck(Integration mongo) implements BeanPostProcessor {
         if (type.equals("org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory")) {
             check(name, ((SimpleMongoClientDatabaseFactory) bean).getMongoDatabase());
         } else if (type.equals("org.springframework.data.mongodb.core.SimpleReactiveMongoDatabaseFactory")) {
-            ((SimpleReactiveMongoDatabaseFactory) bean).getMongoDatabase().subscribe(database -> check(name, database));
+            // Spring inspects this class's methods, so no lambda may name a type of the reactive driver.
+            Consumer<Object> checking = database -> check(name, database);
+            ((SimpleReactiveMongoDatabaseFactory) bean).getMongoDatabase().subscribe(checking);
         }
         return bean;
     }

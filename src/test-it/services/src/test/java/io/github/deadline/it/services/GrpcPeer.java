@@ -62,6 +62,7 @@ final class GrpcPeer {
         Context.current().addListener(context -> end.complete("abandoned"), Runnable::run);
         job.note(end.completeOnTimeout("done", job.millis(), TimeUnit.MILLISECONDS)
                 .join());
+        Job.awaitRelease();
         reply.onNext("ok");
         reply.onCompleted();
     }

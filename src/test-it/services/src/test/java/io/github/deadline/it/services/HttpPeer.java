@@ -41,6 +41,7 @@ final class HttpPeer {
             if (request.contains("deadline-remaining-ms:")) {
                 job.note("had a budget");
             }
+
             String body = answer(request);
             byte[] reply = ("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: "
                             + body.length() + "\r\n\r\n" + body)

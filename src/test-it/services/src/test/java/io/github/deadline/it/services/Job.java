@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
@@ -22,6 +23,19 @@ record Job(String id, int millis) {
 
     private static final Pattern NAME = Pattern.compile("job-([0-9a-f]+)-(\\d+)");
     private static final Map<String, List<String>> EVENTS = new ConcurrentHashMap<>();
+
+    private static volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
+
+    /** Has the gRPC peer hold its answers back until the result is closed. */
+    static AutoCloseable holdAnswers() {
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        released = release;
+        return () -> release.complete(null);
+    }
+
+    static void awaitRelease() {
+        released.join();
+    }
 
     static Job taking(int millis) {
         return new Job(UUID.randomUUID().toString().replace("-", ""), millis);
