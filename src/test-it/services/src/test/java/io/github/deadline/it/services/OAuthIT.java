@@ -35,8 +35,14 @@ class OAuthIT {
         String path = "/run?steps=sql:" + Job.taking(Job.STUCK) + "&issuer=" + keys;
         String token = "Bearer " + OAuthSteps.signedToken();
 
-        HttpResponse<String> reply = Behaviours.admitted(
-                () -> Shops.STARTER.start("GET", path, Shops.SHORT_MILLIS, "", "Authorization", token));
+        HttpResponse<String> reply;
+        int tries = 0;
+        // A busy machine can get the request turned away before it is authenticated.
+        do {
+            reply = Shops.STARTER
+                    .start("POST", path, Shops.SHORT_MILLIS, "", "Authorization", token)
+                    .join();
+        } while (keys.events().isEmpty() && ++tries < Shops.TRIES);
 
         assertThat(keys.events()).contains("done").doesNotContain("abandoned");
         assertThat(reply.statusCode()).isEqualTo(504);
