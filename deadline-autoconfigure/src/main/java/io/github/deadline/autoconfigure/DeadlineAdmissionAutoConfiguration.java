@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.admission.Door;
 import io.github.deadline.properties.DeadlineProperties;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
@@ -12,16 +13,24 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
-/** Puts a gate in front of each connection pool. */
+/** Puts a gate in front of each connection pool, each dependency and the handlers. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 @ConditionalOnSwitch(name = "deadline.admission.enabled", byDefault = true)
 public final class DeadlineAdmissionAutoConfiguration {
 
+    public static final String ADMISSION = "deadlineAdmission";
+
     /** The default of Tomcat and of Jetty. */
     private static final int DEFAULT_THREADS = 200;
 
+    /** A bean, so that it hears of each request's end. */
     @Bean
+    Door deadlineDoor(Admission admission) {
+        return admission.door();
+    }
+
+    @Bean(ADMISSION)
     Admission deadlineAdmission(
             BudgetRuntime runtime, DeadlineProperties properties, Environment environment, BeanFactory beans) {
         Integer maxWaiters = properties.admission().maxWaiters();

@@ -8,6 +8,7 @@ import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.UnseenWork;
 import io.github.deadline.internal.integration.extension.ApplicationIntegrations;
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.reporting.Broadcast;
@@ -151,10 +152,12 @@ public final class DeadlineAutoConfiguration {
     /** Eager, so that a wrong host stops start-up and not the first call. */
     @Bean
     @Lazy(false)
-    Dependencies deadlineDependencies(DeadlineProperties properties, ObjectProvider<Guard.Factory> guards) {
+    Dependencies deadlineDependencies(
+            DeadlineProperties properties, ObjectProvider<Guard.Factory> guards, ObjectProvider<Admission> admission) {
         return new Dependencies(
                 properties.dependencies(),
                 properties.server().headers().absolute(),
-                guards.getIfAvailable(() -> Guard.Factory.MISSING));
+                guards.getIfAvailable(() -> Guard.Factory.MISSING),
+                admission.getIfAvailable());
     }
 }

@@ -98,7 +98,7 @@ public final class FakeCalls implements Events {
     /** Each of the {@code settings} is {@code key=value} under {@code deadline.dependencies}. */
     public FakeCalls(String... settings) {
         String[] keys = Arrays.stream(settings).map("dependencies."::concat).toArray(String[]::new);
-        this.dependencies = new Dependencies(TestSettings.bind(keys).dependencies(), null, DependencyGuard::new);
+        this.dependencies = new Dependencies(TestSettings.bind(keys).dependencies(), null, DependencyGuard::new, null);
     }
 
     /** Makes these the dependencies that {@link #scopes()} goes by, until the result is closed. */

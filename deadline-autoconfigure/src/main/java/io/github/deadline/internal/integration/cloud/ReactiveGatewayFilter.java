@@ -10,11 +10,13 @@ import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.i
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Origin;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependency;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.github.deadline.internal.support.reactive.ReactiveTickets;
 import java.net.URI;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.loadbalancer.Response;
@@ -64,13 +66,16 @@ public final class ReactiveGatewayFilter implements GlobalFilter, Ordered {
                             dependency(exchange, url),
                             request.getMethod().name())
                     .to(url, request.getHeaders()::getFirst);
-            Attempt attempt = call.attempt();
-            exchange.getAttributes().put(ATTEMPT, attempt);
-            // An expiry is no IOException, so a route that retries those leaves it alone.
-            return ReactiveBudgets.bound(chain.filter(exchange), attempt.step(), attempt::cut)
-                    .doOnSuccess(routed -> replied(exchange, call, attempt))
-                    .doOnError(attempt::failed)
-                    .doOnCancel(attempt::finished);
+            Ticket turn = call.queue();
+            return ReactiveTickets.afterTurn(turn, () -> {
+                Attempt attempt = call.attempt(turn);
+                exchange.getAttributes().put(ATTEMPT, attempt);
+                // An expiry is no IOException, so a route that retries those leaves it alone.
+                return ReactiveBudgets.bound(chain.filter(exchange), attempt.step(), attempt::cut)
+                        .doOnSuccess(routed -> replied(exchange, call, attempt))
+                        .doOnError(attempt::failed)
+                        .doOnCancel(attempt::finished);
+            });
         });
     }
 

@@ -36,7 +36,7 @@ final class ConnectionProvider implements PoolState {
         this.pool = pool;
         this.runtime = runtime;
         this.lastLent = runtime.clock().nanoTime();
-        this.gate = admission == null ? null : admission.open(pool::size, pool::isClosed);
+        this.gate = admission == null ? null : admission.openPool(name, pool::size, pool::isClosed);
         if (gate != null) {
             gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
         }

@@ -1,21 +1,36 @@
 package io.github.deadline.internal.integration.servlet;
 
-import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.admission.Door;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.AsyncHandlerInterceptor;
 
-/** Sheds an unsafe request in the last moment before its handler, which is also the first that its route is known. */
-record AdmissionInterceptor(Admission admission) implements HandlerInterceptor {
+/** Takes a request through the {@link Door}, just before its handler. */
+record AdmissionInterceptor(Door door) implements AsyncHandlerInterceptor {
 
     @Override
-    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
+            throws InterruptedException {
         InboundRequest inbound = DeadlineFilter.inbound(request);
         if (inbound != null && inbound.hasDeadline() && request.getDispatcherType() == DispatcherType.REQUEST) {
-            admission.checkAtDoor(inbound.budget());
+            Ticket ticket = door.enter(inbound.budget());
+            if (ticket != null) {
+                ticket.await();
+                door.pass(ticket);
+            }
         }
         return true;
+    }
+
+    @Override
+    public void afterConcurrentHandlingStarted(
+            HttpServletRequest request, HttpServletResponse response, Object handler) {
+        InboundRequest inbound = DeadlineFilter.inbound(request);
+        if (inbound != null) {
+            door.leavesThread(inbound.budget().request());
+        }
     }
 }

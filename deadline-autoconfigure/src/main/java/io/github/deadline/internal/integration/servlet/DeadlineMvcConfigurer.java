@@ -12,7 +12,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.mvc.method.annotation.ExceptionHandlerExceptionResolver;
 import org.springframework.web.servlet.mvc.support.DefaultHandlerExceptionResolver;
 
-/** Adds the door for unsafe requests, and the reply to an expiry, to Spring MVC. */
+/** Adds the door, and the reply to an expiry, to Spring MVC. */
 public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
 
     private final ExpiryHandlers handlers;
@@ -29,7 +29,7 @@ public final class DeadlineMvcConfigurer implements WebMvcConfigurer {
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
         if (admission != null) {
-            registry.addInterceptor(new AdmissionInterceptor(admission)).order(Ordered.HIGHEST_PRECEDENCE + 1);
+            registry.addInterceptor(new AdmissionInterceptor(admission.door())).order(Ordered.HIGHEST_PRECEDENCE + 1);
         }
     }
 

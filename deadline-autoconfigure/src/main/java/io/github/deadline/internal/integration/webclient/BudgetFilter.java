@@ -2,12 +2,14 @@ package io.github.deadline.internal.integration.webclient;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.policy.retry.FailedCalls;
 import io.github.deadline.internal.support.instrument.SpringHeaders;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.github.deadline.internal.support.reactive.ReactiveTickets;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -75,16 +77,19 @@ final class BudgetFilter implements ExchangeFilterFunction {
                 }));
     }
 
-    /** Begins one attempt of {@code call}. Subscribe to the result at once, and only once. */
+    /** Begins one attempt of {@code call}, in its turn. Subscribe to the result at once, and only once. */
     private static Mono<ClientResponse> attempt(
             Call call, ClientRequest request, Function<Attempt, Mono<ClientResponse>> send) {
-        Attempt attempt;
-        try {
-            attempt = call.attempt();
-        } catch (DeadlineExceededException expiry) {
-            return Mono.error(requestFailure(expiry, request));
-        }
-        return send.apply(attempt);
+        Ticket turn = call.queue();
+        return ReactiveTickets.afterTurn(turn, () -> {
+            Attempt attempt;
+            try {
+                attempt = call.attempt(turn);
+            } catch (DeadlineExceededException expiry) {
+                return Mono.error(requestFailure(expiry, request));
+            }
+            return send.apply(attempt);
+        });
     }
 
     private static Mono<ClientResponse> send(Attempt attempt, ClientRequest request, ExchangeFunction next) {

@@ -2,6 +2,9 @@ package io.github.deadline.internal.integration.webflux;
 
 import static io.github.deadline.internal.integration.webflux.DeadlineWebFilter.SECURITY_FILTER;
 
+import org.springframework.web.reactive.HandlerAdapter;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.autoconfigure.DeadlineAdmissionAutoConfiguration;
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
@@ -25,7 +28,7 @@ import org.springframework.web.reactive.result.method.annotation.RequestMappingH
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 
 /** Budgets for the exchanges of a WebFlux application. */
-@AutoConfiguration(after = DeadlineInboundAutoConfiguration.class)
+@AutoConfiguration(after = {DeadlineInboundAutoConfiguration.class, DeadlineAdmissionAutoConfiguration.class})
 @ConditionalOnBean(name = DeadlineInboundAutoConfiguration.POLICY)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class DeadlineWebFluxAutoConfiguration {
@@ -50,6 +53,12 @@ public final class DeadlineWebFluxAutoConfiguration {
     @Bean
     HandlerStartWebFilter deadlineHandlerStartWebFilter() {
         return new HandlerStartWebFilter();
+    }
+
+    @Bean
+    @ConditionalOnBean(name = DeadlineAdmissionAutoConfiguration.ADMISSION)
+    AdmissionAdapter deadlineAdmissionAdapter(Admission admission, ObjectProvider<HandlerAdapter> adapters) {
+        return new AdmissionAdapter(admission.door(), adapters);
     }
 
     @Bean

@@ -6,15 +6,15 @@ import io.github.deadline.internal.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets requests that came all at once have the container's last threads for a moment. Refusing them would fail work
- * that the pool is about to do. A surge gains nothing, since it goes on arriving. Guarded by its gate's lock.
+ * Lets waiters have the container's last threads for a moment, since refusing them would fail work that is about to be
+ * done. Once that hurts another route, only those that came all at once keep the loan. Guarded by its gate's lock.
  */
 final class Burst {
 
     /** A burst is what reaches the server this soon after a queue forms, however long it then waits for a thread. */
     private static final long LENGTH = 200 * MILLISECOND;
 
-    /** The longest that routes with no database may be left without a thread. */
+    /** The longest that routes with no need of the resource may be left without a thread. */
     private static final long LOAN = 2_000 * MILLISECOND;
 
     private final Clock clock;
@@ -39,8 +39,8 @@ final class Burst {
     }
 
     /** Whether a request that reached the server at {@code arrival} may wait beyond the limit. */
-    boolean lendsTo(long arrival, long now) {
-        boolean lends = arrival - start < LENGTH && now - start < LOAN;
+    boolean lendsTo(long arrival, boolean hurting, long now) {
+        boolean lends = (!hurting || arrival - start < LENGTH) && now - start < LOAN;
         if (lends && alarm == null) {
             alarm = clock.arm(start + LOAN, recall);
         }

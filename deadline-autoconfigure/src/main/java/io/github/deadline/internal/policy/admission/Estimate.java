@@ -10,12 +10,30 @@ final class Estimate {
     /** A sample counts as at most this many times the mean: one stuck query says little of the next request. */
     private static final int OUTLIER = 4;
 
+    /** With no sample for this long, beyond the time that one takes, the earlier ones count half. */
+    private static final long HALF_LIFE = 1_500 * MILLISECOND;
+
     private long nanos;
     private int requests;
 
     /** The mean, or 0 before the first sample. */
     long nanos() {
         return nanos;
+    }
+
+    /** How far the mean can be relied on, from 0 to 1. */
+    double confidence() {
+        return (double) requests / WINDOW;
+    }
+
+    /** Forgets, by degrees, what has not been seen for {@code idleNanos}. Returns whether that changed anything. */
+    boolean fade(long idleNanos) {
+        long halvings = idleNanos / (HALF_LIFE + 2 * nanos);
+        requests >>= (int) Math.min(halvings, Integer.SIZE - 1);
+        if (requests == 0) {
+            nanos = 0;
+        }
+        return halvings > 0;
     }
 
     /** Takes a request that needed at least {@code least}, which says nothing unless that is above the mean. */

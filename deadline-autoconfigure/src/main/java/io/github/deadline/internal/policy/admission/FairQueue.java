@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Start-time fair queueing over connection time. The first waiter belongs to the route that has had least for its
+ * Start-time fair queueing over a resource's time. The first waiter belongs to the route that has had least for its
  * weight, and the last to the one that has had most. Guarded by its gate's lock.
  */
 final class FairQueue {
@@ -41,14 +41,16 @@ final class FairQueue {
         if (lane.position - floor < 0) {
             lane.position = floor;
         }
-        ticket.position = lane.position;
+        // Its caller has been served here before, and would lose that work if this were refused.
+        boolean resumed = ticket.request().isResumed() && lane.position - served >= 0;
+        ticket.position = resumed ? served - 1 : lane.position;
         ticket.order = arrivals++;
         charge(ticket, ticket.cost);
     }
 
-    /** Charges a request's route for connection time, or refunds it. */
+    /** Charges a request's route for time at the resource, or refunds it. */
     void charge(Ticket ticket, long nanos) {
-        ticket.visit.lane.position += nanos / ticket.step.budget().request().weight();
+        ticket.visit.lane.position += nanos / ticket.request().weight();
     }
 
     void serve(Ticket ticket) {
@@ -71,12 +73,14 @@ final class FairQueue {
 
     void add(Ticket ticket) {
         waiters.add(ticket);
+        ticket.visit.lane.waiting++;
         work += ticket.cost;
         size = waiters.size();
     }
 
     void remove(Ticket ticket) {
         waiters.remove(ticket);
+        ticket.visit.lane.waiting--;
         work -= ticket.cost;
         size = waiters.size();
     }
@@ -102,7 +106,7 @@ final class FairQueue {
         return null;
     }
 
-    /** The connection time that all waiters are expected to take. */
+    /** The time that all waiters are expected to take. */
     long work() {
         return work;
     }

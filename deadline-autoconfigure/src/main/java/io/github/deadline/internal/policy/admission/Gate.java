@@ -2,169 +2,187 @@ package io.github.deadline.internal.policy.admission;
 
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
-import io.github.deadline.Phase;
+import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.policy.admission.Ticket.Claim;
 import io.github.deadline.internal.policy.admission.Ticket.State;
 import io.github.deadline.internal.time.Clock;
-import java.util.HashMap;
-import java.util.Map;
+import io.github.deadline.internal.time.Nanos;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admission to one pool, with a permit for each connection.
+ * Admission to one scarce resource. Its size is known, as a pool's is, or {@linkplain LearnedLimit learned}, or both.
  *
- * <p>Only the first borrow of a request that has not written queues here. A safe request may be shed from the queue; an
- * unsafe one only {@linkplain #checkAtDoor before its handler}. Its later borrows take a permit even when none is
- * free, which holds new requests back until started ones are done. All other work goes straight to the pool, where
- * about one request for each connection can be ahead of it. So neither side starves the other.
+ * <p>Only the first turn of a request that has not written queues here. A safe request may be shed from the queue; one
+ * that writes only {@linkplain #checkAtDoor before its handler}. Later turns take a permit even when none is free,
+ * which holds new requests back until started ones are done. Work with no deadline goes straight to the resource, where
+ * about one request for each permit can be ahead of it. So neither side starves the other.
  */
 public final class Gate {
 
-    /** In a standing overload the queue holds this much work for each connection: enough to ride out a lull. */
-    private static final long SHORT_QUEUE = 50 * MILLISECOND;
+    /** In a standing overload the queue holds this much work for each permit: enough to ride out a lull. */
+    static final long SHORT_QUEUE = 50 * MILLISECOND;
 
-    /** No estimate shortens the queue below this, since even the slowest pool needs a few in hand to stay busy. */
-    private static final int FEWEST_WAITERS = 4;
+    /** No estimate shortens the queue below this, since even the slowest resource needs a few in hand. */
+    static final int FEWEST_WAITERS = 4;
 
-    private static final int MOST_LANES = 1024;
-
-    private final Admission admission;
-    private final Clock clock;
-    private final IntSupplier size;
-    private final BooleanSupplier closed;
+    final Resource resource;
 
     /** Not a monitor, which would pin a virtual thread. */
     private final Lock lock = new ReentrantLock();
 
+    private final Admission admission;
+    private final Clock clock;
     private final FairQueue queue = new FairQueue();
-    private final Permits permits = new Permits();
-    private final Reserve reserve = new Reserve(permits);
-    private final Pressure pressure = new Pressure();
+    private final Lanes lanes = new Lanes();
+    private final Capacity capacity;
     private final Burst burst;
-    private final Map<String, Lane> lanes = new HashMap<>();
-    private final Lane overflow = new Lane();
+    private final DoorCheck door;
+    private volatile boolean hasSafeWriters;
     private volatile Runnable onRefusalAtDoor = () -> {};
 
-    /** Stands in for a route that has not been measured yet. */
-    private final Estimate usualCost = new Estimate();
-
-    Gate(Admission admission, Clock clock, IntSupplier size, BooleanSupplier closed) {
+    Gate(Admission admission, Resource resource) {
         this.admission = admission;
-        this.clock = clock;
-        this.size = size;
-        this.closed = closed;
+        this.clock = admission.clock();
+        this.resource = resource;
+        this.capacity = new Capacity(resource, queue, lanes, admission.threads(), clock.nanoTime());
         this.burst = new Burst(clock, admission::recallThreads);
+        this.door = new DoorCheck(capacity, queue);
     }
 
     /**
-     * Asks for a turn at the pool, without blocking.
+     * Asks for a turn at a pool, without blocking.
      *
      * @param maxWaitNanos the pool's own timeout, after which the borrow is let through for the pool to fail it
      * @return null if the borrow is none of the gate's business
      */
     public @Nullable Ticket enter(Step step, long maxWaitNanos) {
-        if (!step.budget().isEnforced()) {
+        Budget budget = step.budget();
+        return budget.isEnforced()
+                ? enter(new Claim(budget, step, false, allowance(budget, step.startNanos()), maxWaitNanos))
+                : null;
+    }
+
+    /** As for a pool, for a resource whose use begins after the wait here. A write is only counted. */
+    public @Nullable Ticket enter(Budget budget, StepRules rules) {
+        if (!budget.isEnforced()) {
             return null;
         }
-        RequestState request = step.budget().request();
-        String route = request.route();
-        boolean takesTurns = step.takesTurns();
+        boolean mayWait = capacity.isLimited() && rules.cut() != StepRules.Cut.SENT_WRITE;
+        long allowance = Math.min(Nanos.share(allowance(budget, now()), rules.share()), rules.timeoutNanos());
+        return enter(new Claim(budget, mayWait ? budget.beginAnyway(rules) : null, true, allowance, Nanos.UNLIMITED));
+    }
+
+    /** The container's queue is left out, since it goes when the overload is shed. */
+    private static long allowance(Budget budget, long now) {
+        return Nanos.plus(budget.remainingAt(now), budget.request().containerWaitNanos());
+    }
+
+    private @Nullable Ticket enter(Claim claim) {
+        RequestState request = claim.budget().request();
+        String key = Lanes.keyOf(request);
+        boolean takesTurns = claim.step() != null && claim.step().takesTurns();
+        boolean written = request.writes().arePossible();
+        boolean counted =
+                takesTurns || claim.ownsStep() || (written && claim.budget().isOfRunningRequest());
         Ticket ticket;
         lock.lock();
         try {
             Visit visit = Visit.find(request, this);
             if (visit != null && visit.started) {
-                return resume(new Ticket(this, step, visit, 0));
+                return resume(new Ticket(claim, visit, 0, now()));
             }
-            if (!takesTurns) {
+            if (!counted) {
                 return null;
             }
-            ticket = start(step, visit != null ? visit : Visit.begin(request, this, lane(route)), maxWaitNanos);
+            visit = visit != null ? visit : Visit.begin(request, this, lanes.obtain(key));
+            visit.lane.writesFirst = written;
+            if (written && request.isSafe()) {
+                hasSafeWriters = true;
+            }
+            ticket = start(claim, visit, takesTurns);
         } finally {
             lock.unlock();
         }
-        if (ticket.state == State.WAITING) {
+        if (ticket.isWaiting()) {
             admission.limitWaiters(this, ticket);
         }
         return ticket;
     }
 
-    /** Borrows that wait here, and so are unknown to the pool. */
+    /** Turns that wait here, and so are unknown to the resource. */
     public int waiting() {
         return queue.size();
     }
 
-    boolean isClosed() {
-        return closed.getAsBoolean();
+    /** Reports the requests that are turned away before they get here. */
+    public void onRefusalAtDoor(Runnable report) {
+        onRefusalAtDoor = report;
     }
 
-    int size() {
-        return Math.max(1, size.getAsInt());
+    Capacity capacity() {
+        return capacity;
     }
 
     long now() {
         return clock.nanoTime();
     }
 
-    private Lane lane(String route) {
-        return lanes.size() < MOST_LANES
-                ? lanes.computeIfAbsent(route, name -> new Lane())
-                : lanes.getOrDefault(route, overflow);
-    }
-
     private Ticket resume(Ticket ticket) {
-        boolean nested = ticket.visit.permits > 0;
+        boolean nested = ticket.visit.permits > 0 && resource.kind() == Resource.Kind.POOL;
         ticket.visit.lane.nests |= nested;
-        if (nested && permits.wouldDeadlock(ticket, size()) && ticket.step.isStoppable()) {
+        if (nested
+                && capacity.permits.wouldDeadlock(ticket, capacity.knownSize())
+                && ticket.step().isStoppable()) {
             ticket.decide(State.REFUSED);
         } else {
-            grant(ticket, now());
+            grant(ticket, ticket.askedAt);
         }
         return ticket;
     }
 
-    private Ticket start(Step step, Visit visit, long maxWaitNanos) {
-        long now = step.startNanos();
-        long known = visit.lane.cost.nanos();
-        Ticket ticket = new Ticket(this, step, visit, known > 0 ? known : usualCost.nanos());
-        pressure.arrived(ticket.cost / size(), now);
+    private Ticket start(Claim claim, Visit visit, boolean takesTurns) {
+        long now = now();
+        visit.settle(true, now);
+        Ticket ticket = new Ticket(claim, visit, capacity.asked(visit.lane, now), now);
         queue.place(ticket);
-        if (queue.size() == 0 && permits.hasRoomFor(ticket, size()) && !isHeldBack(ticket, now)) {
+        if (claim.ownsStep() && capacity.permits.load() >= FEWEST_WAITERS) {
+            dropLost();
+        }
+        if (!takesTurns || (queue.size() == 0 && capacity.hasRoomFor(ticket) && !capacity.holdsBack(ticket, now))) {
             admit(ticket, now);
         } else {
-            enqueue(ticket, maxWaitNanos);
+            enqueue(ticket, now);
         }
         return ticket;
     }
 
-    private void enqueue(Ticket ticket, long maxWaitNanos) {
-        long now = now();
-        long remaining = ticket.sheddable ? ticket.step.remainingNanos() : ticket.step.turnRemainingNanos();
-        long need = ticket.sheddable ? ticket.visit.lane.need(now, ticket.step.budget()) : 0;
-
-        ticket.need = trusted(need, remaining);
+    private void enqueue(Ticket ticket, long now) {
+        long remaining = ticket.sheddable
+                ? ticket.step().remainingNanos()
+                : ticket.step().turnRemainingNanos();
+        long need = ticket.sheddable ? ticket.visit.lane.need(now, ticket.claim.budget()) : 0;
+        ticket.need = capacity.trusted(need, remaining);
         if (queue.size() < FEWEST_WAITERS) {
             burst.restart(now);
         }
+        if (capacity.permits.load() >= capacity.limit.size()) {
+            capacity.limit.bound(now);
+        }
         queue.add(ticket);
-        long patience = remaining - ticket.need;
-        if (patience <= 0) {
+        if (remaining - ticket.need <= 0) {
             shed(ticket, now);
         } else {
-            boolean timesOut = maxWaitNanos < patience;
-            ticket.alarm = clock.arm(now + Math.min(patience, maxWaitNanos), () -> giveUp(ticket, timesOut));
+            arm(ticket, remaining - ticket.need, now);
         }
-        Ticket lost = permits.findLost();
-        if (lost != null) {
-            permits.remove(lost);
-        }
+        dropLost();
         dispatch(now);
         Ticket last;
         while (queue.size() > FEWEST_WAITERS && (last = queue.lastSheddable()) != null && isTooFarBack(last)) {
@@ -172,68 +190,66 @@ public final class Gate {
         }
     }
 
-    /** A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it. */
-    private long trusted(long need, long remaining) {
-        return pressure.isStanding() ? need : Math.min(need, remaining / 2);
+    private void arm(Ticket ticket, long patience, long now) {
+        long own = Nanos.plus(ticket.claim.maxWaitNanos(), ticket.askedAt - now);
+        ticket.alarm = clock.arm(now + Nanos.saturate(Math.min(patience, own)), () -> giveUp(ticket, own < patience));
     }
 
-    /** Turns an unsafe request away if its route uses this pool, and a safe one would be shed in its place. */
+    private void dropLost() {
+        Ticket lost = capacity.permits.findLost();
+        if (lost != null) {
+            lost.state = State.GONE;
+            capacity.permits.remove(lost);
+        }
+    }
+
+    /** Turns a request that writes away if its route uses this resource, and a safe one would be shed in its place. */
     void checkAtDoor(Budget budget, boolean threadsAreTaken) {
-        if (queue.size() < FEWEST_WAITERS) {
+        RequestState request = budget.request();
+        if ((request.isSafe() && !hasSafeWriters) || !capacity.isLimited()) {
             return;
         }
-        RequestState request = budget.request();
-        String route = request.route();
+        String key = Lanes.keyOf(request);
         lock.lock();
         try {
             long now = now();
-            Lane lane = lanes.get(route);
-            if (lane == null || queue.isOwed(lane)) {
+            Lane lane = lanes.find(key);
+            if (lane == null || (request.isSafe() && !lane.writesFirst)) {
                 return;
             }
-            long wait = queue.work() / size();
-            long remaining = budget.remainingAt(now);
-            boolean surplus = pressure.isStanding()
-                    ? threadsAreTaken || wait > SHORT_QUEUE
-                    : threadsAreTaken && !(admission.yieldsToBursts() && burst.lendsTo(request.arrivalNanos(), now));
-            if (!surplus && wait <= remaining - trusted(lane.need(now, budget), remaining)) {
+            if (door.admits(lane, budget, threadsAreTaken && !lendsThreadTo(request, now), now)) {
+                lane.forecast.expect();
+                Visit known = Visit.find(request, this);
+                (known != null ? known : Visit.begin(request, this, lane)).expectedSince = now;
                 return;
             }
-            pressure.arrived(lane.cost.nanos() / size(), now);
-            pressure.refused(now);
         } finally {
             lock.unlock();
         }
-        request.handler().waitAtDoor();
         onRefusalAtDoor.run();
-        throw budget.beginAnyway(StepRules.of(Phase.POOL)).refused();
+        throw admission.refuseAtDoor(resource, budget);
     }
 
-    /** Reports the requests that are turned away before they ask for a connection. */
-    public void onRefusalAtDoor(Runnable report) {
-        onRefusalAtDoor = report;
+    DeadlineExceededException refusal(Step step) {
+        admission.refused(resource, step.budget().request());
+        return step.remainingNanos() > 0 ? step.refused() : step.expired(null);
     }
 
     private boolean isTooFarBack(Ticket last) {
-        long wait = (queue.work() - last.cost) / size();
-        boolean surplus = pressure.isStanding() && wait > SHORT_QUEUE && !queue.isOwed(last);
-        return surplus || wait > last.step.remainingNanos() - last.need;
+        long wait = (queue.work() - last.cost) / capacity.size();
+        boolean surplus = capacity.pressure.isStanding() && wait > SHORT_QUEUE && !queue.isOwed(last);
+        return surplus || capacity.believed(wait) > last.step().remainingNanos() - last.need;
     }
 
     private void dispatch(long now) {
         while (queue.size() > 0) {
-            Ticket next = queue.first(waiter -> isHeldBack(waiter, now));
-            if (next == null || !permits.hasRoomFor(next, size())) {
+            Ticket next = queue.first(waiter -> capacity.holdsBack(waiter, now));
+            if (next == null || !capacity.hasRoomFor(next)) {
                 return;
             }
             queue.remove(next);
             admit(next, now);
         }
-    }
-
-    /** Only in a standing overload, where the queue is short enough to search. */
-    private boolean isHeldBack(Ticket ticket, long now) {
-        return pressure.isStanding() && reserve.holdsBack(ticket, size(), now);
     }
 
     private void admit(Ticket ticket, long now) {
@@ -244,18 +260,14 @@ public final class Gate {
     }
 
     private void grant(Ticket ticket, long now) {
-        permits.add(ticket);
-        ticket.heldSince = now;
+        capacity.grant(ticket, now);
         ticket.decide(State.HOLDING);
     }
 
     /** Another thread of the request may have written, or begun the response, since the ticket was queued. */
     private void shed(Ticket ticket, long now) {
-        pressure.refused(now);
-        if (ticket.sheddable && pressure.isStanding() && queue.isOwed(ticket)) {
-            reserve.lost(ticket, size(), now);
-        }
-        dismiss(ticket, ticket.step.isSheddable() ? State.REFUSED : State.GONE);
+        capacity.shed(ticket, now);
+        dismiss(ticket, ticket.step().isSheddable() ? State.REFUSED : State.GONE);
     }
 
     private void dismiss(Ticket ticket, State decision) {
@@ -264,51 +276,59 @@ public final class Gate {
         ticket.decide(decision);
     }
 
-    boolean isOfBurst(Ticket ticket) {
-        lock.lock();
-        try {
-            return queue.size() > FEWEST_WAITERS
-                    && !pressure.isStanding()
-                    && burst.lendsTo(ticket.step.budget().request().arrivalNanos(), now());
-        } finally {
-            lock.unlock();
-        }
+    private boolean lendsThreadTo(RequestState request, long now) {
+        return admission.lendsThreads()
+                && queue.size() > FEWEST_WAITERS
+                && !capacity.pressure.isStanding()
+                && burst.lendsTo(request.arrivalNanos(), admission.isHurting(now), now);
+    }
+
+    boolean lendsThreadTo(Ticket ticket) {
+        return locked(() -> lendsThreadTo(ticket.request(), now()));
+    }
+
+    /** Answers a question about the lane of {@code request}'s route. False if it has never been here. */
+    boolean test(RequestState request, BiPredicate<Lane, FairQueue> question) {
+        String key = Lanes.keyOf(request);
+        return locked(() -> {
+            Lane lane = lanes.find(key);
+            return lane != null && question.test(lane, queue);
+        });
     }
 
     /** False if no waiter may be shed. */
     boolean shedLast() {
-        lock.lock();
-        try {
+        return locked(() -> {
             Ticket last = queue.lastSheddable();
             if (last != null) {
                 shed(last, now());
             }
             return last != null;
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     private void giveUp(Ticket ticket, boolean timedOut) {
-        lock.lock();
-        try {
+        change(() -> {
+            long now = now();
             if (ticket.state != State.WAITING) {
                 return;
             }
-            long now = now();
             if (timedOut) {
-                pressure.refused(now);
+                capacity.pressure.refused(now);
                 dismiss(ticket, State.GONE);
-            } else {
+            } else if (ticket.sheddable || !capacity.isStuck(ticket, now)) {
                 shed(ticket, now);
+            } else if (ticket.step().remainingNanos() > 0) {
+                // Letting it through would give its route the connections that are kept from it.
+                arm(ticket, Math.min(ticket.step().remainingNanos(), 10 * SHORT_QUEUE), now);
+            } else {
+                dismiss(ticket, State.REFUSED);
             }
             dispatch(now);
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
-    void release(Ticket ticket) {
+    void release(Ticket ticket, Ending ending) {
         lock.lock();
         try {
             long now = now();
@@ -316,8 +336,7 @@ public final class Gate {
                 dismiss(ticket, State.GONE);
             } else if (ticket.state == State.HOLDING) {
                 ticket.state = State.GONE;
-                permits.remove(ticket);
-                learn(ticket, now);
+                capacity.release(ticket, ending, admission.isContainerOverloaded(now), now);
             }
             dispatch(now);
         } finally {
@@ -325,21 +344,22 @@ public final class Gate {
         }
     }
 
-    private void learn(Ticket ticket, long now) {
-        Visit visit = ticket.visit;
-        long held = now - ticket.heldSince;
-        queue.charge(ticket, held - ticket.cost);
-        Budget budget = ticket.step.budget();
-        boolean ranOut = ticket.step.remainingNanos() <= 0;
-        if (ranOut && ticket.first && budget.isSetByCaller()) {
-            // A caller chose that time, so it says only that the cost is no lower.
-            usualCost.addAtLeast(held);
-            visit.lane.cost.addAtLeast(held);
-        } else {
-            usualCost.add(held, ticket.first);
-            visit.lane.cost.add(held, ticket.first);
+    /** Runs {@code action} under the lock. */
+    void change(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
         }
-        visit.lane.addSpan(now - visit.measuredUntil, ticket.first, ranOut, budget, now);
-        visit.measuredUntil = now;
+    }
+
+    private boolean locked(BooleanSupplier question) {
+        lock.lock();
+        try {
+            return question.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
     }
 }

@@ -4,13 +4,17 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 import io.github.deadline.internal.budget.Budget;
 
-/** What one route's requests ask of a pool, and how much of it they have had. Guarded by its gate's lock. */
+/** What one route's requests ask of a resource, and how much of it they have had. Guarded by its gate's lock. */
 final class Lane {
 
     /** An estimate halves this often without a sample, or a route that is refused would never be measured again. */
     private static final long HALF_LIFE = 1000 * MILLISECOND;
 
-    /** Connection time a request takes, over all its borrows. */
+    private static final double LEAST_SHARE = 0.02;
+    private static final long UNKNOWN_SPAN = 1000 * MILLISECOND;
+    private static final long JITTER = 20 * MILLISECOND;
+
+    /** The time for which a request holds the resource, over all its turns. */
     final Estimate cost = new Estimate();
 
     /** Time from a request's admission to its last release. */
@@ -22,14 +26,49 @@ final class Lane {
     /** The budget of the latest request that its caller cut. The guess is applied to no longer budget than that. */
     private long cutBudget;
 
-    /** Where the route's next request stands in the fair order: the connection time it has had, over its weight. */
+    /** Where the route's next request stands in the fair order: the time that it has had, over its weight. */
     long position;
 
     /** Whether a request has held two connections at once. */
     boolean nests;
 
+    /** Whether its latest request had written before it came here, and so could be shed only at the door. */
+    boolean writesFirst;
+
+    /** Its turns that are under way, and that wait. */
+    int holding;
+
+    int waiting;
+
+    final Baseline baseline = new Baseline();
+    final Forecast forecast = new Forecast();
+
+    /** When one of its turns last ended well, or began while none was under way. */
+    long progressAt;
+
+    private long fadedAt;
     private long sampledAt;
     private long guessedAt;
+
+    /** Call it while nothing waits, since a resource that is stuck gives no samples either. */
+    void fade(long now) {
+        long idle = now - (fadedAt - guessedAt > 0 ? fadedAt : guessedAt);
+        if (holding == 0 && cost.fade(idle)) {
+            span.fade(idle);
+            guessedSpan.fade(idle);
+            fadedAt = now;
+        }
+    }
+
+    /** The part of a request's time here in which it uses the resource. */
+    double share() {
+        return span.nanos() == 0 ? 1 : Math.max(LEAST_SHARE, Math.min(1, (double) cost.nanos() / span.nanos()));
+    }
+
+    /** For how long beyond their usual time none of its turns has ended. 0 or less if they move. */
+    long stalledFor(long now) {
+        return now - progressAt - (span.nanos() == 0 ? UNKNOWN_SPAN : 3 * span.nanos() + JITTER);
+    }
 
     /** How long before its deadline a request with this {@code budget} must be admitted. */
     long need(long now, Budget budget) {

@@ -6,23 +6,42 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The borrows that a gate has let in. They hold a connection, or wait for one inside the pool. */
+/** The turns that a gate has let in. They use the resource, or wait inside it. */
 final class Permits {
 
     private final Set<Ticket> holders = new LinkedHashSet<>();
     private int nesting;
+    private double load;
+    private volatile int occupying;
+
+    /** The permits that are taken. */
+    double load() {
+        return load;
+    }
+
+    /** The turns that hold a thread or a connection. It may be read without the lock. */
+    int occupying() {
+        return occupying;
+    }
 
     /** Requests that take a second connection are never given all of them, or each would wait for the others. */
-    boolean hasRoomFor(Ticket ticket, int size) {
-        return holders.size() < size && (!ticket.nests || nesting == 0 || nesting + 1 < size);
+    boolean hasRoomFor(Ticket ticket, double limit, int size) {
+        return load < limit && (!ticket.nests || nesting == 0 || nesting + 1 < size);
     }
 
     int costlierThan(long cost) {
         return (int) holders.stream().filter(holder -> holder.cost > cost).count();
     }
 
-    void add(Ticket ticket) {
+    void add(Ticket ticket, long now) {
         holders.add(ticket);
+        load += ticket.share;
+        ticket.loadBefore = load;
+        ticket.occupies = true;
+        count(ticket, 1);
+        if (ticket.visit.lane.holding == 1) {
+            ticket.visit.lane.progressAt = now;
+        }
         ticket.visit.permits++;
         nesting += ticket.nests ? 1 : 0;
     }
@@ -30,9 +49,25 @@ final class Permits {
     /** Safe to repeat, since a holder that was taken for lost may have been just about to release. */
     void remove(Ticket ticket) {
         if (holders.remove(ticket)) {
+            load = holders.isEmpty() ? 0 : load - ticket.share;
+            vacate(ticket);
             ticket.visit.permits--;
             nesting -= ticket.nests ? 1 : 0;
         }
+    }
+
+    /** The turn goes on, but no longer holds a thread. */
+    void vacate(Ticket ticket) {
+        if (ticket.occupies) {
+            ticket.occupies = false;
+            count(ticket, -1);
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the gate's lock.
+    private void count(Ticket ticket, int change) {
+        ticket.visit.lane.holding += change;
+        occupying += change;
     }
 
     /** Whether, once {@code nested} waits too, every connection is held by a thread that waits for another. */
@@ -55,7 +90,7 @@ final class Permits {
                 >= size;
     }
 
-    /** Looks at one holder, each in turn, and returns it if its connection went back without a release. */
+    /** Looks at one holder, each in turn, and returns it if it has ended without a release. */
     @Nullable
     Ticket findLost() {
         if (holders.isEmpty()) {

@@ -3,10 +3,10 @@ package io.github.deadline.internal.policy.admission;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 /**
- * Tells a standing overload from a burst. A burst is worth queueing, since the pool will catch up. In a standing
+ * Tells a standing overload from a burst. A burst is worth queueing, since the resource will catch up. In a standing
  * overload a long queue serves nobody more and makes everybody wait.
  *
- * <p>An overload stands once requests have been refused, and more work has come than the pool can do, for two windows.
+ * <p>An overload stands once requests have been refused, and more work has come than it can do, for two windows.
  */
 final class Pressure {
 
@@ -22,8 +22,8 @@ final class Pressure {
     private long windowStart;
     private long offered;
 
-    /** Counts a request that would keep the whole pool busy for {@code poolNanos}. */
-    void arrived(long poolNanos, long now) {
+    /** Counts a request that would keep the whole resource busy for {@code nanos}. */
+    void arrived(long nanos, long now) {
         if (!measuring) {
             return;
         }
@@ -34,7 +34,7 @@ final class Pressure {
             measuring = level > 0;
             startWindow(now);
         }
-        offered += poolNanos;
+        offered += nanos;
     }
 
     void refused(long now) {
@@ -43,6 +43,11 @@ final class Pressure {
             startWindow(now);
         }
         refusedAny = true;
+    }
+
+    /** Call it before asking, where time may have passed with no arrival. */
+    void settle(long now) {
+        arrived(0, now);
     }
 
     boolean isStanding() {

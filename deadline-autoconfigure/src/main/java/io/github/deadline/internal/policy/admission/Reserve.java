@@ -25,7 +25,7 @@ final class Reserve {
 
     /** Notes that a waiter ran out of time although its route had had less than its share. */
     void lost(Ticket waiter, int size, long now) {
-        long budget = waiter.step.remainingNanos() + now - waiter.step.startNanos();
+        long budget = waiter.step().remainingNanos() + now - waiter.askedAt;
         long cost = Math.max(budget, CONTRAST * waiter.cost);
         int blamed = permits.costlierThan(cost);
         if (2 * blamed > size && budget > 2 * waiter.cost) {

@@ -1,13 +1,17 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.time.Clock;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One borrow, from its place in the queue to the return of its connection. Always {@link #release()} it. */
+/** One turn at a resource, from its place in the queue to its end. Always {@link #release} it. */
 public final class Ticket {
 
     enum State {
@@ -18,11 +22,21 @@ public final class Ticket {
         GONE
     }
 
-    final Step step;
+    /**
+     * What a turn is asked for with.
+     *
+     * @param step its wait, or null if it will not wait
+     * @param ownsStep whether the step ends with the wait at the gate
+     * @param allowance the time that the request has for the turn
+     */
+    record Claim(Budget budget, @Nullable Step step, boolean ownsStep, long allowance, long maxWaitNanos) {}
+
+    final Claim claim;
     final Visit visit;
     final Thread thread = Thread.currentThread();
+    final long askedAt;
 
-    /** Whether this is the request's first borrow from the pool. */
+    /** Whether this is the request's first turn at the resource. */
     final boolean first;
 
     /** Whether it may be turned away while it waits. */
@@ -34,34 +48,47 @@ public final class Ticket {
     /** Whether its route was known to hold two connections at once. */
     final boolean nests;
 
+    /** How much of a permit it takes. */
+    double share = 1;
+
     /** How long before its deadline it should be admitted. */
     long need;
 
     long position;
     long order;
+    double loadBefore;
+
+    /** Whether it counts among the turns that hold a thread or a connection for its route. */
+    boolean occupies;
+
+    /** Whether it was given a permit when none was free. */
+    boolean overdrawn;
+
+    /** The request's time in other resources before this turn, where that is left out of it. */
+    long elsewhereBefore;
+
     Clock.@Nullable Alarm alarm;
 
     volatile State state = State.WAITING;
     volatile long heldSince;
 
-    /** Null until the pool has given it a connection. */
+    /** Null until the resource has been got. */
     volatile @Nullable BooleanSupplier returned;
 
-    private final Gate gate;
     private volatile @Nullable Runnable onDecision;
 
-    Ticket(Gate gate, Step step, Visit visit, long cost) {
-        this.gate = gate;
-        this.step = step;
+    Ticket(Claim claim, Visit visit, long cost, long now) {
+        this.claim = claim;
         this.visit = visit;
+        this.askedAt = now;
         this.first = !visit.started;
-        this.sheddable = first && step.isSheddable();
+        this.sheddable = first && claim.step != null && claim.step.isSheddable();
         this.cost = cost;
         this.nests = visit.lane.nests;
     }
 
     /**
-     * Blocks until the borrow may go on to the pool, and returns for how long it has queued.
+     * Blocks until the work may go on, and returns for how long it has queued.
      *
      * @throws DeadlineExceededException if it is turned away
      */
@@ -73,31 +100,84 @@ public final class Ticket {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
                 }
-                LockSupport.park(gate);
+                LockSupport.park(visit.gate);
             }
         }
-        if (state == State.REFUSED) {
-            throw step.remainingNanos() > 0 ? step.refused() : step.expired(null);
-        }
-        return alarm == null ? 0 : gate.now() - step.startNanos();
+        return confirm();
+    }
+
+    public boolean isWaiting() {
+        return state == State.WAITING;
     }
 
     /**
-     * Records that the pool gave a connection.
+     * In place of {@link #await()}, for a caller that must not block. It may complete on the timer's thread and under
+     * the gate's lock, so move to another thread, and then call {@link #confirm()}.
+     */
+    public CompletableFuture<Ticket> decision() {
+        CompletableFuture<Ticket> decision = new CompletableFuture<>();
+        onDecision(() -> decision.complete(this));
+        if (!isWaiting()) {
+            decision.complete(this);
+        }
+        return decision;
+    }
+
+    /**
+     * Ends a wait that has been decided, and returns how long it was.
      *
-     * @param returned whether it is back in the pool, for code that closes it behind our back. It must not block.
+     * @throws DeadlineExceededException if it is turned away
+     */
+    public long confirm() {
+        if (state == State.REFUSED) {
+            throw visit.gate.refusal(step());
+        }
+        endOwnStep();
+        return alarm == null ? 0 : visit.gate.now() - askedAt;
+    }
+
+    /**
+     * Records that the resource has been got.
+     *
+     * @param returned whether it has been given back, for code that does so behind our back. It must not block.
      */
     public void acquired(BooleanSupplier returned) {
-        // A first borrow's wait inside the pool stays in its cost: it shows what work outside the gate leaves over.
-        if (!first) {
-            heldSince = gate.now();
+        // A wait inside a pool stays in the cost of a turn that had a permit: it shows what other work leaves over.
+        if (!first || overdrawn) {
+            heldSince = visit.gate.now();
         }
         this.returned = returned;
     }
 
-    /** Gives up the permit or the place in the queue. Call it after the connection is back. Safe to repeat. */
+    /** As {@link #release(Ending)}, for a connection, which tells nothing of the work that was done on it. */
     public void release() {
-        gate.release(this);
+        RequestState request = request();
+        boolean cut = ranOut() && (request.isSafe() || request.isStopped());
+        release(returned == null ? Ending.UNMEASURED : cut ? Ending.CUT : Ending.SERVED);
+    }
+
+    /** Gives up the permit or the place in the queue. Safe to repeat. */
+    public void release(Ending ending) {
+        visit.gate.release(this, ending);
+        endOwnStep();
+    }
+
+    /** Whether an earlier turn of this request at the resource has been served. */
+    public boolean followsServedTurn() {
+        return visit.served;
+    }
+
+    boolean ranOut() {
+        return claim.step != null && !claim.ownsStep && claim.step.remainingNanos() <= 0;
+    }
+
+    RequestState request() {
+        return claim.budget.request();
+    }
+
+    /** Only for a turn that may wait. */
+    Step step() {
+        return Objects.requireNonNull(claim.step);
     }
 
     /** Runs {@code task}, under the gate's lock, if the ticket is decided from now on. */
@@ -113,6 +193,12 @@ public final class Ticket {
         Runnable task = onDecision;
         if (task != null) {
             task.run();
+        }
+    }
+
+    private void endOwnStep() {
+        if (claim.step != null && claim.ownsStep) {
+            claim.step.end();
         }
     }
 }

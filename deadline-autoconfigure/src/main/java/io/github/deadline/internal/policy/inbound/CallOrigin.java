@@ -7,7 +7,8 @@ import io.github.deadline.internal.policy.wire.HttpMethods;
 import org.jspecify.annotations.Nullable;
 
 /** An inbound request as its budget sees it. */
-record CallOrigin(HttpCall call, String method, Route settings, Terms terms, RouteNames names) implements Origin {
+record CallOrigin(HttpCall call, String method, Route settings, Terms terms, RouteNames names, long containerWaitNanos)
+        implements Origin {
 
     @Override
     public @Nullable String route() {
@@ -53,7 +54,12 @@ record CallOrigin(HttpCall call, String method, Route settings, Terms terms, Rou
 
     @Override
     public int weight() {
-        return settings.weight();
+        return (int) Math.min((long) settings.weight() * terms.weight(), Integer.MAX_VALUE);
+    }
+
+    @Override
+    public boolean isResumed() {
+        return terms.resumed();
     }
 
     @Override

@@ -24,6 +24,8 @@ final class CallerHeaders {
     /** No proxy holds a request this long, so an older stamp is in another unit or from a wrong clock. */
     private static final long LONGEST_PROXY_WAIT = TimeUnit.HOURS.toNanos(1);
 
+    private static final int HEAVIEST = 1_000;
+
     private final Trust trust;
     private final boolean peerHidden;
     private final List<WireFormat> durations;
@@ -38,11 +40,20 @@ final class CallerHeaders {
      *
      * @param queuedNanos how long ago the request arrived, here or at a proxy
      * @param finish whether the work must be neither cut nor shed, in which case there is no budget
+     * @param weight that of the caller's route
+     * @param resumed whether an earlier call of the caller's request has been served
      */
-    record Terms(long queuedNanos, long enforcedNanos, long advisoryNanos, int attempt, boolean finish) {
+    record Terms(
+            long queuedNanos,
+            long enforcedNanos,
+            long advisoryNanos,
+            int attempt,
+            boolean finish,
+            int weight,
+            boolean resumed) {
 
         static Terms none(long queuedNanos) {
-            return new Terms(queuedNanos, UNLIMITED, UNLIMITED, 1, false);
+            return new Terms(queuedNanos, UNLIMITED, UNLIMITED, 1, false, 1, false);
         }
     }
 
@@ -66,8 +77,8 @@ final class CallerHeaders {
     Terms read(HttpCall call, long queuedNanos) {
         Reading reading = new Reading(call);
         long queued = readsRequestStart ? Math.max(queuedNanos, reading.sinceProxy()) : queuedNanos;
-        if (reading.saysFinish()) {
-            return new Terms(queued, UNLIMITED, UNLIMITED, reading.attempt(), true);
+        if (reading.says(DeadlineHeaders.FINISH)) {
+            return new Terms(queued, UNLIMITED, UNLIMITED, reading.attempt(), true, 1, false);
         }
         long enforced = UNLIMITED;
         long advisory = UNLIMITED;
@@ -87,7 +98,15 @@ final class CallerHeaders {
                 enforced = Math.min(enforced, nanos);
             }
         }
-        return new Terms(queued, enforced, advisory, reading.attempt(), false);
+        boolean budgeted = enforced != UNLIMITED;
+        return new Terms(
+                queued,
+                enforced,
+                advisory,
+                reading.attempt(),
+                false,
+                budgeted ? reading.weight() : 1,
+                budgeted && reading.says(DeadlineHeaders.RESUMED));
     }
 
     private static boolean isAdvisory(HttpCall call, WireFormat format) {
@@ -136,8 +155,13 @@ final class CallerHeaders {
             return earliest == UNLIMITED ? 0 : -earliest - skewNanos;
         }
 
-        boolean saysFinish() {
-            return smallest(DeadlineHeaders.FINISH, CallerHeaders::zeroIfTrue) == 0;
+        boolean says(String flag) {
+            return smallest(flag, CallerHeaders::zeroIfTrue) == 0;
+        }
+
+        int weight() {
+            long weight = smallest(DeadlineHeaders.WEIGHT, HeaderValues::integer);
+            return weight == UNLIMITED ? 1 : (int) Math.max(1, Math.min(weight, HEAVIEST));
         }
 
         int attempt() {

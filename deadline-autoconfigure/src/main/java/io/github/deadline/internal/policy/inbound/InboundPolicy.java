@@ -51,8 +51,8 @@ public final class InboundPolicy {
         String method = call.method();
         Route route = routes.match(method, call.path());
         Terms terms = route.exempt() ? Terms.none(queued) : headers.read(call, queued);
-        RequestState request =
-                new RequestState(runtime, new CallOrigin(call, method, route, terms, names), now - terms.queuedNanos());
+        RequestState request = new RequestState(
+                runtime, new CallOrigin(call, method, route, terms, names, queued), now - terms.queuedNanos());
         request.handler().waitAtDoor();
         if (terms.queuedNanos() > 0) {
             request.timeSpent().add(Phase.ARRIVAL, null, terms.queuedNanos());

@@ -3,8 +3,11 @@ package io.github.deadline.internal.policy.outbound;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Forwarded;
+import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
+import io.github.deadline.internal.policy.admission.Ending;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.retry.FailureClassifier;
 import io.github.deadline.internal.policy.retry.SentCall;
 import io.github.deadline.internal.policy.shape.FailureShape;
@@ -28,6 +31,7 @@ public final class Attempt {
     private final Call call;
     private final AttemptMonitor oversight;
     private final Step step;
+    private final @Nullable Ticket turn;
 
     /** Null while a write is pending. */
     private final AtomicReference<Writes.@Nullable Outcome> outcome;
@@ -40,16 +44,25 @@ public final class Attempt {
     private volatile boolean toldToFinish;
     private volatile boolean resend;
 
-    private Attempt(Call call, AttemptMonitor oversight) {
+    /** What the reply has said of the dependency's load. */
+    private volatile Ending ending = Ending.UNMEASURED;
+
+    private Attempt(Call call, AttemptMonitor oversight, @Nullable Ticket turn) {
         this.call = call;
+        this.turn = turn;
         this.oversight = oversight;
         this.step = oversight.step();
         step.about(call.subject());
         this.outcome = new AtomicReference<>(call.isSafe() ? Writes.Outcome.DISCARDED : null);
     }
 
-    static Attempt begin(Call call) {
-        return new Attempt(call, call.isSafe() ? new AttemptMonitor(call) : beginWrite(call));
+    static Attempt begin(Call call, @Nullable Ticket turn) {
+        Attempt attempt = new Attempt(call, call.isSafe() ? new AttemptMonitor(call) : beginWrite(call), turn);
+        if (turn != null) {
+            // A reply that nobody reads or closes would keep its turn for good.
+            turn.acquired(() -> attempt.step.isCut() || !call.budget().isEnforced());
+        }
+        return attempt;
     }
 
     private static AttemptMonitor beginWrite(Call call) {
@@ -81,7 +94,17 @@ public final class Attempt {
         if (budget != null && propagates) {
             format.write(budget, headers::replace);
         }
+        if (budget != null && propagates && !budget.advisory()) {
+            writePriority(headers);
+        }
         oversight.writeHeaders(headers, propagates && (finish || (budget != null && !budget.advisory())));
+    }
+
+    private void writePriority(HeaderWriter headers) {
+        RequestState request = call.budget().request();
+        boolean resumed = request.isResumed() || (turn != null && turn.followsServedTurn());
+        headers.replace(DeadlineHeaders.WEIGHT, request.weight() > 1 ? Integer.toString(request.weight()) : null);
+        headers.replace(DeadlineHeaders.RESUMED, resumed ? "true" : null);
     }
 
     private void removeEarlier(HeaderWriter headers, boolean replaced) {
@@ -113,7 +136,11 @@ public final class Attempt {
             step.noteFailure("status " + status);
         }
         oversight.replied(status, headers, inFlight);
-        if (Replies.expiry(status, headers) != null) {
+        DeadlineExceededException callees = Replies.expiry(status, headers);
+        ending = callees == null
+                ? Replies.isFailure(status) ? Ending.UNMEASURED : Ending.SERVED
+                : callees.isRefusal() ? Ending.REFUSED : Ending.CUT;
+        if (callees != null) {
             resend = !toldToFinish && step.mustOutliveCalleesExpiry() && call.tryResend();
             if (!resend) {
                 call.budget().noteExpiry();
@@ -137,8 +164,10 @@ public final class Attempt {
     /** The reply was read or closed, or the application lost interest in it. */
     public void finished() {
         lifted = true;
-        oversight.ended(false, step.end());
+        boolean cut = step.end();
+        oversight.ended(false, cut);
         settle(Writes.Outcome.UNKNOWN);
+        endTurn(cut ? Ending.CUT : ending);
     }
 
     /** The attempt failed. Returns the expiry if it was cut, which then is the real reason, and null otherwise. */
@@ -152,12 +181,14 @@ public final class Attempt {
         }
         oversight.ended(true, false);
         settle(Replies.outcome(failure));
+        endTurn(Ending.UNMEASURED);
         return null;
     }
 
     /** Ends an attempt that ran out of time, and returns its expiry. That is reported once, however often asked for. */
     public DeadlineExceededException cut() {
         oversight.ended(false, true);
+        endTurn(Ending.CUT);
         finished();
         synchronized (this) {
             DeadlineExceededException reported = expiry;
@@ -205,6 +236,12 @@ public final class Attempt {
     /** The attempt as the retries around it see it. */
     public SentCall sent() {
         return oversight.sent();
+    }
+
+    private void endTurn(Ending how) {
+        if (turn != null) {
+            turn.release(how);
+        }
     }
 
     private void settle(Writes.Outcome result) {

@@ -4,6 +4,9 @@ import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.policy.admission.Ending;
+import io.github.deadline.internal.policy.admission.Gate;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.policy.retry.SentCall;
@@ -11,6 +14,7 @@ import io.github.deadline.internal.policy.retry.Target;
 import io.github.deadline.internal.policy.shape.CallShape;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.github.deadline.internal.policy.wire.HttpMethods;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -120,7 +124,42 @@ public final class Call {
      * @throws DeadlineExceededException if the attempt must not be sent
      */
     public Attempt attempt() {
-        return Attempt.begin(this);
+        return Attempt.begin(this, null);
+    }
+
+    /** Asks for a turn at the dependency, without blocking. Once that is decided, give it to {@link #attempt(Ticket)}. */
+    public @Nullable Ticket queue() {
+        Gate gate = dependency.gate();
+        return gate == null ? null : gate.enter(budget, rules());
+    }
+
+    /** As {@link #attempt()}, in a {@code turn} that has been decided. The attempt releases it. */
+    public Attempt attempt(@Nullable Ticket turn) {
+        if (turn == null) {
+            return attempt();
+        }
+        try {
+            turn.confirm();
+            return Attempt.begin(this, turn);
+        } catch (RuntimeException notSent) {
+            turn.release(Ending.UNMEASURED);
+            throw notSent;
+        }
+    }
+
+    /** As {@link #attempt()}, for a thread that can wait for its turn. */
+    public Attempt attemptInTurn() throws InterruptedIOException {
+        Ticket turn = queue();
+        if (turn != null && turn.isWaiting()) {
+            try {
+                turn.await();
+            } catch (InterruptedException interrupted) {
+                turn.release(Ending.UNMEASURED);
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("Interrupted while waiting to call " + dependency.name());
+            }
+        }
+        return attempt(turn);
     }
 
     public Budget budget() {

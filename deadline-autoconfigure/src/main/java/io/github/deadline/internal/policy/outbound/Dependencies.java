@@ -2,6 +2,7 @@ package io.github.deadline.internal.policy.outbound;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.policy.wire.WireFormat;
 import io.github.deadline.properties.DependencyProperties;
@@ -31,17 +32,22 @@ public final class Dependencies {
     private final Dependency overflow;
     private final boolean suppliesKeys;
     private final Guard.Factory guards;
+    private final @Nullable Admission admission;
     private final List<String> callerHeaders;
 
     /** {@code settings} are those under {@code deadline.dependencies}. */
     public Dependencies(Map<String, DependencyProperties> settings) {
-        this(settings, null, Guard.Factory.MISSING);
+        this(settings, null, Guard.Factory.MISSING, null);
     }
 
     /** {@code absoluteHeader} is the name under which this service's own callers may send an instant. */
     public Dependencies(
-            Map<String, DependencyProperties> settings, @Nullable String absoluteHeader, Guard.Factory guards) {
+            Map<String, DependencyProperties> settings,
+            @Nullable String absoluteHeader,
+            Guard.Factory guards,
+            @Nullable Admission admission) {
         this.guards = guards;
+        this.admission = admission;
         this.callerHeaders = Stream.concat(WireFormat.BUDGET_HEADERS.stream(), Stream.ofNullable(absoluteHeader))
                 .toList();
         Map<String, DependencyProperties> named = new HashMap<>(settings);
@@ -53,11 +59,11 @@ public final class Dependencies {
         if (shared != null && !hostsOf(shared).isEmpty()) {
             throw badHosts(SHARED_ENTRY, "cannot be set, because that entry applies to all hosts");
         }
-        this.overflow = new Dependency("other", null, shared, callerHeaders, guards, false);
+        this.overflow = new Dependency("other", null, shared, callerHeaders, guards, null, false);
 
         Map<Address, Dependency> byName = new HashMap<>();
         named.forEach((name, own) -> {
-            Dependency dependency = new Dependency(name, own, shared, callerHeaders, guards, true);
+            Dependency dependency = new Dependency(name, own, shared, callerHeaders, guards, admission, true);
             byName.put(serviceAddress(name), dependency);
             hostsOf(own).forEach(host -> list(host, dependency));
         });
@@ -95,7 +101,8 @@ public final class Dependencies {
         return unlisted.size() >= MOST_UNLISTED || address.host().length() > LONGEST_HOST
                 ? overflow
                 : unlisted.computeIfAbsent(
-                        address, key -> new Dependency(key.toString(), null, shared, callerHeaders, guards, true));
+                        address,
+                        key -> new Dependency(key.toString(), null, shared, callerHeaders, guards, admission, true));
     }
 
     private void list(String host, Dependency dependency) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.admission.Gate;
 import io.github.deadline.internal.policy.inbound.RouteTable;
 import io.github.deadline.internal.policy.retry.AdaptiveTimeout;
 import io.github.deadline.internal.policy.retry.Callee;
@@ -42,6 +44,7 @@ public final class Dependency {
     private final boolean retried;
     private final Callee callee;
     private final @Nullable Guard guard;
+    private final @Nullable Gate gate;
     private final @Nullable AdaptiveTimeout adaptiveTimeout;
     private final WireFormat format;
     private final List<String> callerHeaders;
@@ -53,6 +56,7 @@ public final class Dependency {
             @Nullable DependencyProperties shared,
             List<String> callerHeaders,
             Guard.Factory guards,
+            @Nullable Admission admission,
             boolean single) {
         this.name = name;
         this.own = own;
@@ -91,6 +95,7 @@ public final class Dependency {
                 ifEnabled(DependencyProperties::adaptiveTimeout, AdaptiveTimeoutProperties::enabled);
         this.adaptiveTimeout =
                 adaptive == null || !single ? null : new AdaptiveTimeout(adaptive, readRules.timeoutNanos());
+        this.gate = admission == null ? null : admission.openDependency(name);
         this.format = wireFormat();
         this.callerHeaders = callerHeaders;
     }
@@ -130,6 +135,11 @@ public final class Dependency {
     @Nullable
     Guard guard() {
         return guard;
+    }
+
+    @Nullable
+    Gate gate() {
+        return gate;
     }
 
     @Nullable

@@ -15,6 +15,12 @@ public final class DeadlineHeaders {
     /** Request: 2 or more when this request, or one above it, is a retry. */
     public static final String ATTEMPT = "Deadline-Attempt";
 
+    /** Request: the weight of the caller's route, where that is not 1. */
+    public static final String WEIGHT = "Deadline-Weight";
+
+    /** Request: {@code true} when an earlier call of the same request has been served. */
+    public static final String RESUMED = "Deadline-Resumed";
+
     /** Request: when a proxy took the request. */
     public static final String REQUEST_START = "X-Request-Start";
 

@@ -29,7 +29,11 @@ public record WireFormat(
                     Arrays.stream(HeaderFormat.values())
                             .filter(format -> !format.isAbsolute())
                             .flatMap(format -> of(format, null).headers().stream()),
-                    Stream.of(DeadlineHeaders.REQUEST_START, DeadlineHeaders.FINISH))
+                    Stream.of(
+                            DeadlineHeaders.REQUEST_START,
+                            DeadlineHeaders.FINISH,
+                            DeadlineHeaders.WEIGHT,
+                            DeadlineHeaders.RESUMED))
             .toList();
 
     /** {@code header} names an absolute format's header. The others have their own, and ignore it. */

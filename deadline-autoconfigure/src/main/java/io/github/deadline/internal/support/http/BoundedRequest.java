@@ -101,9 +101,9 @@ final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMess
         }
     }
 
-    private Attempt begin(Call call) {
+    private Attempt begin(Call call) throws IOException {
         try {
-            return call.attempt();
+            return call.attemptInTurn();
         } catch (DeadlineExceededException expiry) {
             String message = "Did not send " + getMethod() + " request to "
                     + call.dependency().name() + ": " + expiry.getMessage();

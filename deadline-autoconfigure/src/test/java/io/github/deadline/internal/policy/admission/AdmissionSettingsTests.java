@@ -62,7 +62,7 @@ class AdmissionSettingsTests {
     }
 
     private static int waitersAtAPoolOfTen(ApplicationContext context) {
-        Gate gate = context.getBean(Admission.class).open(() -> 10, () -> false);
+        Gate gate = context.getBean(Admission.class).openPool("pool", () -> 10, () -> false);
         BudgetRuntime runtime = context.getBean(BudgetRuntime.class);
         for (int i = 0; i < 1000; i++) {
             gate.enter(TestBudgets.get(runtime, 60_000).begin(StepRules.of(Phase.POOL)), Nanos.UNLIMITED);

@@ -20,7 +20,7 @@ class CallersCostTests {
 
     private final FakeClock clock = new FakeClock();
     private final BudgetRuntime runtime = TestBudgets.runtime(clock);
-    private final Gate gate = Admission.withMaxWaiters(clock, 10).open(() -> 1, () -> false);
+    private final Gate gate = Admission.withMaxWaiters(clock, 10).openPool("pool", () -> 1, () -> false);
 
     @ParameterizedTest
     @ValueSource(longs = {5, 390})

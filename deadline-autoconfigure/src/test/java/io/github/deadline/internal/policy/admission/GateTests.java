@@ -35,7 +35,7 @@ class GateTests {
     private final BudgetRuntime runtime = TestBudgets.runtime(clock);
     private final Admission admission = Admission.withMaxWaiters(clock, 10);
     private final AtomicInteger size = new AtomicInteger(1);
-    private final Gate gate = admission.open(size::get, () -> false);
+    private final Gate gate = admission.openPool("pool", size::get, () -> false);
 
     @Test
     void aFreeConnectionIsGivenAtOnceWithNoAlarm() throws InterruptedException {
@@ -173,7 +173,7 @@ class GateTests {
 
     @Test
     void allPoolsShareTheLimitOnWaitersAndTheLongestQueuePays() {
-        Gate healthy = admission.open(() -> 1, () -> false);
+        Gate healthy = admission.openPool("pool", () -> 1, () -> false);
         enterMany(gate, 20);
         assertThat(gate.waiting()).isEqualTo(10);
 
@@ -186,9 +186,9 @@ class GateTests {
     @Test
     void theLimitOnWaitersCountsTheConnectionsOfOpenPools() {
         Admission container = Admission.withThreads(clock, 200);
-        container.open(() -> 50, () -> true);
-        container.open(() -> 30, () -> false);
-        Gate busy = container.open(() -> 10, () -> false);
+        container.openPool("pool", () -> 50, () -> true);
+        container.openPool("pool", () -> 30, () -> false);
+        Gate busy = container.openPool("pool", () -> 10, () -> false);
 
         IntStream.range(0, 200).forEach(i -> enter(busy, TestBudgets.get(runtime, 60_000)));
         assertThat(busy.waiting()).as("a burst").isEqualTo(190);
@@ -201,7 +201,7 @@ class GateTests {
     @Test
     void shortQueuesAtManyPoolsAreNoBurst() {
         Admission container = Admission.withThreads(clock, 40);
-        List<Gate> tenants = Stream.generate(() -> container.open(() -> 1, () -> false))
+        List<Gate> tenants = Stream.generate(() -> container.openPool("pool", () -> 1, () -> false))
                 .limit(20)
                 .toList();
 
@@ -237,7 +237,7 @@ class GateTests {
     @Test
     void racesBetweenAlarmsAndReleasesNeitherLoseNorInventPermits() throws Exception {
         BudgetRuntime real = TestBudgets.runtime(Clock.system());
-        Gate shared = Admission.withMaxWaiters(real.clock(), 6).open(() -> 2, () -> false);
+        Gate shared = Admission.withMaxWaiters(real.clock(), 6).openPool("pool", () -> 2, () -> false);
         AtomicInteger inside = new AtomicInteger();
         Callable<Integer> borrower = () -> {
             int most = 0;

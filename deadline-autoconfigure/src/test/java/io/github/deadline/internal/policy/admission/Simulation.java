@@ -59,7 +59,7 @@ final class Simulation {
         this.size = size;
         this.threads = threads;
         this.admission = Admission.withThreads(clock, threads);
-        this.gate = admission.open(() -> size, () -> false);
+        this.gate = admission.openPool("pool", () -> size, () -> false);
     }
 
     /** Adds Poisson arrivals. */

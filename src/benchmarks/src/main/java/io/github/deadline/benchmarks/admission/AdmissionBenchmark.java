@@ -49,7 +49,7 @@ public class AdmissionBenchmark {
 
     private final BudgetRuntime runtime = BudgetRuntime.installed();
     private final Gate gate =
-            Admission.withMaxWaiters(runtime.clock(), Integer.MAX_VALUE).open(() -> 1, () -> false);
+            Admission.withMaxWaiters(runtime.clock(), Integer.MAX_VALUE).openPool("pool", () -> 1, () -> false);
     private final Queue<Ticket> inside = new ArrayDeque<>();
     private int route;
 

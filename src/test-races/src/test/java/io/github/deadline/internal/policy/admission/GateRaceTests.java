@@ -52,7 +52,7 @@ class GateRaceTests {
     }
 
     private static Gate open(Race race) {
-        return Admission.withMaxWaiters(race.clock(), 10).open(() -> 1, () -> false);
+        return Admission.withMaxWaiters(race.clock(), 10).openPool("pool", () -> 1, () -> false);
     }
 
     private static Ticket enter(Race race, Gate gate) {

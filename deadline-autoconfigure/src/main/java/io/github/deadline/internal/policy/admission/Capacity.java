@@ -1,0 +1,177 @@
+package io.github.deadline.internal.policy.admission;
+
+import io.github.deadline.internal.budget.Budget;
+
+/** A resource's permits, how many of them there are, and what its turns cost. Guarded by its gate's lock. */
+final class Capacity {
+
+    final Permits permits = new Permits();
+    final Pressure pressure = new Pressure();
+    final LearnedLimit limit;
+
+    /** Stands in for a route that has not been measured yet. */
+    private final Estimate usualCost = new Estimate();
+
+    private final Reserve reserve = new Reserve(permits);
+    private final Resource resource;
+    private final FairQueue queue;
+    private final Lanes lanes;
+    private final int threads;
+    private long fadedAt;
+
+    Capacity(Resource resource, FairQueue queue, Lanes lanes, int threads, long now) {
+        this.resource = resource;
+        this.queue = queue;
+        this.lanes = lanes;
+        this.threads = threads;
+        this.limit = new LearnedLimit(threads, now);
+    }
+
+    /** May be read without the lock. */
+    int size() {
+        return Math.min(knownSize(), limit.size());
+    }
+
+    int knownSize() {
+        return Math.max(1, resource.size().getAsInt());
+    }
+
+    /** Whether a turn could have to wait. May be read without the lock. */
+    boolean isLimited() {
+        return size() != Resource.UNKNOWN || (isHandlers() && permits.occupying() >= mostOf(threads));
+    }
+
+    /** Notes that a request of {@code lane} asks for its first turn, and returns what that is expected to cost. */
+    long asked(Lane lane, long now) {
+        limit.asked(permits.load(), now);
+        if (queue.size() == 0) {
+            lane.fade(now);
+            fadedAt = permits.load() > 0 || usualCost.fade(now - fadedAt) ? now : fadedAt;
+        }
+        long cost = costOf(lane);
+        pressure.arrived(cost / size(), now);
+        return cost;
+    }
+
+    long costOf(Lane lane) {
+        return lane.cost.nanos() > 0 ? lane.cost.nanos() : usualCost.nanos();
+    }
+
+    /** How long the resource needs for its waiters, and for the turns that it has beyond its size. */
+    long backlogNanos() {
+        return (queue.work() + (long) (overdraft() * usualCost.nanos())) / size();
+    }
+
+    double overdraft() {
+        return Math.max(0, permits.load() - size());
+    }
+
+    /** As much of a predicted wait as a request may be refused for. The first costs are often a cold start's. */
+    long believed(long waitNanos) {
+        return pressure.isStanding() ? waitNanos : (long) (waitNanos * usualCost.confidence());
+    }
+
+    /** A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it. */
+    long trusted(long need, long remaining) {
+        return pressure.isStanding() ? need : Math.min(need, remaining / 2);
+    }
+
+    /** A learned limit is no wall, so a route that has had less than its share need not wait for another's turns. */
+    boolean hasRoomFor(Ticket ticket) {
+        int known = knownSize();
+        double learned = limit.size();
+        double room = limit.isOn() && queue.isOwed(ticket) ? 2 * learned + 2 : learned;
+        return permits.hasRoomFor(ticket, Math.min(known, room), known);
+    }
+
+    /** Whether a turn must wait although there is room, for the sake of other routes. */
+    boolean holdsBack(Ticket ticket, long now) {
+        // Only in a standing overload, where the queue is short enough to search.
+        return (pressure.isStanding() && !isHandlers() && reserve.holdsBack(ticket, size(), now))
+                || isStuck(ticket, now);
+    }
+
+    /** Whether the turn's route is stuck, and is kept from the last threads, or the last connections if it writes. */
+    boolean isStuck(Ticket ticket, long now) {
+        return (isHandlers() || !ticket.sheddable) && stuckFor(ticket.visit.lane, now) > 0;
+    }
+
+    /** For how long a route has held most of the threads or connections and finished nothing. Otherwise 0 or less. */
+    long stuckFor(Lane lane, long now) {
+        int all = isHandlers() ? threads : lanes.areSeveral() ? knownSize() : Resource.UNKNOWN;
+        return all > 1 && lane.holding >= mostOf(all) ? lane.stalledFor(now) : 0;
+    }
+
+    private static int mostOf(int all) {
+        return all - Math.max(1, all / 4);
+    }
+
+    /** A waiter is being turned away, or has given up. */
+    void shed(Ticket ticket, long now) {
+        pressure.refused(now);
+        if (ticket.sheddable && pressure.isStanding() && queue.isOwed(ticket)) {
+            reserve.lost(ticket, size(), now);
+        }
+    }
+
+    void grant(Ticket ticket, long now) {
+        if (isHandlers()) {
+            ticket.share = ticket.visit.lane.share();
+            ticket.elsewhereBefore = ticket.request().timeSpent().elsewhereNanos();
+        }
+        ticket.overdrawn = permits.load() >= size();
+        permits.add(ticket, now);
+        ticket.heldSince = now;
+    }
+
+    /** Takes a permit back, and learns from its turn. {@code pressed} says that requests are being lost elsewhere. */
+    void release(Ticket ticket, Ending ending, boolean pressed, long now) {
+        double load = permits.load();
+        permits.remove(ticket);
+        Lane lane = ticket.visit.lane;
+        long held = now - ticket.heldSince;
+        long used = isHandlers() ? Math.max(held / 50, held - elsewhere(ticket)) : held;
+        // While only the threads are scarce, a request's cost is the time for which it holds one.
+        queue.charge(ticket, (limit.isOn() ? used : held) - ticket.cost);
+        if (ending != Ending.CUT) {
+            lane.progressAt = now;
+        }
+        if (ending == Ending.SERVED) {
+            ticket.visit.served = true;
+            lane.baseline.add(used, limit.stretch(), now);
+        }
+        if (ending == Ending.SERVED || ending == Ending.CUT || resource.kind() == Resource.Kind.POOL) {
+            learnCost(ticket, used, ending == Ending.CUT || ticket.ranOut(), now);
+        }
+        long allowance = ticket.claim.allowance() - (held - used);
+        Round.Turn turn = new Round.Turn(ending, used, lane.baseline.nanos(), allowance, ticket.loadBefore, load);
+        boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
+        if (telling && limit.isOn() && (ending != Ending.SERVED || used > allowance)) {
+            pressure.refused(now);
+        }
+    }
+
+    private void learnCost(Ticket ticket, long used, boolean ranOut, long now) {
+        Visit visit = ticket.visit;
+        Budget budget = ticket.claim.budget();
+        if (ranOut && ticket.first && budget.isSetByCaller()) {
+            // A caller chose that time, so it says only that the cost is no lower.
+            usualCost.addAtLeast(used);
+            visit.lane.cost.addAtLeast(used);
+        } else {
+            usualCost.add(used, ticket.first);
+            visit.lane.cost.add(used, ticket.first);
+        }
+        fadedAt = now;
+        visit.lane.addSpan(now - visit.measuredUntil, ticket.first, ranOut, budget, now);
+        visit.measuredUntil = now;
+    }
+
+    private static long elsewhere(Ticket ticket) {
+        return ticket.request().timeSpent().elsewhereNanos() - ticket.elsewhereBefore;
+    }
+
+    private boolean isHandlers() {
+        return resource.kind() == Resource.Kind.HANDLERS;
+    }
+}

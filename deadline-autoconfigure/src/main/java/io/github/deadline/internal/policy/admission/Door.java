@@ -1,0 +1,129 @@
+package io.github.deadline.internal.policy.admission;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Events;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.StepRules;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admission to the handlers, in the last moment at which any request can be turned away, which is also the first at
+ * which its route is known. It looks at the container's queue, at the resources that a route which writes is going to
+ * need, and at the application's own code.
+ */
+public final class Door implements Events {
+
+    private static final StepRules WAIT = StepRules.of(Phase.ARRIVAL);
+
+    /** A request that waits this long for a thread is being hurt, however long its budget. */
+    private static final long STARVED = 500 * MILLISECOND;
+
+    private final Admission admission;
+    private final Gate handlers;
+    private final ContainerQueue container;
+    private final Resource threads;
+
+    Door(Admission admission, Gate handlers, ContainerQueue container, Resource threads) {
+        this.admission = admission;
+        this.handlers = handlers;
+        this.container = container;
+        this.threads = threads;
+    }
+
+    /**
+     * Asks for a request's turn, without blocking. If that {@linkplain Ticket#isWaiting() waits}, wait for it. Then
+     * call {@link #pass}. The turn ends with the request.
+     *
+     * @return null if the request is none of the door's business
+     * @throws DeadlineExceededException if it is turned away at once
+     */
+    public @Nullable Ticket enter(Budget budget) {
+        RequestState request = budget.request();
+        if (!budget.isEnforced() || request.writes().arePossible() || Visit.find(request, handlers) != null) {
+            return null;
+        }
+        request.handler().waitAtDoor();
+        if (request.containerWaitNanos() > ContainerQueue.SHORT) {
+            checkContainerQueue(budget);
+        }
+        admission.checkAtDoor(budget);
+        Ticket ticket = handlers.enter(budget, WAIT);
+        if (ticket == null) {
+            request.handler().begin(true);
+        } else {
+            ticket.visit.ticket = ticket;
+        }
+        return ticket;
+    }
+
+    /**
+     * Lets the handler begin, once its {@code ticket} has been decided.
+     *
+     * @throws DeadlineExceededException if it was turned away
+     */
+    public void pass(Ticket ticket) {
+        ticket.confirm();
+        Budget budget = ticket.claim.budget();
+        // A stream is free of its deadline, and may last for hours.
+        ticket.acquired(() -> !budget.isEnforced());
+        budget.request().handler().begin(true);
+    }
+
+    /** The request goes on without a thread of the container's. */
+    public void leavesThread(RequestState request) {
+        Visit visit = Visit.find(request, handlers);
+        Ticket ticket = visit == null ? null : visit.ticket;
+        if (ticket != null) {
+            handlers.change(() -> handlers.capacity().permits.vacate(ticket));
+        }
+    }
+
+    @Override
+    public void requestFinished(Budget budget, int status) {
+        RequestState request = budget.request();
+        for (Visit visit = Visit.latest(request); visit != null; visit = visit.previous) {
+            Visit ended = visit;
+            if (visit.expectedSince != null) {
+                visit.gate.change(() -> ended.settle(false, ended.gate.now()));
+            }
+            Ticket ticket = visit.ticket;
+            if (ticket != null) {
+                ticket.release(endingOf(request, status));
+            }
+        }
+    }
+
+    private static Ending endingOf(RequestState request, int status) {
+        DeadlineExceededException expiry = request.lastExpiry();
+        if (request.isAbandoned() && (expiry == null || !expiry.isRefusal())) {
+            return Ending.CUT;
+        }
+        return status < 400 && expiry == null ? Ending.SERVED : Ending.UNMEASURED;
+    }
+
+    private void checkContainerQueue(Budget budget) {
+        RequestState request = budget.request();
+        long now = handlers.now();
+        long waited = request.containerWaitNanos();
+        long remaining = budget.remainingAt(now);
+        if (waited > Math.min(STARVED, remaining)) {
+            admission.starved(request);
+        }
+        boolean standing = container.isStanding(now);
+        boolean hopeless = handlers.test(request, (lane, queue) -> {
+            long need = lane.need(now, budget);
+            return remaining < (standing ? need : need / 2) && need < remaining + waited;
+        });
+        container.waitedLong(now - waited, hopeless || waited > 3 * remaining, now);
+        boolean surplus = container.isStanding(now)
+                && !request.isResumed()
+                && handlers.test(request, (lane, queue) -> !queue.isOwed(lane));
+        if (hopeless || surplus) {
+            throw admission.refuseAtDoor(threads, budget);
+        }
+    }
+}

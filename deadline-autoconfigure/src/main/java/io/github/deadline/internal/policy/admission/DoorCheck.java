@@ -1,0 +1,43 @@
+package io.github.deadline.internal.policy.admission;
+
+import io.github.deadline.internal.budget.Budget;
+
+/** Judges a request that cannot be shed once its handler has begun, by what it would find at one resource. */
+record DoorCheck(Capacity capacity, FairQueue queue) {
+
+    /** Call it under the gate's lock. {@code threadsAreTaken} says that no more requests should wait here. */
+    boolean admits(Lane lane, Budget budget, boolean threadsAreTaken, long now) {
+        capacity.pressure.settle(now);
+        capacity.limit.lapse(now);
+        if (queue.size() == 0) {
+            lane.fade(now);
+        }
+        long remaining = budget.remainingAt(now);
+        boolean stuck = capacity.stuckFor(lane, now) > (threadsAreTaken ? 0 : remaining);
+        if (!stuck && hasRoomFor(lane, budget, threadsAreTaken, now)) {
+            return true;
+        }
+        capacity.pressure.arrived(lane.cost.nanos() / capacity.size(), now);
+        capacity.pressure.refused(now);
+        capacity.limit.bound(now);
+        return false;
+    }
+
+    private boolean hasRoomFor(Lane lane, Budget budget, boolean threadsAreTaken, long now) {
+        Forecast forecast = lane.forecast;
+        if (queue.size() + capacity.overdraft() + forecast.turns() < Gate.FEWEST_WAITERS || queue.isOwed(lane)) {
+            return true;
+        }
+        if (threadsAreTaken) {
+            return false;
+        }
+        long foreseen = (long) (forecast.turns() * lane.cost.nanos() / capacity.size()) - forecast.leadNanos();
+        long wait = Math.max(capacity.backlogNanos(), foreseen);
+        if (wait <= Gate.SHORT_QUEUE) {
+            return true;
+        }
+        long left = budget.remainingAt(now) - forecast.leadNanos();
+        boolean surplus = capacity.pressure.isStanding() && !budget.request().isResumed();
+        return !surplus && capacity.believed(wait) <= left - capacity.trusted(lane.need(now, budget), left);
+    }
+}

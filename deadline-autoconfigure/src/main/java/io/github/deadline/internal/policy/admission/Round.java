@@ -1,0 +1,126 @@
+package io.github.deadline.internal.policy.admission;
+
+import static io.github.deadline.internal.time.Nanos.MILLISECOND;
+
+/** The turns that ended at a resource within a short while. Times are in nanoseconds. */
+final class Round {
+
+    private static final long SHORTEST = 50 * MILLISECOND;
+
+    /** A slow resource is judged on fewer turns after this long. */
+    private static final long LONGEST = 500 * MILLISECOND;
+
+    /** Stands in for the baseline of a route that has never been served. */
+    private static final long ASSUMED = 100 * MILLISECOND;
+
+    /**
+     * One turn.
+     *
+     * @param allowance the time that its request had for it, before any queue of the starter's
+     * @param loadBefore the turns under way as it began, and {@code loadAfter} as it ended, itself included
+     */
+    record Turn(Ending ending, long nanos, double baseline, long allowance, double loadBefore, double loadAfter) {}
+
+    private final long start;
+
+    int served;
+    int cut;
+    int refused;
+
+    /** Those that were cut or came late. */
+    int missed;
+
+    /** Those that took over half, and over a quarter, of their allowance. */
+    int endangered;
+
+    int slow;
+
+    private double servedNanos;
+    private double cutNanos;
+    private double baselines;
+    private double allowances;
+    private double loadsBefore;
+    private double loadsAfter;
+
+    Round(long start) {
+        this.start = start;
+    }
+
+    /** Returns whether the turn says anything of the load. */
+    boolean add(Turn turn) {
+        if (turn.ending == Ending.REFUSED) {
+            refused++;
+            return true;
+        }
+        if (turn.ending == Ending.SERVED) {
+            served++;
+            servedNanos += turn.nanos;
+            baselines += turn.baseline;
+        } else if (turn.ending == Ending.CUT && hadItsChance(turn)) {
+            cut++;
+            cutNanos += turn.nanos;
+        } else {
+            return false;
+        }
+        missed += turn.ending == Ending.CUT || turn.nanos > turn.allowance ? 1 : 0;
+        endangered += turn.nanos > turn.allowance / 2 ? 1 : 0;
+        slow += turn.nanos > turn.allowance / 4 ? 1 : 0;
+        allowances += Math.max(turn.allowance, 0);
+        loadsBefore += turn.loadBefore;
+        loadsAfter += turn.loadAfter;
+        return true;
+    }
+
+    /** A caller can choose a budget that no turn fits in, and a queue can leave as little. */
+    private static boolean hadItsChance(Turn turn) {
+        return turn.nanos >= turn.allowance / 2 && turn.nanos > (turn.baseline > 0 ? 1.5 * turn.baseline : ASSUMED);
+    }
+
+    /** Whether it has {@code enough} turns, and has lasted {@code baselines} times their baseline. */
+    boolean isComplete(int enough, double baselines, long now) {
+        long length = now - start;
+        return turns() + refused >= enough
+                ? length >= Math.max(SHORTEST, baselines * baseline())
+                : length >= Math.max(LONGEST, 3 * baseline());
+    }
+
+    /** Whether {@code count} is at least this {@code share} of the turns. */
+    boolean has(double share, int count) {
+        return count > 0 && count >= share * turns();
+    }
+
+    int turns() {
+        return served + cut;
+    }
+
+    double baseline() {
+        return served == 0 ? 0 : baselines / served;
+    }
+
+    double latency() {
+        return served == 0 ? 0 : servedNanos / served;
+    }
+
+    double allowance() {
+        return allowances / turns();
+    }
+
+    /** The time spent for each unit of work done. It is 1 with no queue, and grows with the load past the limit. */
+    double stretch() {
+        return (servedNanos + cutNanos) / baselines;
+    }
+
+    double load() {
+        return loadsBefore / turns();
+    }
+
+    /** Whether its turns ended under the load that they began under, so that their time is that load's. */
+    boolean isSteady() {
+        return Math.abs(loadsBefore - loadsAfter) <= 0.2 * Math.max(loadsBefore, loadsAfter);
+    }
+
+    /** Turns served in each nanosecond. */
+    double throughput(long now) {
+        return served / Math.max(now - start, baseline());
+    }
+}

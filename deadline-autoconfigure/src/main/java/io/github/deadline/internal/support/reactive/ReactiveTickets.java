@@ -1,0 +1,34 @@
+package io.github.deadline.internal.support.reactive;
+
+import io.github.deadline.internal.policy.admission.Ending;
+import io.github.deadline.internal.policy.admission.Ticket;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Waits for a turn at a gate without blocking. */
+public final class ReactiveTickets {
+
+    private ReactiveTickets() {}
+
+    /**
+     * Goes on with {@code next} once the {@code ticket} has been decided: at once, or else off the thread that decided
+     * it. A cancel before then gives the turn up.
+     */
+    public static <T> Mono<T> afterTurn(@Nullable Ticket ticket, Supplier<Mono<T>> next) {
+        if (ticket == null || !ticket.isWaiting()) {
+            return next.get();
+        }
+        AtomicBoolean settled = new AtomicBoolean();
+        return Mono.fromFuture(ticket.decision(), true)
+                .publishOn(Schedulers.parallel())
+                .doOnCancel(() -> {
+                    if (settled.compareAndSet(false, true)) {
+                        ticket.release(Ending.UNMEASURED);
+                    }
+                })
+                .flatMap(decided -> settled.compareAndSet(false, true) ? next.get() : Mono.empty());
+    }
+}
