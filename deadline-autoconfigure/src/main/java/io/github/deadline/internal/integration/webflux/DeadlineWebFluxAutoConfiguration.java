@@ -2,12 +2,11 @@ package io.github.deadline.internal.integration.webflux;
 
 import static io.github.deadline.internal.integration.webflux.DeadlineWebFilter.SECURITY_FILTER;
 
-import org.springframework.web.reactive.HandlerAdapter;
-import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.autoconfigure.DeadlineAdmissionAutoConfiguration;
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.ProblemWriter;
@@ -24,6 +23,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.reactive.HandlerAdapter;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 

@@ -49,12 +49,25 @@ final class Capacity {
             fadedAt = permits.load() > 0 || usualCost.fade(now - fadedAt) ? now : fadedAt;
         }
         long cost = costOf(lane);
+        if (limit.isOn() || queue.size() + overdraft() + lane.forecast.turns() >= Gate.FEWEST_WAITERS) {
+            pressure.queued(now);
+        }
         pressure.arrived(cost / size(), now);
         return cost;
     }
 
     long costOf(Lane lane) {
-        return lane.cost.nanos() > 0 ? lane.cost.nanos() : usualCost.nanos();
+        return Math.max(lane.cost.nanos() > 0 ? lane.cost.nanos() : usualCost.nanos(), foreseen(lane));
+    }
+
+    /** How long before its deadline a request must be admitted. */
+    long need(Lane lane, Budget budget, long now) {
+        return Math.max(lane.need(now, budget), foreseen(lane));
+    }
+
+    /** While a backlog builds up, the turns that have ended say too little of the next. */
+    private long foreseen(Lane lane) {
+        return pressure.isStanding() ? 0 : (long) (lane.baseline.nanos() * limit.stretchAt(permits.load()));
     }
 
     /** How long the resource needs for its waiters, and for the turns that it has beyond its size. */
@@ -108,7 +121,7 @@ final class Capacity {
 
     /** A waiter is being turned away, or has given up. */
     void shed(Ticket ticket, long now) {
-        pressure.refused(now);
+        pressure.lost(now);
         if (ticket.sheddable && pressure.isStanding() && queue.isOwed(ticket)) {
             reserve.lost(ticket, size(), now);
         }
@@ -146,8 +159,8 @@ final class Capacity {
         long allowance = ticket.claim.allowance() - (held - used);
         Round.Turn turn = new Round.Turn(ending, used, lane.baseline.nanos(), allowance, ticket.loadBefore, load);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
-        if (telling && limit.isOn() && (ending != Ending.SERVED || used > allowance)) {
-            pressure.refused(now);
+        if (telling && limit.isOn() && (ending != Ending.SERVED || now - ticket.askedAt > ticket.claim.allowance())) {
+            pressure.lost(now);
         }
     }
 

@@ -18,7 +18,7 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
             return true;
         }
         capacity.pressure.arrived(lane.cost.nanos() / capacity.size(), now);
-        capacity.pressure.refused(now);
+        capacity.pressure.lost(now);
         capacity.limit.bound(now);
         return false;
     }
@@ -38,6 +38,6 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
         }
         long left = budget.remainingAt(now) - forecast.leadNanos();
         boolean surplus = capacity.pressure.isStanding() && !budget.request().isResumed();
-        return !surplus && capacity.believed(wait) <= left - capacity.trusted(lane.need(now, budget), left);
+        return !surplus && capacity.believed(wait) <= left - capacity.trusted(capacity.need(lane, budget, now), left);
     }
 }

@@ -168,7 +168,7 @@ public final class Gate {
         long remaining = ticket.sheddable
                 ? ticket.step().remainingNanos()
                 : ticket.step().turnRemainingNanos();
-        long need = ticket.sheddable ? ticket.visit.lane.need(now, ticket.claim.budget()) : 0;
+        long need = ticket.sheddable ? capacity.need(ticket.visit.lane, ticket.claim.budget(), now) : 0;
         ticket.need = capacity.trusted(need, remaining);
         if (queue.size() < FEWEST_WAITERS) {
             burst.restart(now);
@@ -314,7 +314,7 @@ public final class Gate {
                 return;
             }
             if (timedOut) {
-                capacity.pressure.refused(now);
+                capacity.pressure.lost(now);
                 dismiss(ticket, State.GONE);
             } else if (ticket.sheddable || !capacity.isStuck(ticket, now)) {
                 shed(ticket, now);

@@ -50,6 +50,7 @@ final class LearnedLimit {
     private double stretch = 1;
     private double latency;
     private double throughput;
+    private double baseline;
 
     // The steady round with which the next, under another load, is compared. 0 for none.
     private double comparedLoad;
@@ -73,6 +74,11 @@ final class LearnedLimit {
     /** How many times their baseline turns take now, or 0 with no limit. */
     double stretch() {
         return isOn() ? stretch : 0;
+    }
+
+    /** How many times their baseline turns will take under {@code load}, by the latest pace. 0 with no limit. */
+    double stretchAt(double load) {
+        return isOn() && throughput > 0 ? load / (throughput * baseline) : 0;
     }
 
     /** Lifts a limit that no longer matters. */
@@ -111,6 +117,7 @@ final class LearnedLimit {
             stretch = round.stretch();
             latency = round.latency();
             throughput = round.throughput(now);
+            baseline = round.baseline();
         }
         if (isOn()) {
             set(next(standing, now));
@@ -173,17 +180,17 @@ final class LearnedLimit {
     }
 
     private double smallestBusy(long now) {
-        return limitFor(Math.min(HEADROOM, headroomInTime()), now);
+        return limitFor(Math.min(HEADROOM, headroom(0.125)), now);
     }
 
     private double largestInTime(long now) {
-        return limitFor(headroomInTime(), now);
+        return limitFor(headroom(0.25), now);
     }
 
-    /** Turns may take half of what their requests have to spare. */
-    private double headroomInTime() {
-        double unqueued = Math.min(round.baseline() * correction, latency);
-        return Math.max(LEAST_HEADROOM, (1 + round.allowance() / Math.max(unqueued, 1)) / 2);
+    /** How many times their baseline turns take if they use this {@code share} of what their requests have to spare. */
+    private double headroom(double share) {
+        double unqueued = Math.max(1, Math.min(round.baseline() * correction, latency));
+        return Math.max(LEAST_HEADROOM, 1 + share * (round.allowance() / unqueued - 1));
     }
 
     /** The added part is worth more to a small user of a shared resource than to a large one, so shares even out. */

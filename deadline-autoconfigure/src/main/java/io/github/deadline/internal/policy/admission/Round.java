@@ -73,7 +73,7 @@ final class Round {
 
     /** A caller can choose a budget that no turn fits in, and a queue can leave as little. */
     private static boolean hadItsChance(Turn turn) {
-        return turn.nanos >= turn.allowance / 2 && turn.nanos > (turn.baseline > 0 ? 1.5 * turn.baseline : ASSUMED);
+        return turn.nanos >= turn.allowance / 2 && turn.nanos > (turn.baseline > 0 ? 1.1 * turn.baseline : ASSUMED);
     }
 
     /** Whether it has {@code enough} turns, and has lasted {@code baselines} times their baseline. */

@@ -55,7 +55,7 @@ final class Saturation {
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
         boolean growing = load >= 1.3 * loadAtStretch + 2 * Math.sqrt(loadAtStretch);
         double backlogNanos = load / round.throughput(now);
-        return growing && (crowded || backlogNanos >= round.allowance() / 2 || round.has(0.2, round.endangered));
+        return growing && (crowded || backlogNanos >= round.allowance() / 3 || round.has(0.2, round.endangered));
     }
 
     private boolean hasCollapsed(Round round, double load, long now) {

@@ -52,7 +52,7 @@ class GateTests {
         assertThat(enter(runtime.jobBudget(UNLIMITED))).isNull();
         assertThat(enter(TestBudgets.get(TestBudgets.observing(clock), 1000))).isNull();
         assertThat(enter(request().protect(1000 * MILLISECOND))).isNull();
-        assertThat(enter(written)).isNull();
+        assertThat(enter(written).state).as("it is only counted").isEqualTo(HOLDING);
     }
 
     @Test
@@ -95,7 +95,7 @@ class GateTests {
 
     @Test
     void aRequestThatWouldReachTheFrontTooLateIsRefusedOnArrival() {
-        serve(150);
+        IntStream.range(0, 16).forEach(sample -> serve(150));
         enter(request());
 
         assertThat(enterMany(gate, 8)).extracting(ticket -> ticket.state).endsWith(WAITING, REFUSED, REFUSED);

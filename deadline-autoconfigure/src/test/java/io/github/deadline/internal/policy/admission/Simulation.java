@@ -116,6 +116,7 @@ final class Simulation {
         return waits[(int) (quantile * (waits.length - 1))];
     }
 
+    /** Once the threads that a burst may borrow have been taken back. */
     int mostThreads() {
         return mostThreads;
     }
@@ -172,7 +173,8 @@ final class Simulation {
             if (busyThreads == threads) {
                 containerQueue.add(this);
             } else {
-                mostThreads = Math.max(mostThreads, ++busyThreads);
+                busyThreads++;
+                mostThreads = now() < 3_000 ? 0 : Math.max(mostThreads, busyThreads);
                 borrow();
             }
         }

@@ -89,7 +89,10 @@ class SentFormatTest {
     private static Dependency stock(String... settings) {
         DeadlineProperties properties = TestSettings.bind(settings);
         return new Dependencies(
-                        properties.dependencies(), properties.server().headers().absolute(), Guard.Factory.MISSING)
+                        properties.dependencies(),
+                        properties.server().headers().absolute(),
+                        Guard.Factory.MISSING,
+                        null)
                 .service("stock");
     }
 

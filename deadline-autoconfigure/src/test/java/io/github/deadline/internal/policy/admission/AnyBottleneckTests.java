@@ -1,0 +1,313 @@
+package io.github.deadline.internal.policy.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.github.deadline.internal.policy.admission.World.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Overload at each kind of resource, in simulated time, with one configuration. Times are in milliseconds. */
+class AnyBottleneckTests {
+
+    private static final int NO_THREAD_LIMIT = Integer.MAX_VALUE;
+    private static final double SURGE = 3_000;
+    private static final double SETTLED = 6_000;
+    private static final double END = 20_000;
+    private static final Predicate<Reply> ALL = reply -> true;
+    private static final Predicate<Reply> LATER = reply -> reply.sent() >= SETTLED && reply.sent() < END;
+
+    enum Scarce {
+        CLIENT_POOL,
+        THIRD_PARTY,
+        THIRD_PARTY_WRITES,
+        HOT_ROW,
+        PROCESSORS,
+        THREADS
+    }
+
+    private final World world = new World(Long.getLong("simulation.seed", 11));
+    private final Service service = new Service(world, 200, 10);
+
+    static Stream<Arguments> surges() {
+        return Stream.of(Scarce.values())
+                .flatMap(scarce -> Stream.of(
+                        arguments(scarce, 1, 10, 1_000),
+                        arguments(scarce, 5, 40, 1_000),
+                        arguments(scarce, 5, 40, 8_000),
+                        arguments(scarce, 50, 500, 5_000),
+                        arguments(scarce, 500, 5_000, 40_000)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("surges")
+    void aSurgeIsServedAtTheLimitAndIsOverWithItsLoad(Scarce scarce, int size, int cost, long budget) {
+        int threads = scarce == Scarce.THREADS ? size : size > 20 ? NO_THREAD_LIMIT : 200;
+        Service sized = new Service(world, threads, 20 * size + 30);
+        Route route = routeTo(scarce, size, around(cost), budget);
+        double limit = size * 1000.0 / cost;
+        double unit = Math.max(1_000, 5 * cost);
+
+        world.load(sized, route, limit / 2, 0, 2 * unit)
+                .load(sized, route, 3 * limit, 2 * unit, 14 * unit)
+                .load(sized, route, limit / 2, 14 * unit, 17 * unit)
+                .run();
+
+        assertThat(world.goodput(size, 6 * unit, 14 * unit, ALL)).isGreaterThan(0.9);
+        assertThat(world.answered(reply -> reply.sent() > 15 * unit)).isGreaterThan(0.99);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLIENT_POOL", "THIRD_PARTY", "PROCESSORS"})
+    void aServiceThatStartsInASurgeFindsTheLimit(Scarce scarce) {
+        world.load(service, routeTo(scarce, 4, around(40), 1_000), 300, 0, END).run();
+
+        assertThat(world.goodput(4, SETTLED, END, ALL)).isGreaterThan(0.9);
+    }
+
+    @Test
+    void cheapRequestsAreAnsweredWhileCostlyOnesFillTheProcessors() {
+        Station processors = Station.processors(world, 2);
+        Route cheap = new Route("GET /cheap", 250).computes(processors, around(2));
+        Route costly = new Route("GET /costly", 2_000).computes(processors, around(100));
+
+        world.load(service, cheap, 300, 0, END)
+                .load(service, costly, 54, SURGE, END)
+                .run();
+
+        assertThat(world.answered(LATER.and(of(cheap)))).isGreaterThan(0.95);
+        assertThat(world.goodput(2, SETTLED, END, ALL)).isGreaterThan(0.9);
+    }
+
+    @Test
+    void aRouteThatOnlyWaitsIsNotRefusedForBusyProcessors() {
+        Route busy = routeTo(Scarce.PROCESSORS, 2, around(20), 1_000);
+        Route waiting = new Route("GET /waiting", 1_000).calls("GET", Station.unlimited(world), around(300));
+
+        world.load(service, waiting, 100, 0, END)
+                .load(service, busy, 300, SURGE, END)
+                .run();
+
+        assertThat(world.answered(LATER.and(of(waiting)))).isGreaterThan(0.99);
+        assertThat(world.goodput(2, SETTLED, END, of(busy))).isGreaterThan(0.9);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GET, 40, 1000", "GET, 40, 8000", "GET, 600000, 3000", "POST, 600000, 3000"})
+    void aHealthyRouteIsAnsweredBesideAnOverloadedOrHungDependency(String method, int cost, long budget) {
+        Route sick = new Route(method + " /sick", budget)
+                .calls(
+                        method,
+                        Station.queue(world, cost > 40 ? 1_000 : 4, false),
+                        () -> world.now() < SURGE ? 40 : cost);
+        Route healthy = new Route("GET /healthy", 1_000).computes(Station.unlimited(world), around(20));
+
+        world.load(service, sick, 50, 0, SURGE).load(service, sick, 300, SURGE, END);
+        world.load(service, healthy, 100, 0, END).run();
+
+        assertThat(world.answered(of(healthy).and(reply -> reply.sent() > SURGE + 4_000)))
+                .isGreaterThan(0.99);
+    }
+
+    @Test
+    void writesBehindALockedTableLeaveConnectionsToReads() {
+        Route write = new Route("POST /orders", 3_000)
+                .queries(Station.unlimited(world), () -> world.now() < SURGE ? 10 : 600_000);
+        Route read = new Route("GET /shows", 1_000).queries(Station.unlimited(world), around(10));
+
+        world.load(service, write, 40, 0, END).load(service, read, 50, 0, END).run();
+
+        assertThat(world.answered(of(read))).isGreaterThan(0.99);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 300})
+    void writesThatComeToThePoolLateAreShedBeforeTheyBegin(int sdkMillis) {
+        Route route =
+                new Route("POST /orders", 1_000).publishes(sdkMillis).queries(Station.unlimited(world), around(100));
+
+        world.load(service, route, 50, 0, SURGE)
+                .load(service, route, 300, SURGE, END)
+                .run();
+
+        assertThat(world.goodput(10, SETTLED, END, ALL)).isGreaterThan(0.9);
+        assertThat(world.replies(reply -> reply.wrote() && reply.status() != 200))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void fourCallsOfOneRequestAreServedTogether(int servicesBelow) {
+        Service callee = new Service(world, 200, 4);
+        Route called = new Route("GET /stock", 0).queries(Station.unlimited(world), around(20));
+        if (servicesBelow == 2) {
+            called = new Route("GET /order", 0).calls(callee, called);
+            callee = new Service(world, 200, 4);
+        }
+        Route route = new Route("GET /page", 1_000);
+        for (int call = 0; call < 4; call++) {
+            route.calls(callee, called);
+        }
+
+        world.load(service, route, 25, 0, SURGE)
+                .load(service, route, 150, SURGE, END)
+                .run();
+
+        assertThat(world.goodput(4, SETTLED, END, ALL)).isGreaterThan(0.95);
+        assertThat(service.admission.bottlenecks()).as("it has calmed down").isEmpty();
+    }
+
+    @Test
+    void aRoutesWeightCountsInItsCallee() {
+        Service callee = new Service(world, 200, 4);
+        Route stock = new Route("GET /stock", 0).queries(Station.unlimited(world), around(40));
+        Route heavy = new Route("GET /checkout", 1_000).weighing(4).calls(callee, stock);
+        Route light = new Route("GET /browse", 1_000).calls(callee, stock);
+
+        world.load(service, heavy, 200, 0, END)
+                .load(new Service(world, 200, 1), light, 200, 0, END)
+                .run();
+
+        assertThat(world.goodput(4, SETTLED, END, of(heavy))).isBetween(0.7, 0.9);
+    }
+
+    @Test
+    void threeCallersOfOneThirdPartyComeToShareIt() {
+        Station shared = Station.queue(world, 12, false);
+        List<Route> routes = new ArrayList<>();
+        for (int rate : new int[] {150, 250, 500}) {
+            Route route = new Route("GET /at" + rate, 1_000).calls("GET", shared, around(40));
+            Service caller = new Service(world, 200, 1);
+            world.load(caller, route, 40, 0, SURGE).load(caller, route, rate, SURGE, 60_000);
+            routes.add(route);
+        }
+        world.run();
+
+        assertThat(world.goodput(12, SETTLED, 60_000, ALL)).isGreaterThan(0.9);
+        assertThat(routes)
+                .allSatisfy(route ->
+                        assertThat(world.goodput(12, 20_000, 60_000, of(route))).isBetween(0.2, 0.46));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, 40, 1000", "300, 40, 1000", "60, 100, 1500", "20, 250, 3000"})
+    void aCalleeThatBecomesTenTimesSlowerLosesNothing(int perSecond, int cost, long budget) {
+        DoubleSupplier usual = around(cost);
+        DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : 10);
+        Route calling = new Route("GET /call", budget).calls("GET", Station.unlimited(world), time);
+        Route unseen = new Route("GET /sdk", budget).computes(Station.unlimited(world), time);
+
+        world.load(service, calling, perSecond, 0, END)
+                .load(new Service(world, 200, 1), unseen, perSecond, 0, END)
+                .run();
+
+        assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+    }
+
+    @Test
+    void aCalleeThatIsSlowOrHungForSomeCallsIsNotLimitedForTheOthers() {
+        DoubleSupplier time = () -> world.now() > SURGE && world.random.nextInt(3) == 0 ? 60_000 : 40;
+
+        world.load(service, new Route("GET /a", 1_000).calls("GET", Station.unlimited(world), time), 100, 0, END)
+                .run();
+
+        assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 400, 150", "5, 40, 90", "1, 5, 150"})
+    void burstsThatFitTheBudgetAreAllAnswered(int size, int cost, int count) {
+        Route route = new Route("GET /a", 1_000).calls("GET", Station.queue(world, size, false), around(cost));
+        world.load(service, route, 20, 0, END);
+        for (double at = SURGE; at < END; at += 2_500) {
+            world.burst(service, route, count, at, at + 100);
+        }
+
+        assertThat(world.run().answered(ALL)).isGreaterThan(0.995);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"GET", "POST"})
+    void aLockOfASecondAndAHalfLosesNothing(String method) {
+        DoubleSupplier time = () -> 10 + (world.now() > SURGE ? Math.max(0, SURGE + 1_500 - world.now()) : 0);
+
+        world.load(service, new Route(method + " /a", 3_000).queries(Station.unlimited(world), time), 150, 0, END)
+                .run();
+
+        assertThat(world.answered(ALL)).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GET, 400, 50, 800, 3000", "GET, 300, 100, 1000, 30000", "POST, 400, 50, 800, 3000"})
+    void aLongBurstAtThePoolLosesNothing(String method, int count, int cost, int length, long budget) {
+        Route route = new Route(method + " /a", budget).queries(Station.unlimited(world), () -> cost);
+
+        assertThat(world.burst(service, route, count, 0, length).run().answered(ALL))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void theCostsOfASlowSpellFade() {
+        DoubleSupplier time = () -> world.now() > SURGE && world.now() < 10_000 ? 900 : 50;
+        Route route = new Route("GET /a", 3_000).queries(Station.unlimited(world), time);
+
+        world.burst(service, route, 100, 0, 20).load(service, route, 8, SURGE, 10_000);
+        world.burst(service, route, 100, 21_000, 21_020).run();
+
+        assertThat(world.answered(reply -> reply.sent() > END)).isEqualTo(1);
+    }
+
+    @Test
+    void aColdStartLosesNothing() {
+        DoubleSupplier time = () -> 5 + Math.max(0, 600 - world.now());
+        Route route = new Route("GET /a", 3_000)
+                .computes(Station.unlimited(world), time)
+                .queries(Station.unlimited(world), () -> 5 + Math.max(0, 1_000 - world.now()));
+
+        assertThat(world.load(service, route, 150, 0, END).run().answered(ALL)).isEqualTo(1);
+    }
+
+    @Test
+    void namesTheBottleneckItsSizeAndWhoIsRefused() {
+        world.load(service, routeTo(Scarce.THIRD_PARTY, 5, around(40), 1_000), 400, 0, END);
+
+        world.clock.advanceMillis(10_000);
+
+        assertThat(service.admission.bottlenecks()).singleElement().satisfies(bottleneck -> {
+            assertThat(bottleneck.kind()).isEqualTo(Resource.Kind.DEPENDENCY);
+            assertThat(bottleneck.name()).isEqualTo("callee");
+            assertThat(bottleneck.size()).isBetween(5, 25);
+            assertThat(bottleneck.refused()).containsOnlyKeys("GET /a");
+        });
+    }
+
+    private Route routeTo(Scarce scarce, int size, DoubleSupplier cost, long budget) {
+        Route route = new Route(scarce == Scarce.THIRD_PARTY_WRITES ? "POST /a" : "GET /a", budget);
+        return switch (scarce) {
+            case CLIENT_POOL -> route.calls("GET", Station.queue(world, size, true), cost);
+            case THIRD_PARTY -> route.calls("GET", Station.queue(world, size, false), cost);
+            case THIRD_PARTY_WRITES -> route.calls("POST", Station.queue(world, size, false), cost);
+            case HOT_ROW -> route.queries(Station.queue(world, size, true), cost);
+            case PROCESSORS -> route.computes(Station.processors(world, size), cost);
+            case THREADS -> route.computes(Station.unlimited(world), cost);
+        };
+    }
+
+    private DoubleSupplier around(double millis) {
+        return () -> millis * (0.85 + 0.3 * world.random.nextDouble());
+    }
+
+    private static Predicate<Reply> of(Route route) {
+        return reply -> reply.route() == route;
+    }
+}
