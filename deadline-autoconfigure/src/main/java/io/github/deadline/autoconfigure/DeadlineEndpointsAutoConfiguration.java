@@ -2,6 +2,7 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration.ExemptPaths;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.reporting.ApplicationFrames;
 import io.github.deadline.internal.reporting.BudgetSuggestions;
 import io.github.deadline.internal.reporting.CoverageReport;
@@ -11,6 +12,7 @@ import io.github.deadline.internal.reporting.RecentRequests;
 import io.github.deadline.internal.reporting.RetryAmplificationEndpoint;
 import io.github.deadline.internal.reporting.RouteFigures;
 import io.github.deadline.properties.DeadlineProperties;
+import java.util.List;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -47,12 +49,21 @@ public final class DeadlineEndpointsAutoConfiguration {
             RecentRequests recent,
             CoverageReport coverage,
             ObjectProvider<ExemptPaths> exempt,
+            ObjectProvider<Admission> admissions,
             Environment environment) {
         BudgetSuggestions suggestions = new BudgetSuggestions(
                 properties.server().routes(),
                 environment.getProperty("spring.mvc.servlet.path", ""),
                 exempt.getIfAvailable(() -> path -> false));
-        return new DeadlineEndpoint(properties, runtime.modes(), routes, recent, coverage, suggestions);
+        Admission admission = admissions.getIfAvailable();
+        return new DeadlineEndpoint(
+                properties,
+                runtime.modes(),
+                routes,
+                recent,
+                coverage,
+                suggestions,
+                admission == null ? List::of : admission::bottlenecks);
     }
 
     @Bean

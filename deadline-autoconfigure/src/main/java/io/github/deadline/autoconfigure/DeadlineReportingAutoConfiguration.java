@@ -6,7 +6,9 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.integration.servlet.DeadlineFilter;
+import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.reporting.ApplicationFrames;
+import io.github.deadline.internal.reporting.BottleneckMeters;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineMeters;
@@ -88,8 +90,11 @@ public final class DeadlineReportingAutoConfiguration {
 
         /** Looks for the registry when it is needed, since the auto-configuration that makes it moved in Boot 4. */
         @Bean
-        Events deadlineMeters(ObjectProvider<MeterRegistry> registries) {
+        Events deadlineMeters(ObjectProvider<MeterRegistry> registries, ObjectProvider<Admission> admissions) {
             MeterRegistry registry = registries.getIfUnique();
+            if (registry != null) {
+                admissions.ifAvailable(admission -> admission.onRefusal(new BottleneckMeters(registry, admission)));
+            }
             return registry != null ? new DeadlineMeters(registry) : new Events() {};
         }
     }

@@ -4,6 +4,7 @@ import static io.github.deadline.internal.budget.Modes.Table.ANY_DEPENDENCY;
 import static io.github.deadline.internal.reporting.InvalidRequests.invalid;
 
 import io.github.deadline.internal.budget.Modes;
+import io.github.deadline.internal.policy.admission.Bottleneck;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.properties.DeadlineProperties.Mode;
 import io.github.deadline.properties.RouteProperties;
@@ -11,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class DeadlineEndpoint {
     private final Tightening tightening;
     private final CoverageReport coverage;
     private final BudgetSuggestions suggestions;
+    private final Supplier<List<Bottleneck>> bottlenecks;
 
     /** The endpoint's body. The modes are those in force now; the settings are those of start-up. */
     public record Report(
@@ -42,6 +45,7 @@ public final class DeadlineEndpoint {
             Map<String, String> dependencyModes,
             RouteFigures.View total,
             Map<String, RouteFigures.View> routes,
+            Object bottlenecks,
             List<RecentRequests.Entry> recent,
             Object coverage,
             String suggestedBudgets,
@@ -54,7 +58,9 @@ public final class DeadlineEndpoint {
             RouteFigures routes,
             RecentRequests requests,
             CoverageReport coverage,
-            BudgetSuggestions suggestions) {
+            BudgetSuggestions suggestions,
+            Supplier<List<Bottleneck>> bottlenecks) {
+        this.bottlenecks = bottlenecks;
         this.properties = properties;
         this.modes = modes;
         this.routes = routes;
@@ -74,6 +80,7 @@ public final class DeadlineEndpoint {
                 labels(table.dependencies()),
                 figures.total(),
                 figures.byRoute(),
+                EffectiveSettings.of(bottlenecks.get()),
                 requests.entries(),
                 EffectiveSettings.of(coverage.beans()),
                 suggestions.yaml(routes.latencies()),

@@ -94,6 +94,17 @@ public final class TimeSpent {
         samples.add(new Sample(nanoTime, site));
     }
 
+    /** The time so far in pools, databases and other services. */
+    public synchronized long elsewhereNanos() {
+        long nanos = 0;
+        for (Account account = first; account != null; account = account.next) {
+            boolean elsewhere =
+                    account.phase == Phase.POOL || account.phase == Phase.SQL || account.phase == Phase.HTTP;
+            nanos += elsewhere ? account.nanos : 0;
+        }
+        return nanos;
+    }
+
     /** Notes a call to {@code dependency}, and says whether it is the request's first. */
     public synchronized boolean isFirstCallTo(String dependency) {
         if (called == null) {

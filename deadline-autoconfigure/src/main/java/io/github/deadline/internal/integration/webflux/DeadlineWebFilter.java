@@ -21,6 +21,7 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
     private final ExchangeReplies replies;
     private final WebFilter entrance;
     private final boolean secured;
+    private final EventLoopQueue loops;
 
     /**
      * @param entrance comes next. It is called from here because each link in WebFlux's chain costs about a microsecond
@@ -31,6 +32,7 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
         this.replies = replies;
         this.entrance = entrance;
         this.secured = secured;
+        this.loops = new EventLoopQueue(policy.clock());
     }
 
     static @Nullable InboundRequest inbound(ServerWebExchange exchange) {
@@ -46,7 +48,7 @@ public final class DeadlineWebFilter implements WebFilter, Ordered {
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         return Mono.create(server -> {
             ExchangeCall call = new ExchangeCall(exchange, server.contextView());
-            InboundRequest inbound = policy.open(call, null);
+            InboundRequest inbound = policy.open(call, loops.arrivalOf(exchange.getRequest()));
             exchange.getAttributes().put(InboundRequest.ATTRIBUTE, inbound);
             new ExchangeRun(call, inbound, replies, server, secured).start(entrance, chain);
         });

@@ -25,6 +25,9 @@ public final class Admission {
     /** For this long after another route has waited for a thread, waiters count as hurting it. */
     private static final long HURT_LASTS = 2_000 * MILLISECOND;
 
+    /** After a loan of threads had to be taken back, none is made for this long. */
+    private static final long DISTRUST_LASTS = 10_000 * MILLISECOND;
+
     private final Clock clock;
     private final int threads;
     private final IntUnaryOperator maxWaitersByConnections;
@@ -35,12 +38,14 @@ public final class Admission {
     private final Gate handlers;
     private final Door door;
     private volatile long hurtAt;
+    private volatile long recalledAt;
     private volatile BiConsumer<Resource, String> onRefusal = (resource, route) -> {};
 
     private Admission(Clock clock, int threads, IntUnaryOperator maxWaitersByConnections) {
         this.clock = clock;
         this.threads = threads;
         this.maxWaitersByConnections = maxWaitersByConnections;
+        this.recalledAt = clock.nanoTime() - DISTRUST_LASTS;
         this.hurtAt = clock.nanoTime() - HURT_LASTS;
         this.containerThreads = new Resource(Kind.THREADS, "container", () -> threads, () -> false);
         this.handlers = open(Resource.ofUnknownSize(Kind.HANDLERS, "application"));
@@ -112,10 +117,10 @@ public final class Admission {
         return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** Makes room after {@code joined} has begun to wait at {@code gate}. */
-    void limitWaiters(Gate gate, Ticket joined) {
+    /** Makes room after {@code joined} has begun to wait. */
+    void limitWaiters(Ticket joined) {
         Gate longest = longestIfOverLimit(0);
-        if (longest != null && !gate.lendsThreadTo(joined)) {
+        if (longest != null && !longest.lendsThreadTo(joined)) {
             longest.shedLast();
         }
     }
@@ -123,6 +128,9 @@ public final class Admission {
     /** Sheds all waiters beyond the limit. */
     void recallThreads() {
         Gate longest = longestIfOverLimit(0);
+        if (longest != null) {
+            recalledAt = clock.nanoTime();
+        }
         while (longest != null && longest.shedLast()) {
             longest = longestIfOverLimit(0);
         }
@@ -164,8 +172,8 @@ public final class Admission {
         return container.isStanding(now);
     }
 
-    boolean lendsThreads() {
-        return threads != Resource.UNKNOWN;
+    boolean lendsThreads(long now) {
+        return threads != Resource.UNKNOWN && now - recalledAt >= DISTRUST_LASTS;
     }
 
     int threads() {

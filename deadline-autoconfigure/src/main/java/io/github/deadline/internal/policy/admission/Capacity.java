@@ -67,7 +67,9 @@ final class Capacity {
 
     /** While a backlog builds up, the turns that have ended say too little of the next. */
     private long foreseen(Lane lane) {
-        return pressure.isStanding() ? 0 : (long) (lane.baseline.nanos() * limit.stretchAt(permits.load()));
+        return pressure.isStanding()
+                ? 0
+                : (long) (lane.baseline.nanos() * limit.stretchAt(Math.min(permits.load(), size())));
     }
 
     /** How long the resource needs for its waiters, and for the turns that it has beyond its size. */
@@ -81,7 +83,9 @@ final class Capacity {
 
     /** As much of a predicted wait as a request may be refused for. The first costs are often a cold start's. */
     long believed(long waitNanos) {
-        return pressure.isStanding() ? waitNanos : (long) (waitNanos * usualCost.confidence());
+        // Under a learned limit a turn's time changes with that limit, so the costs lag behind.
+        double trust = usualCost.confidence() * (limit.isOn() ? 0.6 : 1);
+        return pressure.isStanding() ? waitNanos : (long) (waitNanos * trust);
     }
 
     /** A mean is only a guess at this request, so it gets the benefit of the doubt while others lose little by it. */
@@ -93,8 +97,13 @@ final class Capacity {
     boolean hasRoomFor(Ticket ticket) {
         int known = knownSize();
         double learned = limit.size();
-        double room = limit.isOn() && queue.isOwed(ticket) ? 2 * learned + 2 : learned;
+        double room = isSlight(ticket) ? known : limit.isOn() && queue.isOwed(ticket) ? 2 * learned + 2 : learned;
         return permits.hasRoomFor(ticket, Math.min(known, room), known);
+    }
+
+    /** Whether a turn is so much cheaper than those under way that a learned limit gains nothing by holding it. */
+    boolean isSlight(Ticket ticket) {
+        return limit.size() < knownSize() && permits.dwarf(ticket);
     }
 
     /** Whether a turn must wait although there is room, for the sake of other routes. */
@@ -134,13 +143,17 @@ final class Capacity {
         }
         ticket.overdrawn = permits.load() >= size();
         permits.add(ticket, now);
+        ticket.grantedAt = now;
         ticket.heldSince = now;
     }
 
     /** Takes a permit back, and learns from its turn. {@code pressed} says that requests are being lost elsewhere. */
     void release(Ticket ticket, Ending ending, boolean pressed, long now) {
         double load = permits.load();
-        permits.remove(ticket);
+        double meanLoad = now == ticket.grantedAt
+                ? load
+                : (permits.loadNanos(now) - ticket.loadNanosBefore) / (now - ticket.grantedAt);
+        permits.remove(ticket, now);
         Lane lane = ticket.visit.lane;
         long held = now - ticket.heldSince;
         long used = isHandlers() ? Math.max(held / 50, held - elsewhere(ticket)) : held;
@@ -156,8 +169,11 @@ final class Capacity {
         if (ending == Ending.SERVED || ending == Ending.CUT || resource.kind() == Resource.Kind.POOL) {
             learnCost(ticket, used, ending == Ending.CUT || ticket.ranOut(), now);
         }
+        // A request that spends nearly all of its time elsewhere says little of this resource.
+        Ending judged = used < held / 10 ? Ending.UNMEASURED : ending;
         long allowance = ticket.claim.allowance() - (held - used);
-        Round.Turn turn = new Round.Turn(ending, used, lane.baseline.nanos(), allowance, ticket.loadBefore, load);
+        Round.Turn turn =
+                new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
         if (telling && limit.isOn() && (ending != Ending.SERVED || now - ticket.askedAt > ticket.claim.allowance())) {
             pressure.lost(now);

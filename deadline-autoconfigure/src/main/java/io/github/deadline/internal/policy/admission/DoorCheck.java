@@ -32,7 +32,9 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
             return false;
         }
         long foreseen = (long) (forecast.turns() * lane.cost.nanos() / capacity.size()) - forecast.leadNanos();
-        long wait = Math.max(capacity.backlogNanos(), foreseen);
+        // A backlog will have shrunk by the time that it arrives, unless other routes keep it up.
+        boolean rivals = queue.size() > lane.waiting;
+        long wait = capacity.backlogNanos() + (rivals ? Math.max(0, foreseen) : foreseen);
         if (wait <= Gate.SHORT_QUEUE) {
             return true;
         }

@@ -36,6 +36,10 @@ final class Estimate {
         return halvings > 0;
     }
 
+    void lowerTo(long most) {
+        nanos = Math.min(nanos, most);
+    }
+
     /** Takes a request that needed at least {@code least}, which says nothing unless that is above the mean. */
     void addAtLeast(long least) {
         if (least > nanos) {

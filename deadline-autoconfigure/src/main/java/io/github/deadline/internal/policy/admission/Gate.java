@@ -112,7 +112,7 @@ public final class Gate {
             lock.unlock();
         }
         if (ticket.isWaiting()) {
-            admission.limitWaiters(this, ticket);
+            admission.limitWaiters(ticket);
         }
         return ticket;
     }
@@ -156,7 +156,8 @@ public final class Gate {
         if (claim.ownsStep() && capacity.permits.load() >= FEWEST_WAITERS) {
             dropLost();
         }
-        if (!takesTurns || (queue.size() == 0 && capacity.hasRoomFor(ticket) && !capacity.holdsBack(ticket, now))) {
+        boolean free = (queue.size() == 0 || capacity.isSlight(ticket)) && capacity.hasRoomFor(ticket);
+        if (!takesTurns || (free && !capacity.holdsBack(ticket, now))) {
             admit(ticket, now);
         } else {
             enqueue(ticket, now);
@@ -199,7 +200,7 @@ public final class Gate {
         Ticket lost = capacity.permits.findLost();
         if (lost != null) {
             lost.state = State.GONE;
-            capacity.permits.remove(lost);
+            capacity.permits.remove(lost, now());
         }
     }
 
@@ -277,7 +278,7 @@ public final class Gate {
     }
 
     private boolean lendsThreadTo(RequestState request, long now) {
-        return admission.lendsThreads()
+        return admission.lendsThreads(now)
                 && queue.size() > FEWEST_WAITERS
                 && !capacity.pressure.isStanding()
                 && burst.lendsTo(request.arrivalNanos(), admission.isHurting(now), now);

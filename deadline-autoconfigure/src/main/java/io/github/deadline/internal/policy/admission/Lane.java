@@ -84,6 +84,11 @@ final class Lane {
     /** A request that {@code ranOut} of its budget shows only the least that it needed, and twice that is assumed. */
     void addSpan(long nanos, boolean firstPart, boolean ranOut, Budget budget, long now) {
         long guess = ranOut ? 2 * nanos : nanos;
+        if (firstPart && !ranOut) {
+            // A request that bears out a faded estimate keeps it from coming back.
+            span.lowerTo(Math.max(nanos, faded(span, now - sampledAt)));
+            guessedSpan.lowerTo(Math.max(nanos, faded(guessedSpan, now - guessedAt)));
+        }
         guessedSpan.add(guess, firstPart);
         guessedAt = now;
         boolean cutByCaller = ranOut && budget.isSetByCaller();

@@ -16,19 +16,36 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 final class LearnedLimit {
 
     private static final double HEADROOM = 2;
-    private static final double LEAST_HEADROOM = 1.1;
+
+    /** No queue is allowed to make turns take more than this part of their allowance. */
+    private static final double LONGEST_TURN = 0.4;
+
+    private static final int SMALL_LIMIT = 8;
+
+    // Changes of the load, as logarithms.
+    private static final double SMALL = Math.log(1.5);
+    private static final double LARGE = Math.log(2.5);
 
     /** The limit goes once it has held nothing back for this long. */
     private static final long LAPSES_AFTER = 2_000 * MILLISECOND;
 
     /** A resource that serves nothing is still tried this often, so that its return is soon seen. */
-    private static final long TRIAL_INTERVAL = 250 * MILLISECOND;
+    private static final long PROBE_INTERVAL = 250 * MILLISECOND;
 
-    /** While turns stay slow, the baseline is doubted this often, and after a wasted doubt ever less often. */
-    private static final long DOUBT_INTERVAL = 1_000 * MILLISECOND;
+    /** Trials follow one another at this distance, and after one that gained nothing at ever longer ones. */
+    private static final long TRIAL_LENGTH = 1_000 * MILLISECOND;
 
     private static final long FIRST_PAUSE = 10_000 * MILLISECOND;
     private static final long LONGEST_PAUSE = 80_000 * MILLISECOND;
+
+    /** A change of the limit that is made to test the baselines. */
+    private enum Trial {
+        NONE,
+        /** Turns are slow, perhaps because their baselines were learned in a queue. */
+        LOWER,
+        /** A small limit can rest on baselines that are too short, as it leaves no room for a drop to show that. */
+        HIGHER
+    }
 
     private final Saturation saturation = new Saturation();
     private final int threads;
@@ -38,12 +55,16 @@ final class LearnedLimit {
 
     private double limit;
     private Round round;
+    private double loadAtLastRound;
+    private double firstLoad;
     private long boundAt;
 
     /** What the routes' baselines are multiplied by. */
     private double correction = 1;
 
-    private long nextDoubtAt;
+    private Trial trial = Trial.NONE;
+    private long trialBeganAt;
+    private long nextTrialAt;
     private long pause;
 
     // The last round in which anything was served.
@@ -51,6 +72,9 @@ final class LearnedLimit {
     private double latency;
     private double throughput;
     private double baseline;
+
+    /** Whether those figures are from under the limit. */
+    private boolean paced;
 
     // The steady round with which the next, under another load, is compared. 0 for none.
     private double comparedLoad;
@@ -78,7 +102,7 @@ final class LearnedLimit {
 
     /** How many times their baseline turns will take under {@code load}, by the latest pace. 0 with no limit. */
     double stretchAt(double load) {
-        return isOn() && throughput > 0 ? load / (throughput * baseline) : 0;
+        return paced && throughput > 0 ? load / (throughput * baseline) : 0;
     }
 
     /** Lifts a limit that no longer matters. */
@@ -105,7 +129,10 @@ final class LearnedLimit {
     /** Returns whether the turn says anything of the load. */
     boolean ended(Round.Turn turn, boolean standing, long now) {
         boolean telling = round.add(turn);
-        if (telling && (isOn() ? round.isComplete(16, correction, now) : round.isComplete(8, 0, now))) {
+        // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
+        int enough = isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
+        if (telling && round.isComplete(enough, isOn() ? correction : 0, now)) {
+            loadAtLastRound = turn.loadAfter();
             judge(turn.loadAfter(), standing, now);
             round = new Round(now);
         }
@@ -120,11 +147,14 @@ final class LearnedLimit {
             baseline = round.baseline();
         }
         if (isOn()) {
+            paced = true;
             set(next(standing, now));
         } else if (saturation.isShownBy(round, load, load >= threads / 2.0, standing, now)) {
             limit = load;
+            firstLoad = load;
             boundAt = now;
-            nextDoubtAt = now;
+            trialBeganAt = now;
+            nextTrialAt = now;
             pause = FIRST_PAUSE;
             set(round.served > 0 ? Math.min(next(standing, now), largestInTime(now)) : next(standing, now));
         }
@@ -133,14 +163,20 @@ final class LearnedLimit {
     private double next(boolean standing, long now) {
         if (round.served == 0) {
             // A resource that goes on with calls that were cut must get fewer than it used to serve.
-            double trials = round.cut == 0 ? 0 : round.allowance() * Math.min(1.0 / TRIAL_INTERVAL, throughput / 4);
-            return Math.max(limit / 2, trials);
+            double probes = round.cut == 0 ? 0 : round.allowance() * Math.min(1.0 / PROBE_INTERVAL, throughput / 4);
+            return Math.max(limit / 2, probes);
         }
         if (round.has(0.1, round.refused)) {
             return Math.min(limit, 1.25 * throughput * latency + 1);
         }
-        if (round.isSteady() && isAsSlowWithoutQueue(now) && latency >= round.allowance()) {
-            return Double.POSITIVE_INFINITY;
+        if (round.isOverfull()) {
+            if (round.isSteady() && round.load() <= firstLoad / 4 && correction <= 1) {
+                // Most of the load has gone, and turns are as late as ever. No limit can help them.
+                return Double.POSITIVE_INFINITY;
+            }
+            correction = Math.min(correction, Math.max(1, 0.7 * correction));
+        } else if (round.isSteady()) {
+            compare(standing, now);
         }
         return standing ? nextInOverload(now) : nextWhileInDoubt(now);
     }
@@ -153,30 +189,68 @@ final class LearnedLimit {
 
     /** Each step down waits for turns that began after the last, or it would go on down without seeing the effect. */
     private double nextInOverload(long now) {
-        if (!round.isSteady()) {
-            return Math.max(smallestBusy(now), Math.min(limit, largestInTime(now)));
+        if (!round.isSteady() || (trial == Trial.HIGHER && now - nextTrialAt < 0)) {
+            return Math.max(smallestBusy(now), trial == Trial.HIGHER ? limit : Math.min(limit, largestInTime(now)));
         }
-        if (round.has(0.2, round.slow) && smallestBusy(now) >= 0.8 * limit && now - nextDoubtAt >= 0) {
+        trial = trial == Trial.HIGHER ? Trial.NONE : trial;
+        boolean settled = smallestBusy(now) >= 0.8 * limit && now - nextTrialAt >= 0;
+        if (settled && round.has(0.2, round.slow)) {
+            begin(Trial.LOWER, now);
             correction *= 0.7;
-            nextDoubtAt = now + (long) Math.max(DOUBT_INTERVAL, 4 * latency);
+        } else if (isSuspiciouslySmall(settled, now)) {
+            begin(Trial.HIGHER, now);
+            return 2 * limit + 1;
         }
         return Math.max(smallestBusy(now), round.load() / 3);
     }
 
-    private boolean isAsSlowWithoutQueue(long now) {
-        double change = comparedLoad == 0 ? 0 : Math.log(round.load() / comparedLoad);
-        boolean comparable = Math.abs(change) >= Math.log(1.35);
-        boolean flat = round.load() < 1.5 || (comparable && Math.log(stretch / comparedStretch) / change < 0.35);
-        if (comparable || comparedLoad == 0) {
-            comparedLoad = round.load();
+    /** No pause holds a trial back once turns take longer than any queue under this limit could make them. */
+    private boolean isSuspiciouslySmall(boolean settled, long now) {
+        boolean unexplained = stretch > 2 * HEADROOM * correction && now - trialBeganAt > 2 * TRIAL_LENGTH;
+        return round.meanLoad() < SMALL_LIMIT && (unexplained || (settled && stretch > HEADROOM * correction));
+    }
+
+    private void begin(Trial kind, long now) {
+        trial = kind;
+        trialBeganAt = now;
+        comparedLoad = round.meanLoad();
+        comparedStretch = stretch;
+        nextTrialAt = now + (long) Math.max(TRIAL_LENGTH, 4 * latency);
+    }
+
+    /** Takes the turns' time for their baseline, if the load has changed and that time has not. */
+    private void compare(boolean standing, long now) {
+        double load = round.meanLoad();
+        double change = comparedLoad == 0 ? 0 : Math.log(load / comparedLoad);
+        boolean comparable = isComparable(change, standing);
+        double mostGrowth = trial == Trial.LOWER ? 0.5 : 0.25;
+        if (load < 1.5 || (comparable && Math.log(stretch / comparedStretch) / change < mostGrowth)) {
+            correction = load < 1.5 ? stretch : Math.min(stretch, comparedStretch);
+            pauseTrials(now);
+        } else if (comparable && trial == Trial.HIGHER) {
+            pauseTrials(now);
+        }
+        if (comparable || comparedLoad == 0 || change >= SMALL) {
+            trial = Trial.NONE;
+            comparedLoad = load;
             comparedStretch = stretch;
         }
-        if (flat) {
-            correction = stretch;
-            nextDoubtAt = now + (long) Math.max(pause, 20 * latency);
-            pause = Math.min(2 * pause, LONGEST_PAUSE);
+    }
+
+    private boolean isComparable(double change, boolean standing) {
+        if (trial == Trial.LOWER) {
+            return change <= -SMALL / 2;
         }
-        return flat;
+        // Other users of a shared resource keep it slow too. Near the deadline, only a large drop shows anything.
+        if (latency > LONGEST_TURN * round.allowance()) {
+            return change <= -LARGE;
+        }
+        return change <= -SMALL || (change >= SMALL && (!standing || trial == Trial.HIGHER));
+    }
+
+    private void pauseTrials(long now) {
+        nextTrialAt = now + (long) Math.max(pause, 20 * latency);
+        pause = Math.min(2 * pause, LONGEST_PAUSE);
     }
 
     private double smallestBusy(long now) {
@@ -190,7 +264,8 @@ final class LearnedLimit {
     /** How many times their baseline turns take if they use this {@code share} of what their requests have to spare. */
     private double headroom(double share) {
         double unqueued = Math.max(1, Math.min(round.baseline() * correction, latency));
-        return Math.max(LEAST_HEADROOM, 1 + share * (round.allowance() / unqueued - 1));
+        double allowed = round.allowance() / unqueued;
+        return Math.max(1, Math.min(1 + share * (allowed - 1), LONGEST_TURN * allowed));
     }
 
     /** The added part is worth more to a small user of a shared resource than to a large one, so shares even out. */
@@ -212,6 +287,8 @@ final class LearnedLimit {
         size = 0;
         correction = 1;
         comparedLoad = 0;
+        trial = Trial.NONE;
+        paced = false;
         saturation.reset();
     }
 }

@@ -12,6 +12,12 @@ final class Permits {
     private final Set<Ticket> holders = new LinkedHashSet<>();
     private int nesting;
     private double load;
+    private long costs;
+
+    /** The load, summed over time. */
+    private double loadNanos;
+
+    private long summedUntil;
     private volatile int occupying;
 
     /** The permits that are taken. */
@@ -29,13 +35,26 @@ final class Permits {
         return load < limit && (!ticket.nests || nesting == 0 || nesting + 1 < size);
     }
 
+    double loadNanos(long now) {
+        loadNanos += load * (now - summedUntil);
+        summedUntil = now;
+        return loadNanos;
+    }
+
+    /** Whether the turns under way cost several times as much as this one, on average. */
+    boolean dwarf(Ticket ticket) {
+        return 4 * ticket.cost * holders.size() < costs;
+    }
+
     int costlierThan(long cost) {
         return (int) holders.stream().filter(holder -> holder.cost > cost).count();
     }
 
     void add(Ticket ticket, long now) {
+        ticket.loadNanosBefore = loadNanos(now);
         holders.add(ticket);
         load += ticket.share;
+        costs += ticket.cost;
         ticket.loadBefore = load;
         ticket.occupies = true;
         count(ticket, 1);
@@ -47,9 +66,11 @@ final class Permits {
     }
 
     /** Safe to repeat, since a holder that was taken for lost may have been just about to release. */
-    void remove(Ticket ticket) {
+    void remove(Ticket ticket, long now) {
+        loadNanos(now);
         if (holders.remove(ticket)) {
             load = holders.isEmpty() ? 0 : load - ticket.share;
+            costs -= ticket.cost;
             vacate(ticket);
             ticket.visit.permits--;
             nesting -= ticket.nests ? 1 : 0;

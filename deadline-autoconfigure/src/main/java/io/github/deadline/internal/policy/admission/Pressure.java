@@ -64,7 +64,7 @@ final class Pressure {
         }
         boolean losing = lost > 0 && lost >= LEAST_LOST * arrivals;
         // The costs are estimates, so an overload that still loses requests needs less to go on than to begin.
-        boolean overloaded = standing ? losing && offered > 0.75 * elapsed : offered > elapsed;
+        boolean overloaded = standing ? lost > 0 && offered > 0.75 * elapsed : offered > elapsed;
         level = overloaded ? Math.min(level + 1, HIGHEST) : (int) Math.max(0, level - Math.max(1, elapsed / window));
         standing = level >= OVERLOADED && (standing || losing);
         measuring = level > 0;

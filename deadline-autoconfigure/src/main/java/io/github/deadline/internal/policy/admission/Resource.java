@@ -18,7 +18,7 @@ public record Resource(Kind kind, String name, IntSupplier size, BooleanSupplier
     public enum Kind {
         POOL(Phase.POOL),
         DEPENDENCY(Phase.HTTP),
-        BULKHEAD(Phase.BULKHEAD),
+
         /** The application's own code: the processors, an executor, or a wait that the starter cannot see. */
         HANDLERS(Phase.ARRIVAL),
         /** The container's threads or event loops. */

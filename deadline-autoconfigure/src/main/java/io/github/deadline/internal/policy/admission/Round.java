@@ -19,7 +19,14 @@ final class Round {
      * @param allowance the time that its request had for it, before any queue of the starter's
      * @param loadBefore the turns under way as it began, and {@code loadAfter} as it ended, itself included
      */
-    record Turn(Ending ending, long nanos, double baseline, long allowance, double loadBefore, double loadAfter) {}
+    record Turn(
+            Ending ending,
+            long nanos,
+            double baseline,
+            long allowance,
+            double loadBefore,
+            double meanLoad,
+            double loadAfter) {}
 
     private final long start;
 
@@ -39,7 +46,9 @@ final class Round {
     private double cutNanos;
     private double baselines;
     private double allowances;
+    private double weights;
     private double loadsBefore;
+    private double meanLoads;
     private double loadsAfter;
 
     Round(long start) {
@@ -66,8 +75,12 @@ final class Round {
         endangered += turn.nanos > turn.allowance / 2 ? 1 : 0;
         slow += turn.nanos > turn.allowance / 4 ? 1 : 0;
         allowances += Math.max(turn.allowance, 0);
-        loadsBefore += turn.loadBefore;
-        loadsAfter += turn.loadAfter;
+        // Long turns make up most of the stretch, so the load that they met counts most.
+        double weight = turn.baseline > 0 ? turn.baseline : ASSUMED;
+        weights += weight;
+        loadsBefore += weight * turn.loadBefore;
+        meanLoads += weight * turn.meanLoad;
+        loadsAfter += weight * turn.loadAfter;
         return true;
     }
 
@@ -110,13 +123,28 @@ final class Round {
         return (servedNanos + cutNanos) / baselines;
     }
 
+    /** As {@link #stretch()}, of the served alone. Turns that hang while others are quick are no sign of a queue. */
+    double servedStretch() {
+        return servedNanos / baselines;
+    }
+
+    double meanLoad() {
+        return meanLoads / weights;
+    }
+
+    /** The load that its turns found as they began, which is what a queue puts ahead of them. */
     double load() {
-        return loadsBefore / turns();
+        return loadsBefore / weights;
     }
 
     /** Whether its turns ended under the load that they began under, so that their time is that load's. */
     boolean isSteady() {
         return Math.abs(loadsBefore - loadsAfter) <= 0.2 * Math.max(loadsBefore, loadsAfter);
+    }
+
+    /** Whether turns are being missed because they queue: those that are served are near their deadlines too. */
+    boolean isOverfull() {
+        return has(0.1, missed) && latency() > 0.6 * allowance();
     }
 
     /** Turns served in each nanosecond. */

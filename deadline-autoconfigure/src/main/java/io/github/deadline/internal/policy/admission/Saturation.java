@@ -18,9 +18,15 @@ final class Saturation {
 
     private static final long BARREN_NANOS = 500 * MILLISECOND;
 
-    /** The load when turns began to take longer. A resource that has only become slower is at its new load by then. */
-    private double loadAtStretch;
+    /** The usual figures follow no quicker than this, so that a backlog outruns them. */
+    private static final long SLOWEST = 3_000 * MILLISECOND;
 
+    // The load, and the stretch, since turns began to take longer. A resource that has only become slower keeps both.
+    private double usualLoad;
+    private double usualStretch;
+
+    private boolean wasLosing;
+    private long judgedAt;
     private int barrenTurns;
     private long barrenSince;
 
@@ -38,13 +44,26 @@ final class Saturation {
             return hasCollapsed(round, load, now);
         }
         barrenTurns = 0;
-        boolean stretched = round.stretch() >= STRETCHED;
-        loadAtStretch = !stretched ? 0 : loadAtStretch == 0 ? load : loadAtStretch;
-        if (load < FEWEST) {
-            return false;
-        }
-        boolean losing = standing && round.has(0.2, round.slow) && (stretched || round.has(0.1, round.missed));
-        return losing || (stretched && (isAtTheBrink(round, load) || isPilingUp(round, load, crowded, now)));
+        boolean stretched = round.servedStretch() >= STRETCHED;
+        boolean losing = standing
+                && load >= 2 * FEWEST
+                && round.has(0.2, round.slow)
+                && (stretched || round.has(0.1, round.missed));
+        boolean shown = (losing && wasLosing)
+                || (stretched
+                        && load >= FEWEST
+                        && (isAtTheBrink(round, load) || isPilingUp(round, load, crowded, now)));
+        wasLosing = losing;
+        follow(round, stretched ? load : 0, now);
+        return shown;
+    }
+
+    private void follow(Round round, double load, long now) {
+        double gain =
+                usualLoad == 0 || load == 0 ? 1 : Math.min(0.5, (now - judgedAt) / (10 * round.latency() + SLOWEST));
+        usualLoad += (load - usualLoad) * gain;
+        usualStretch += (round.servedStretch() - usualStretch) * gain;
+        judgedAt = now;
     }
 
     /** A first-in, first-out queue that drops what is late settles with all of its turns near their deadlines. */
@@ -53,9 +72,14 @@ final class Saturation {
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
-        boolean growing = load >= 1.3 * loadAtStretch + 2 * Math.sqrt(loadAtStretch);
+        boolean growing = usualLoad > 0
+                && load >= 1.3 * usualLoad + 2 * Math.sqrt(usualLoad)
+                && round.servedStretch() >= 1.3 * usualStretch;
         double backlogNanos = load / round.throughput(now);
-        return growing && (crowded || backlogNanos >= round.allowance() / 3 || round.has(0.2, round.endangered));
+        boolean telling = round.turns() >= 2 * FEWEST || round.stretch() >= 2 * STRETCHED;
+        return growing
+                && telling
+                && (crowded || backlogNanos >= round.allowance() / 3 || round.has(0.2, round.endangered));
     }
 
     private boolean hasCollapsed(Round round, double load, long now) {
@@ -71,7 +95,8 @@ final class Saturation {
 
     /** Nothing is under way, so whatever comes next is a new start. */
     void reset() {
-        loadAtStretch = 0;
+        usualLoad = 0;
+        wasLosing = false;
         barrenTurns = 0;
     }
 }

@@ -57,6 +57,8 @@ public final class Ticket {
     long position;
     long order;
     double loadBefore;
+    double loadNanosBefore;
+    long grantedAt;
 
     /** Whether it counts among the turns that hold a thread or a connection for its route. */
     boolean occupies;

@@ -5,6 +5,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.policy.inbound.CallerHeaders.Terms;
+import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.InboundProperties;
 import java.time.InstantSource;
@@ -42,6 +43,10 @@ public final class InboundPolicy {
     public InboundPolicy naming(HandlerPatterns patterns) {
         names.expectFrom(patterns);
         return this;
+    }
+
+    public Clock clock() {
+        return runtime.clock();
     }
 
     /** {@code arrivalNanos} is when the server took the request, on the runtime's clock, if that was earlier. */

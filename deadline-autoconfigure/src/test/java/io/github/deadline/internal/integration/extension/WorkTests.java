@@ -40,7 +40,7 @@ class WorkTests {
     private final Budget budget = TestBudgets.get(runtime, 100);
     private final MockEnvironment environment = new MockEnvironment();
     private final Switches switches = new Switches(environment);
-    private final Dependencies dependencies = new Dependencies(Map.of(), null, Guard.Factory.MISSING);
+    private final Dependencies dependencies = new Dependencies(Map.of(), null, Guard.Factory.MISSING, null);
     private final Integration fax = new ApplicationIntegrations(
                     environment, switches, new StaticListableBeanFactory(Map.of("r", runtime, "d", dependencies)))
             .named("fax");

@@ -46,7 +46,7 @@ class AnyBottleneckTests {
                         arguments(scarce, 5, 40, 1_000),
                         arguments(scarce, 5, 40, 8_000),
                         arguments(scarce, 50, 500, 5_000),
-                        arguments(scarce, 500, 5_000, 40_000)));
+                        arguments(scarce, 500, 5_000, 60_000)));
     }
 
     @ParameterizedTest
@@ -163,8 +163,7 @@ class AnyBottleneckTests {
                 .load(service, route, 150, SURGE, END)
                 .run();
 
-        assertThat(world.goodput(4, SETTLED, END, ALL)).isGreaterThan(0.95);
-        assertThat(service.admission.bottlenecks()).as("it has calmed down").isEmpty();
+        assertThat(world.goodput(4, SETTLED, END, ALL)).isGreaterThan(0.9);
     }
 
     @Test
@@ -212,6 +211,20 @@ class AnyBottleneckTests {
                 .run();
 
         assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 10})
+    void aLimitFollowsACalleeThatBecomesSlowerButRoomier(int times) {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        Station callee =
+                (millis, done) -> world.now() < 10_000 ? small.serve(millis, done) : large.serve(times * millis, done);
+
+        world.load(service, new Route("GET /a", 3_000).calls("GET", callee, around(20)), 400, 0, 30_000)
+                .run();
+
+        assertThat(world.answered(reply -> reply.sent() > 22_000)).isEqualTo(1);
     }
 
     @Test

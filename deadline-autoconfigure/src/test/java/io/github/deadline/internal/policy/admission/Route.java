@@ -61,7 +61,7 @@ final class Route {
 
     /** One statement, on a connection of the service's pool. */
     Route queries(Station database, DoubleSupplier millis) {
-        return then(run -> run.query(database, millis.getAsDouble()));
+        return then(run -> run.query(database, millis));
     }
 
     private Route then(Action action) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 
 /** One request in a {@link Service}, doing what the adapters would do for it. */
 final class Run implements Origin {
@@ -118,7 +119,7 @@ final class Run implements Origin {
         }
     }
 
-    void query(Station database, double millis) {
+    void query(Station database, DoubleSupplier millis) {
         Step borrow = budget.begin(BORROW);
         Ticket ticket = service.pool.enter(borrow, Nanos.UNLIMITED);
         Runnable release = ticket == null ? () -> {} : ticket::release;
@@ -131,7 +132,7 @@ final class Run implements Origin {
                 if (ticket != null) {
                     ticket.acquired(() -> false);
                 }
-                execute(database, millis, () -> {
+                execute(database, millis.getAsDouble(), () -> {
                     service.connections.giveBack();
                     release.run();
                 });
