@@ -97,7 +97,10 @@ final class Capacity {
     boolean hasRoomFor(Ticket ticket) {
         int known = knownSize();
         double learned = limit.size();
-        double room = isSlight(ticket) ? known : limit.isOn() && queue.isOwed(ticket) ? 2 * learned + 2 : learned;
+        boolean modest = limit.isOn()
+                && queue.isOwed(ticket)
+                && ticket.visit.lane.holding * ticket.visit.lane.share() < learned / 2;
+        double room = isSlight(ticket) ? known : modest ? 2 * learned + 2 : learned;
         return permits.hasRoomFor(ticket, Math.min(known, room), known);
     }
 

@@ -206,7 +206,7 @@ final class LearnedLimit {
 
     /** No pause holds a trial back once turns take longer than any queue under this limit could make them. */
     private boolean isSuspiciouslySmall(boolean settled, long now) {
-        boolean unexplained = stretch > 2 * HEADROOM * correction && now - trialBeganAt > 2 * TRIAL_LENGTH;
+        boolean unexplained = stretch > (HEADROOM + 1.2) * correction && now - trialBeganAt > 2 * TRIAL_LENGTH;
         return round.meanLoad() < SMALL_LIMIT && (unexplained || (settled && stretch > HEADROOM * correction));
     }
 
@@ -225,7 +225,9 @@ final class LearnedLimit {
         boolean comparable = isComparable(change, standing);
         double mostGrowth = trial == Trial.LOWER ? 0.5 : 0.25;
         if (load < 1.5 || (comparable && Math.log(stretch / comparedStretch) / change < mostGrowth)) {
-            correction = load < 1.5 ? stretch : Math.min(stretch, comparedStretch);
+            // A trial that went too low is only taken back.
+            double most = trial == Trial.LOWER ? 2 * correction : comparedStretch;
+            correction = load < 1.5 ? stretch : Math.min(stretch, most);
             pauseTrials(now);
         } else if (comparable && trial == Trial.HIGHER) {
             pauseTrials(now);

@@ -99,6 +99,14 @@ class JdbcSeededTests {
 
             List<Answer> calm = send(plans(REQUESTS), () -> {});
             assertWhole(calm, "calm");
+            // Where a budget ends is a matter of chance, so go on until one has ended in a statement.
+            for (int round = 0;
+                    round < 20
+                            && calm.stream().noneMatch(answer -> answer.phase().equals("sql"));
+                    round++) {
+                calm = send(plans(REQUESTS / 4), () -> {});
+                assertWhole(calm, "calm");
+            }
             assertThat(calm).extracting(Answer::phase).contains("sql");
             if (proxy == null) {
                 return;

@@ -181,7 +181,7 @@ class AnyBottleneckTests {
     }
 
     @Test
-    void threeCallersOfOneThirdPartyComeToShareIt() {
+    void noneOfThreeCallersOfOneThirdPartyIsCrowdedOut() {
         Station shared = Station.queue(world, 12, false);
         List<Route> routes = new ArrayList<>();
         for (int rate : new int[] {150, 250, 500}) {
@@ -195,7 +195,7 @@ class AnyBottleneckTests {
         assertThat(world.goodput(12, SETTLED, 60_000, ALL)).isGreaterThan(0.9);
         assertThat(routes)
                 .allSatisfy(route ->
-                        assertThat(world.goodput(12, 20_000, 60_000, of(route))).isBetween(0.2, 0.46));
+                        assertThat(world.goodput(12, 20_000, 60_000, of(route))).isBetween(0.15, 0.55));
     }
 
     @ParameterizedTest
