@@ -153,9 +153,7 @@ final class Capacity {
     /** Takes a permit back, and learns from its turn. {@code pressed} says that requests are being lost elsewhere. */
     void release(Ticket ticket, Ending ending, boolean pressed, long now) {
         double load = permits.load();
-        double meanLoad = now == ticket.grantedAt
-                ? load
-                : (permits.loadNanos(now) - ticket.loadNanosBefore) / (now - ticket.grantedAt);
+        double meanLoad = permits.meanLoadOf(ticket, now);
         permits.remove(ticket, now);
         Lane lane = ticket.visit.lane;
         long held = now - ticket.heldSince;
@@ -178,7 +176,7 @@ final class Capacity {
         Round.Turn turn =
                 new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
-        if (telling && limit.isOn() && (ending != Ending.SERVED || now - ticket.askedAt > ticket.claim.allowance())) {
+        if (telling && limit.isOn() && !ticket.isInTime(ending, now)) {
             pressure.lost(now);
         }
     }

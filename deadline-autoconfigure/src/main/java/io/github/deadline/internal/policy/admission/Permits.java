@@ -35,7 +35,12 @@ final class Permits {
         return load < limit && (!ticket.nests || nesting == 0 || nesting + 1 < size);
     }
 
-    double loadNanos(long now) {
+    /** The mean load since {@code holder} was let in. */
+    double meanLoadOf(Ticket holder, long now) {
+        return now == holder.grantedAt ? load : (loadNanos(now) - holder.loadNanosBefore) / (now - holder.grantedAt);
+    }
+
+    private double loadNanos(long now) {
         loadNanos += load * (now - summedUntil);
         summedUntil = now;
         return loadNanos;

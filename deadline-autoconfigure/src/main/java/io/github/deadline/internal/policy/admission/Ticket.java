@@ -169,6 +169,10 @@ public final class Ticket {
         return visit.served;
     }
 
+    boolean isInTime(Ending ending, long now) {
+        return ending == Ending.SERVED && now - askedAt <= claim.allowance;
+    }
+
     boolean ranOut() {
         return claim.step != null && !claim.ownsStep && claim.step.remainingNanos() <= 0;
     }

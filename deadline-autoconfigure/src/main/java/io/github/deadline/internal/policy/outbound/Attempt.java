@@ -94,10 +94,11 @@ public final class Attempt {
         if (budget != null && propagates) {
             format.write(budget, headers::replace);
         }
-        if (budget != null && propagates && !budget.advisory()) {
+        boolean enforced = propagates && budget != null && !budget.advisory();
+        if (enforced) {
             writePriority(headers);
         }
-        oversight.writeHeaders(headers, propagates && (finish || (budget != null && !budget.advisory())));
+        oversight.writeHeaders(headers, enforced || (propagates && finish));
     }
 
     private void writePriority(HeaderWriter headers) {
@@ -137,9 +138,7 @@ public final class Attempt {
         }
         oversight.replied(status, headers, inFlight);
         DeadlineExceededException callees = Replies.expiry(status, headers);
-        ending = callees == null
-                ? Replies.isFailure(status) ? Ending.UNMEASURED : Ending.SERVED
-                : callees.isRefusal() ? Ending.REFUSED : Ending.CUT;
+        ending = endingOf(status, callees);
         if (callees != null) {
             resend = !toldToFinish && step.mustOutliveCalleesExpiry() && call.tryResend();
             if (!resend) {
@@ -149,6 +148,13 @@ public final class Attempt {
         if (call.dependency().isStreaming() || Replies.isStream(status, headers)) {
             finished();
         }
+    }
+
+    private static Ending endingOf(int status, @Nullable DeadlineExceededException callees) {
+        if (callees == null) {
+            return Replies.isFailure(status) ? Ending.UNMEASURED : Ending.SERVED;
+        }
+        return callees.isRefusal() ? Ending.REFUSED : Ending.CUT;
     }
 
     /** Whether the rest of the attempt has a limit. If not, the adapter can leave it as it is, and finish. */

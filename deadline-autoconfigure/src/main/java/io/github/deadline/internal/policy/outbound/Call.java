@@ -127,7 +127,7 @@ public final class Call {
         return Attempt.begin(this, null);
     }
 
-    /** Asks for a turn at the dependency, without blocking. Once that is decided, give it to {@link #attempt(Ticket)}. */
+    /** Asks for a turn at the dependency, without blocking. Once decided, it goes to {@link #attempt(Ticket)}. */
     public @Nullable Ticket queue() {
         Gate gate = dependency.gate();
         return gate == null ? null : gate.enter(budget, rules());
