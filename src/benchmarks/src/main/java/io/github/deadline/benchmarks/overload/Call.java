@@ -5,14 +5,14 @@ package io.github.deadline.benchmarks.overload;
  *
  * @param at seconds from the start
  * @param route {@link #NO_DATABASE}, or the number of a route that uses the pool
- * @param millis its time in the database
+ * @param millis its time at the scarce thing
  */
-record Call(double at, String path, int route, int millis, int budgetMillis) {
+record Call(double at, String path, int route, Work work, int millis, int budgetMillis) {
 
     static final int NO_DATABASE = -1;
 
     static Call withoutDatabase(double at, String path) {
-        return new Call(at, path, NO_DATABASE, 0, 1000);
+        return new Call(at, path, NO_DATABASE, Work.HEALTHY, 0, 1000);
     }
 
     /**

@@ -7,11 +7,12 @@ import io.netty.handler.codec.http.HttpMethod;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 
-/** Plays a scenario against one application. A caller hangs up when its budget ends. */
+/** Plays a scenario against the instances of one application, in turn. A caller hangs up when its budget ends. */
 final class Callers {
 
     private static final int MOST_CONNECTIONS = 16_000;
@@ -23,13 +24,18 @@ final class Callers {
             .maxConnections(MOST_CONNECTIONS)
             .lifo()
             .build();
-    private final HttpClient client;
+    private final List<HttpClient> clients;
+    private final AtomicInteger sent = new AtomicInteger();
 
-    Callers(Scenario scenario, int port, long start) {
+    Callers(Scenario scenario, List<Integer> ports, long start) {
         this.scenario = scenario;
         this.start = start;
-        this.client =
-                HttpClient.create(connections).host("127.0.0.1").port(port).disableRetry(true);
+        this.clients = ports.stream()
+                .map(port -> HttpClient.create(connections)
+                        .host("127.0.0.1")
+                        .port(port)
+                        .disableRetry(true))
+                .toList();
     }
 
     CompletableFuture<List<Reply>> play(List<Call> schedule) {
@@ -48,9 +54,9 @@ final class Callers {
     private Mono<Reply> send(Call call, long due, int attempt) {
         Duration left = Duration.ofMillis(call.budgetMillis()).minusNanos(System.nanoTime() - due);
         boolean database = call.route() != Call.NO_DATABASE;
-        boolean writes = database && (scenario.work == Work.TRANSACTION || scenario.work == Work.NESTED);
-        return client.headers(headers -> headers.set("Deadline-Remaining-Ms", left.toMillis()))
-                .request(writes ? HttpMethod.POST : HttpMethod.GET)
+        return clients.get(sent.getAndIncrement() % clients.size())
+                .headers(headers -> headers.set("Deadline-Remaining-Ms", left.toMillis()))
+                .request(call.work().writes() ? HttpMethod.POST : HttpMethod.GET)
                 .uri(call.path())
                 .responseSingle((response, body) ->
                         body.then(Mono.just(response.status().code() == 200 ? Outcome.ANSWERED : Outcome.REFUSED)))

@@ -9,12 +9,14 @@ import com.alibaba.csp.sentinel.slots.block.flow.FlowRuleManager;
 import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.Limiter;
 import com.netflix.concurrency.limits.limit.FixedLimit;
+import com.netflix.concurrency.limits.limit.Gradient2Limit;
 import com.netflix.concurrency.limits.limit.VegasLimit;
 import com.netflix.concurrency.limits.limiter.LifoBlockingLimiter;
 import com.netflix.concurrency.limits.limiter.SimpleLimiter;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +25,9 @@ final class Guards {
 
     /** The one route that someone has classified as cheap. */
     static final int CHEAP_ROUTE = 0;
+
+    /** Sentinel's rules belong to the process. */
+    private static final List<FlowRule> RULES = new ArrayList<>();
 
     private Guards() {}
 
@@ -44,6 +49,11 @@ final class Guards {
             // Starting at the pool's size lets it learn the latency with no queue.
             case VEGAS ->
                 netflix(limiter(VegasLimit.newBuilder().initialLimit(poolSize).build()));
+            case GRADIENT2 ->
+                netflix(limiter(Gradient2Limit.newBuilder()
+                        .initialLimit(poolSize)
+                        .minLimit(1)
+                        .build()));
             case LIFO ->
                 netflix(LifoBlockingLimiter.newBuilder(limiter(FixedLimit.of(poolSize)))
                         .build());
@@ -99,9 +109,10 @@ final class Guards {
     }
 
     private static Guard sentinel(int calls) {
-        FlowRule rule = new FlowRule("pool");
+        FlowRule rule = new FlowRule("resource-" + RULES.size());
         rule.setGrade(RuleConstant.FLOW_GRADE_THREAD).setCount(calls);
-        FlowRuleManager.loadRules(List.of(rule));
+        RULES.add(rule);
+        FlowRuleManager.loadRules(List.copyOf(RULES));
         return (route, work) -> {
             try (Entry entry = SphU.entry(rule.getResource())) {
                 work.run();

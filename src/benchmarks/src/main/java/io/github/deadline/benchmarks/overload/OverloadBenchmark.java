@@ -2,6 +2,7 @@ package io.github.deadline.benchmarks.overload;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.github.deadline.benchmarks.overload.Call.Reply;
+import io.github.deadline.benchmarks.overload.Scenario.Mishap;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TestDatabase;
 import java.io.IOException;
@@ -14,10 +15,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.DefaultApplicationArguments;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.web.client.RestClient;
 
 /**
  * Runs the named scenarios, or all, and publishes their tables and the chart. With {@code --seed=N} or
@@ -39,12 +42,14 @@ public final class OverloadBenchmark {
     private static final long STAGGER = TimeUnit.MILLISECONDS.toNanos(290);
 
     private final OperatingSystemMXBean machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    private final Servers servers;
+    private final TestDatabase database;
+    private final Servers warm;
     private final long seed;
     private final double roundTripMillis;
 
-    private OverloadBenchmark(Servers servers, long seed, double roundTripMillis) {
-        this.servers = servers;
+    private OverloadBenchmark(TestDatabase database, Servers warm, long seed, double roundTripMillis) {
+        this.database = database;
+        this.warm = warm;
         this.seed = seed;
         this.roundTripMillis = roundTripMillis;
     }
@@ -57,10 +62,11 @@ public final class OverloadBenchmark {
         LoggingSystem.get(OverloadBenchmark.class.getClassLoader()).setLogLevel(null, LogLevel.ERROR);
         TestDatabase database = TestDatabase.create(Engine.POSTGRESQL);
         database.execute("create table orders (id serial)");
+        database.execute("create table hot (id int primary key, n int)");
         double roundTripMillis = roundTripMillis(database);
         try (Servers servers = new Servers(database)) {
             var benchmark = new OverloadBenchmark(
-                    servers, seeds == null ? SEED : Long.parseLong(seeds.get(0)), roundTripMillis);
+                    database, servers, seeds == null ? SEED : Long.parseLong(seeds.get(0)), roundTripMillis);
             System.out.printf("A round trip adds %.2f ms. Warming up.%n", roundTripMillis);
             benchmark.run(Scenarios.warmUp(), Peer.global());
             for (Scenario scenario : scenarios) {
@@ -71,7 +77,7 @@ public final class OverloadBenchmark {
                 String table = benchmark.run(scenario, peers == null ? scenario.peers : parse(peers));
                 System.out.printf("%n%s%n%s", scenario.name, table);
                 if (seeds == null && peers == null) {
-                    Report.publish(scenario.name, table);
+                    Report.publish(scenario.page, scenario.name, table);
                 }
             }
         }
@@ -79,12 +85,15 @@ public final class OverloadBenchmark {
 
     private static List<Scenario> select(List<String> names) {
         List<Scenario> all = Scenarios.all();
-        List<String> known = all.stream().map(scenario -> scenario.name).toList();
+        List<String> known = all.stream()
+                .flatMap(scenario -> Stream.of(scenario.page, scenario.name))
+                .distinct()
+                .toList();
         if (!known.containsAll(names)) {
             throw new IllegalArgumentException("The scenarios are " + known + ", but the arguments are " + names);
         }
         return all.stream()
-                .filter(scenario -> names.isEmpty() || names.contains(scenario.name))
+                .filter(scenario -> names.isEmpty() || names.contains(scenario.name) || names.contains(scenario.page))
                 .toList();
     }
 
@@ -113,7 +122,9 @@ public final class OverloadBenchmark {
     private String run(Scenario scenario, List<Peer> peers) throws IOException {
         List<Call> schedule = scenario.schedule(seed);
         double rate = RATE_OF_A_PEER + schedule.size() * scenario.attempts / scenario.seconds;
-        int rounds = (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
+        int rounds = scenario.aloneOnTheMachine
+                ? peers.size()
+                : (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
         StringBuilder table = new StringBuilder(Score.HEADER);
         double busiest = 0;
         double stolen = 0;
@@ -140,17 +151,29 @@ public final class OverloadBenchmark {
     }
 
     private Round play(Scenario scenario, List<Call> schedule, List<Peer> peers) throws IOException {
-        List<Integer> ports = new ArrayList<>();
+        if (scenario.mishap != Mishap.COLD_START) {
+            return play(warm, scenario, schedule, peers);
+        }
+        try (Servers cold = new Servers(database)) {
+            return play(cold, scenario, schedule, peers);
+        }
+    }
+
+    private Round play(Servers servers, Scenario scenario, List<Call> schedule, List<Peer> peers) throws IOException {
+        List<List<Integer>> ports = new ArrayList<>();
         for (Peer peer : peers) {
             ports.add(servers.start(peer, scenario));
         }
         // The pools fill in the background.
         long start = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(200 + 40L * scenario.poolSize);
         List<CompletableFuture<List<Reply>>> replies = new ArrayList<>();
-        for (int port : ports) {
-            Callers callers = new Callers(scenario, port, start + replies.size() * STAGGER);
+        for (List<Integer> instances : ports) {
+            Callers callers = new Callers(scenario, instances, start + replies.size() * STAGGER);
             replies.add(CompletableFuture.completedFuture(schedule)
                     .thenComposeAsync(callers::play, task -> new Thread(task).start()));
+        }
+        if (scenario.mishap == Mishap.PAUSE) {
+            CompletableFuture.delayedExecutor(4, TimeUnit.SECONDS).execute(() -> servers.pause(200));
         }
         // Each reading covers the time since the one before.
         machine.getCpuLoad();
@@ -163,10 +186,19 @@ public final class OverloadBenchmark {
         replies.forEach(CompletableFuture::join);
         StringBuilder rows = new StringBuilder();
         for (int index = 0; index < peers.size(); index++) {
-            rows.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index)));
+            String note = scenario.work == Work.PUBLISH ? split(ports.get(index).get(0)) : "";
+            rows.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index), note));
         }
         servers.stopAll();
         return new Round(rows.toString(), busy, stolen);
+    }
+
+    private static String split(int port) {
+        return RestClient.create()
+                        .get()
+                        .uri("http://127.0.0.1:" + port + "/split")
+                        .retrieve()
+                        .body(String.class) + " split";
     }
 
     /** The peers' rows, and the shares of the processors' time that were busy and stolen while requests arrived. */

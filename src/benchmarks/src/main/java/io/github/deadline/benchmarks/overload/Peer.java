@@ -8,6 +8,7 @@ enum Peer {
     STOCK("Stock Boot"),
     BULKHEAD("Bulkhead, 250 ms"),
     VEGAS("Netflix Vegas"),
+    GRADIENT2("Netflix Gradient2"),
     LIFO("Netflix LIFO"),
     SENTINEL("Sentinel"),
     BY_HAND("Bulkhead per route"),
@@ -21,7 +22,14 @@ enum Peer {
 
     /** Those that need not be told which routes are costly. */
     static List<Peer> global() {
-        return Arrays.stream(values()).filter(peer -> peer != BY_HAND).toList();
+        return Arrays.stream(values())
+                .filter(peer -> peer != BY_HAND && peer != GRADIENT2)
+                .toList();
+    }
+
+    /** Those for any kind of bottleneck. */
+    static List<Peer> general() {
+        return List.of(STOCK, BULKHEAD, VEGAS, GRADIENT2, SENTINEL, STARTER);
     }
 
     List<String> settings() {
@@ -31,7 +39,7 @@ enum Peer {
             case STARTER -> List.of();
             case STOCK -> List.of(off);
             case BULKHEAD -> List.of(off, queryTimeout, "--spring.datasource.hikari.connection-timeout=250");
-            case VEGAS, LIFO, SENTINEL, BY_HAND -> List.of(off, queryTimeout);
+            case VEGAS, GRADIENT2, LIFO, SENTINEL, BY_HAND -> List.of(off, queryTimeout);
         };
     }
 }

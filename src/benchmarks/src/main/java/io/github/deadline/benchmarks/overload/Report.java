@@ -8,23 +8,25 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The published page. Each scenario's table sits between two markers, so a run replaces only what it measured. */
+/** The published pages. Each scenario's table sits between two markers, so a run replaces only what it measured. */
 final class Report {
 
-    private static final Path PAGE = Path.of("docs/benchmarks/overload.md");
     private static final Path CHART = Path.of("docs/benchmarks/overload.svg");
     private static final Pattern GOODPUT = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d.]+)% ");
 
     private Report() {}
 
-    static void publish(String scenario, String table) throws IOException {
-        String page = Files.readString(PAGE);
+    static void publish(String name, String scenario, String table) throws IOException {
+        Path file = Path.of("docs/benchmarks/" + name + ".md");
+        String page = Files.readString(file);
         Matcher old = section(scenario).matcher(page);
         String section = "<!-- %s -->\n%s<!-- end -->".formatted(scenario, table);
         String updated =
                 old.find() ? old.replaceFirst(Matcher.quoteReplacement(section)) : page + "\n" + section + "\n";
-        Files.writeString(PAGE, updated);
-        Files.writeString(CHART, Chart.draw(name -> goodputs(updated, name)));
+        Files.writeString(file, updated);
+        if (name.equals("overload")) {
+            Files.writeString(CHART, Chart.draw(column -> goodputs(updated, column)));
+        }
     }
 
     private static Map<String, Double> goodputs(String page, String scenario) {

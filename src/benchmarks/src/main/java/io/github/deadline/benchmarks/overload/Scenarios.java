@@ -3,6 +3,7 @@ package io.github.deadline.benchmarks.overload;
 import io.github.deadline.benchmarks.overload.Scenario.Limit;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The workloads. A pool of 4 with queries of 40 ms can serve about 100 requests a second. */
 final class Scenarios {
@@ -12,6 +13,10 @@ final class Scenarios {
     private Scenarios() {}
 
     static List<Scenario> all() {
+        return Stream.concat(atThePool().stream(), Bottlenecks.all().stream()).toList();
+    }
+
+    private static List<Scenario> atThePool() {
         return List.of(
                 new Scenario("surge-2x-1s", SECONDS).route(200, 40, 1000),
                 // A plain queue takes 16 s to grow as long as this budget.
@@ -58,16 +63,21 @@ final class Scenarios {
 
     /** Runs the code of every peer, refusals included. */
     static Scenario warmUp() {
-        return new Scenario("warm-up", 8).route(70, 100, 300);
+        return new Scenario("warm-up", 8)
+                .route(70, 100, 300)
+                .route(Work.THIRD_PARTY, 60, 100, 300)
+                .route(Work.NETTY_POOL, 20, 10, 300)
+                .route(Work.PUBLISH, 10, 1, 300);
     }
 
     private static Scenario mixed(Scenario scenario) {
         scenario.limit = Limit.MOST_ANSWERS;
-        scenario.peers = List.of(Peer.values());
+        scenario.peers =
+                Stream.of(Peer.values()).filter(peer -> peer != Peer.GRADIENT2).toList();
         return scenario;
     }
 
-    private static Scenario with(Scenario scenario, Consumer<Scenario> change) {
+    static Scenario with(Scenario scenario, Consumer<Scenario> change) {
         change.accept(scenario);
         return scenario;
     }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
     /** An answer this quick counts as normal. */
     private static final int NORMAL_MILLIS = 250;
 
-    String row(Peer peer) {
+    String row(Peer peer, String note) {
         Stream<Reply> pings = replies.stream().filter(reply -> reply.call().route() == Call.NO_DATABASE);
         return format(
                 "| %s | %.1f%% | %.0f | %s | %s | %s | %s |\n",
@@ -40,11 +41,13 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
                 quantile(
                         0.99,
                         pings.filter(reply -> isMeasured(reply.call().at())).mapToDouble(Reply::millis)),
-                notes());
+                Stream.of(notes(), surgeTimes(), note)
+                        .filter(text -> !text.isEmpty())
+                        .collect(Collectors.joining("; ")));
     }
 
     private double goodput() {
-        double poolMillis = scenario.poolSize * seconds() * 1000;
+        double poolMillis = scenario.capacity() * seconds() * 1000;
         return switch (scenario.limit) {
             case POOL_TIME -> finished().mapToDouble(this::cost).sum() / poolMillis;
             case ALL_REQUESTS -> share(sent(), Reply::isGood);
@@ -60,7 +63,7 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
     }
 
     private String notes() {
-        if (scenario.slowdown > 1) {
+        if (scenario.slowdown > 1 && scenario.limit != Scenario.Limit.ALL_REQUESTS) {
             return recovery();
         }
         if (scenario.routes() == 2) {
@@ -83,9 +86,29 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
         return "";
     }
 
+    /** How long a surge took to be served at the pace that it was scored at, and how long it left a mark. */
+    private String surgeTimes() {
+        if (!scenario.surges || goodput() < 0.5) {
+            return "";
+        }
+        double pace = finished().count() / seconds();
+        double settled = DoubleStream.iterate(Scenario.SURGE_FROM, at -> at < Scenario.SURGE_FROM + 5, at -> at + 0.1)
+                .filter(at -> answeredInSecondFrom(at) < 0.75 * pace)
+                .map(at -> at + 0.1 - Scenario.SURGE_FROM)
+                .max()
+                .orElse(0);
+        return format("up to pace after %.1f s; %s", settled, recovery());
+    }
+
+    private long answeredInSecondFrom(double at) {
+        return database()
+                .filter(reply -> reply.isGood() && reply.endedAt() >= at && reply.endedAt() < at + 1)
+                .count();
+    }
+
     /** The first moment from which a second's requests are at least 95% normal. */
     private String recovery() {
-        Predicate<Reply> normal = reply -> reply.isGood() && reply.millis() < NORMAL_MILLIS;
+        Predicate<Reply> normal = reply -> reply.isGood() && (scenario.surges || reply.millis() < NORMAL_MILLIS);
         return DoubleStream.iterate(scenario.measuredUntil, at -> at + 1 <= scenario.seconds, at -> at + 0.1)
                 .filter(at -> share(sentBetween(at, at + 1), normal) >= 0.95)
                 .mapToObj(at -> format("normal after %.1f s", at - scenario.measuredUntil))
@@ -95,8 +118,8 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
 
     /** The connection time that a request needs. */
     private double cost(Reply reply) {
-        return reply.call().millis() * scenario.slowdown * scenario.work.connections
-                + scenario.work.roundTrips * roundTripMillis;
+        Work work = reply.call().work();
+        return reply.call().millis() * scenario.slowdown * work.connections + work.roundTrips * roundTripMillis;
     }
 
     private double waited(Reply reply) {

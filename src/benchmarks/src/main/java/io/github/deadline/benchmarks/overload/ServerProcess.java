@@ -24,13 +24,13 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
  * each run gets a new Tomcat, pool and limiter.
  */
 @EnableAutoConfiguration
-@Import(Routes.class)
+@Import({Routes.class, Callees.class})
 final class ServerProcess {
 
     static final String STOP = "stop";
     static final String REPLY = "reply ";
 
-    /** Each line of input is {@link #STOP}, or a peer, a pool size, a number of routes and Boot's arguments. */
+    /** Each line of input is {@link #STOP}, or a peer, its limiter's size, a number of routes and Boot's arguments. */
     public static void main(String[] args) throws IOException, NoSuchMethodException {
         List<ConfigurableApplicationContext> running = new ArrayList<>();
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -4,6 +4,7 @@ import io.github.deadline.fixtures.TestDatabase;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ final class Servers implements AutoCloseable {
 
     private final TestDatabase database;
     private final Process process;
+    private final List<ThirdParty> thirdParties = new ArrayList<>();
     private final BufferedWriter commands;
     private final BufferedReader replies;
 
@@ -36,12 +38,39 @@ final class Servers implements AutoCloseable {
         this.replies = process.inputReader();
     }
 
-    /** Returns the new application's port. */
-    int start(Peer peer, Scenario scenario) throws IOException {
+    /** Starts an application with all that it calls, and returns the ports of its instances. */
+    List<Integer> start(Peer peer, Scenario scenario) throws IOException {
+        ThirdParty thirdParty = new ThirdParty(scenario.capacity());
+        thirdParties.add(thirdParty);
+        int below = 0;
+        for (int service = 0; service < scenario.work.servicesBelow(); service++) {
+            below = start(peer, scenario, thirdParty, below);
+        }
+        List<Integer> ports = new ArrayList<>();
+        for (int instance = 0; instance < scenario.instances; instance++) {
+            ports.add(start(peer, scenario, thirdParty, below));
+        }
+        return ports;
+    }
+
+    /** Stops the whole process for a moment, as a garbage collection does. */
+    void pause(int millis) {
+        String command = "kill -STOP %d; sleep %s; kill -CONT %1$d".formatted(process.pid(), millis / 1000.0);
+        try {
+            new ProcessBuilder("sh", "-c", command).start().onExit().join();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private int start(Peer peer, Scenario scenario, ThirdParty thirdParty, int below) throws IOException {
         List<String> words = new ArrayList<>(List.of(
                 peer.name(),
-                String.valueOf(scenario.poolSize),
+                String.valueOf(scenario.handSize != null ? scenario.handSize : scenario.capacity()),
                 String.valueOf(scenario.routes()),
+                "--capacity=" + scenario.capacity(),
+                "--third-party=" + thirdParty.port(),
+                "--below=" + below,
                 "--server.address=127.0.0.1",
                 "--server.port=0",
                 "--server.shutdown=immediate",
@@ -56,6 +85,8 @@ final class Servers implements AutoCloseable {
 
     void stopAll() throws IOException {
         ask(ServerProcess.STOP);
+        thirdParties.forEach(ThirdParty::close);
+        thirdParties.clear();
     }
 
     private String ask(String command) throws IOException {
