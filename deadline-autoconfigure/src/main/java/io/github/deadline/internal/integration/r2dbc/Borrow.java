@@ -6,6 +6,8 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.policy.admission.Ending;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -20,7 +22,7 @@ import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 
-/** One wait for a connection, which ends with the connection, the step or the subscriber's cancel. */
+/** One wait at the gate and in the pool, which ends with the connection, the step or the subscriber's cancel. */
 final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
 
     private static final StepRules RULES = StepRules.of(Phase.POOL).withCut(StepRules.Cut.BEFORE_WORK);
@@ -39,6 +41,7 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
     private final Disposable.Swap waiting = Disposables.swap();
 
     private volatile @Nullable Step step;
+    private volatile @Nullable Ticket ticket;
 
     Borrow(CoreSubscriber<? super Connection> actual, ConnectionProvider provider, Budget budget) {
         super(actual);
@@ -60,19 +63,45 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
             return;
         }
         step = begun;
+        Ticket turn = provider.enter(begun);
+        ticket = turn;
         if (decided.get()) {
             begun.end();
+            giveUpTurn();
+            return;
+        }
+        if (turn != null && turn.isWaiting()) {
+            var unused = turn.decision().thenRun(() -> ReactiveBudgets.offTheTimer(() -> goToPool(pool)));
+        } else {
+            goToPool(pool);
+        }
+        begun.onExpiry(() -> ReactiveBudgets.offTheTimer(() -> expire(begun)));
+    }
+
+    private void goToPool(Publisher<? extends Connection> pool) {
+        Ticket turn = ticket;
+        if (decided.get()) {
+            return;
+        }
+        try {
+            if (turn != null) {
+                turn.confirm();
+            }
+        } catch (DeadlineExceededException refusal) {
+            if (decide()) {
+                turnAway(refusal);
+            }
             return;
         }
         waiting.update(
                 Mono.<Connection>from(pool).single().subscribe(this::acquired, this::failed, null, currentContext()));
-        begun.onExpiry(() -> ReactiveBudgets.offTheTimer(() -> expire(begun)));
     }
 
     @Override
     public void cancel() {
         super.cancel();
         if (decide()) {
+            giveUpTurn();
             leavePoolLater();
         }
     }
@@ -88,7 +117,7 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
     private void acquired(Connection pooled) {
         if (decide()) {
             provider.waited(startNanos, PoolOutcome.ACQUIRED);
-            complete(provider.lend(pooled, budget));
+            complete(provider.lend(pooled, budget, this::endTurn));
         } else {
             discard(pooled);
         }
@@ -96,6 +125,7 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
 
     private void failed(Throwable failure) {
         if (decide()) {
+            giveUpTurn();
             if (failure instanceof R2dbcTimeoutException) {
                 provider.waited(startNanos, PoolOutcome.TIMED_OUT);
             }
@@ -111,8 +141,27 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
     }
 
     private void turnAway(DeadlineExceededException expiry) {
+        giveUpTurn();
         provider.waited(startNanos, expiry.isRefusal() ? PoolOutcome.REFUSED : PoolOutcome.TIMED_OUT);
         actual.onError(provider.timeout(expiry));
+    }
+
+    private void giveUpTurn() {
+        Ticket turn = ticket;
+        if (turn != null) {
+            turn.release(Ending.UNMEASURED);
+        }
+    }
+
+    /**
+     * The gate is never told that the connection was got. It would take queries that one chain sends side by side for
+     * a thread that waits for itself.
+     */
+    private void endTurn() {
+        Ticket turn = ticket;
+        if (turn != null) {
+            turn.release(budget.request().isStopped() ? Ending.CUT : Ending.SERVED);
+        }
     }
 
     private void leavePoolLater() {

@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.r2dbc;
 
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.Mocks;
@@ -9,7 +8,6 @@ import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.Wrapped;
 import java.util.Arrays;
-import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.scope.ScopedObject;
@@ -20,12 +18,18 @@ import org.springframework.core.Ordered;
 /** Wraps each connection factory bean that has a pool, and reports the others, through which writes go unseen. */
 public final class ConnectionFactoryPostProcessor implements BeanPostProcessor, Ordered {
 
-    private final Supplier<BudgetRuntime> runtime;
+    private final Providers providers;
     private final Switches switches;
 
-    public ConnectionFactoryPostProcessor(Supplier<BudgetRuntime> runtime, Switches switches) {
-        this.runtime = runtime;
+    ConnectionFactoryPostProcessor(Providers providers, Switches switches) {
+        this.providers = providers;
         this.switches = switches;
+    }
+
+    /** Asked only once there is a pool, since it needs beans that a post-processor would make too early. */
+    @FunctionalInterface
+    interface Providers {
+        ConnectionProvider of(String name, ConnectionPool pool, Driver driver);
     }
 
     /** Marks the advice by which a factory that is covered already is known. */
@@ -73,7 +77,7 @@ public final class ConnectionFactoryPostProcessor implements BeanPostProcessor, 
     }
 
     private Object cover(ConnectionFactory factory, String name, ConnectionPool pool, Driver driver) {
-        ConnectionProvider provider = new ConnectionProvider(name, pool, driver, runtime.get());
+        ConnectionProvider provider = providers.of(name, pool, driver);
         switches.report(name, Coverage.enforced(Coverage.Kind.POOL));
         switches.reportSeen("R2DBC");
         Covering advice = call -> call.getMethod().getName().equals("create") && call.getArguments().length == 0

@@ -5,6 +5,10 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events.PoolOutcome;
 import io.github.deadline.internal.budget.Events.PoolState;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.policy.admission.Admission;
+import io.github.deadline.internal.policy.admission.Gate;
+import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.r2dbc.pool.ConnectionPool;
@@ -13,6 +17,7 @@ import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.R2dbcException;
 import io.r2dbc.spi.R2dbcTimeoutException;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
@@ -26,13 +31,26 @@ final class ConnectionProvider implements PoolState {
     private final Driver driver;
     private final BudgetRuntime runtime;
     private final Catalogue catalogue;
+    private final @Nullable Gate gate;
+    private final long ownWaitNanos;
 
-    ConnectionProvider(String name, ConnectionPool pool, Driver driver, BudgetRuntime runtime) {
+    ConnectionProvider(
+            String name,
+            ConnectionPool pool,
+            Driver driver,
+            BudgetRuntime runtime,
+            @Nullable Admission admission,
+            long ownWaitNanos) {
         this.name = name;
         this.pool = pool;
         this.driver = driver;
         this.runtime = runtime;
         this.catalogue = new Catalogue(runtime.clock());
+        this.ownWaitNanos = ownWaitNanos;
+        this.gate = admission == null ? null : admission.openPool(name, this::size, pool::isDisposed);
+        if (gate != null) {
+            gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
+        }
         runtime.events().poolAdded(name, this);
     }
 
@@ -47,15 +65,20 @@ final class ConnectionProvider implements PoolState {
         };
     }
 
+    /** Null if the borrow goes straight to the pool. */
+    @Nullable
+    Ticket enter(Step step) {
+        return gate == null ? null : gate.enter(step, ownWaitNanos);
+    }
+
     /** Puts a connection that has just been borrowed under the write rules. */
-    Connection lend(Connection pooled, Budget budget) {
+    Connection lend(Connection pooled, Budget budget, Runnable onRelease) {
         long acquired = runtime.clock().nanoTime();
         PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), runtime.clock());
-        return new BoundedConnection(
-                pooled,
-                new StatementExecutor(pooled, link, catalogue, budget),
-                sqlNanos -> runtime.events()
-                        .poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos));
+        return new BoundedConnection(pooled, new StatementExecutor(pooled, link, catalogue, budget), sqlNanos -> {
+            onRelease.run();
+            runtime.events().poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos);
+        });
     }
 
     void waited(long startNanos, PoolOutcome outcome) {
@@ -68,7 +91,7 @@ final class ConnectionProvider implements PoolState {
 
     @Override
     public int waiting() {
-        return metric(PoolMetrics::pendingAcquireSize);
+        return metric(PoolMetrics::pendingAcquireSize) + (gate == null ? 0 : gate.waiting());
     }
 
     @Override

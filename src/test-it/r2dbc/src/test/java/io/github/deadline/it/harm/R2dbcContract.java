@@ -251,6 +251,23 @@ abstract class R2dbcContract {
     }
 
     @Test
+    void aRequestMaySendMoreQueriesAtOnceThanThePoolHasConnections() {
+        assertThat(caller().patient().get(path("/fans-out", sleep(0.01))).body())
+                .isEqualTo("10");
+    }
+
+    @Test
+    void aSurgeLeavesNoTurnAtTheGateBehind() {
+        List<CompletableFuture<Reply>> surge = IntStream.range(0, 40)
+                .mapToObj(n -> caller().start("GET", path("/first", sleep(0.1))))
+                .toList();
+
+        assertThat(surge).allSatisfy(reply -> assertThat(reply.join().status()).isIn(200, 503, 504));
+        nothingIsLeftBehind();
+        assertThat(caller().patient().get(path("/first", "select 7")).body()).isEqualTo("7");
+    }
+
+    @Test
     void aSilentNetworkCostsTheConnectionAndNoMore() {
         assertThat(caller().patient().get(path("/first", "select 7")).body()).isEqualTo("7");
         network.silence();

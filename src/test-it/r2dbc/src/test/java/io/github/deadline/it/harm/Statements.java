@@ -125,6 +125,11 @@ class Statements {
                 .collect(Collectors.joining(",")));
     }
 
+    @RequestMapping("/fans-out")
+    Mono<Long> fansOut(String sql) {
+        return Flux.range(0, 10).flatMap(n -> run(sql)).count();
+    }
+
     private Mono<String> run(ServerWebExchange exchange, String parameter) {
         return Flux.fromIterable(statements(exchange, parameter))
                 .concatMap(this::run)
