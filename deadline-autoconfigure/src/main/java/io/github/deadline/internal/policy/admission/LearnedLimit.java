@@ -251,7 +251,7 @@ final class LearnedLimit {
     }
 
     private void pauseTrials(long now) {
-        nextTrialAt = now + (long) Math.max(pause, 20 * latency);
+        nextTrialAt = now + (long) Math.max((double) pause, 20 * latency);
         pause = Math.min(2 * pause, LONGEST_PAUSE);
     }
 
