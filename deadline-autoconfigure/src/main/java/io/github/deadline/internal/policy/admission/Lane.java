@@ -65,6 +65,11 @@ final class Lane {
         return span.nanos() == 0 ? 1 : Math.max(LEAST_SHARE, Math.min(1, (double) cost.nanos() / span.nanos()));
     }
 
+    /** How many connections one of its requests holds, on average. */
+    double connections() {
+        return span.nanos() == 0 ? 1 : Math.max(1, (double) cost.nanos() / span.nanos());
+    }
+
     /** For how long beyond their usual time none of its turns has ended. 0 or less if they move. */
     long stalledFor(long now) {
         return now - progressAt - (span.nanos() == 0 ? UNKNOWN_SPAN : 3 * span.nanos() + JITTER);

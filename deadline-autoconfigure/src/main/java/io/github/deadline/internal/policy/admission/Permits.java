@@ -11,6 +11,7 @@ final class Permits {
 
     private final Set<Ticket> holders = new LinkedHashSet<>();
     private int nesting;
+    private int outer;
     private double load;
     private long costs;
 
@@ -30,9 +31,17 @@ final class Permits {
         return occupying;
     }
 
-    /** Requests that take a second connection are never given all of them, or each would wait for the others. */
+    /**
+     * Requests that take a second connection are never given all of them, or each would wait for the others. No more of
+     * them begin than the pool can serve on average, so that the second ones need not take turns.
+     */
     boolean hasRoomFor(Ticket ticket, double limit, int size) {
-        return load < limit && (!ticket.nests || nesting == 0 || nesting + 1 < size);
+        if (load >= limit) {
+            return false;
+        }
+        return !ticket.nests
+                || nesting == 0
+                || (nesting + 1 < size && outer < Math.round(size / ticket.visit.lane.connections()));
     }
 
     /** The mean load since {@code holder} was let in. */
@@ -68,6 +77,7 @@ final class Permits {
         }
         ticket.visit.permits++;
         nesting += ticket.nests ? 1 : 0;
+        outer += ticket.nests && ticket.first ? 1 : 0;
     }
 
     /** Safe to repeat, since a holder that was taken for lost may have been just about to release. */
@@ -79,6 +89,7 @@ final class Permits {
             vacate(ticket);
             ticket.visit.permits--;
             nesting -= ticket.nests ? 1 : 0;
+            outer -= ticket.nests && ticket.first ? 1 : 0;
         }
     }
 

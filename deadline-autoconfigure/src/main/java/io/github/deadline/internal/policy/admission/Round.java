@@ -149,6 +149,6 @@ final class Round {
 
     /** Turns served in each nanosecond. */
     double throughput(long now) {
-        return served / Math.max(now - start, baseline());
+        return served / Math.max((double) (now - start), baseline());
     }
 }

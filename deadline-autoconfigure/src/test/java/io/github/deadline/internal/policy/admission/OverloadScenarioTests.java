@@ -72,6 +72,17 @@ class OverloadScenarioTests {
     }
 
     @EachSeed
+    void nestedBorrowsUseMostOfALargerPool(long seed) {
+        Traffic nested = new Traffic("nested", 60, 1500).nesting();
+
+        Simulation server =
+                new Simulation(seed, 10, THREADS).load(nested, 170, 0, END).run();
+
+        // The outer connection is held for both queries, so the pool's time is half as much again as theirs.
+        assertThat(1.5 * server.goodput(SETTLED, END, ALL)).isGreaterThan(0.85);
+    }
+
+    @EachSeed
     void aCheapRouteIsAnsweredWhileACostlyOneTakesWhatIsLeft(long seed) {
         Traffic cheap = new Traffic("cheap", 10, 250);
         Traffic costly = new Traffic("costly", 200, 2000);
