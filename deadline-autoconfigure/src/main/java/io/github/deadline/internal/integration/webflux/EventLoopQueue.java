@@ -19,7 +19,9 @@ final class EventLoopQueue {
     private static final boolean REACTOR_NETTY =
             ClassUtils.isPresent("reactor.netty.http.server.HttpServerRequest", EventLoopQueue.class.getClassLoader());
 
+    @SuppressWarnings("ThreadLocalUsage") // One for each application, since each has a clock of its own.
     private final ThreadLocal<@Nullable Pass> passes = new ThreadLocal<>();
+
     private final Clock clock;
 
     /** One loop's way through its ready connections. Only the loop's thread touches it. */

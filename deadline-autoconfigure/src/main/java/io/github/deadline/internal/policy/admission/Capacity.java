@@ -192,6 +192,9 @@ final class Capacity {
             usualCost.add(used, ticket.first);
             visit.lane.cost.add(used, ticket.first);
         }
+        if (ticket.nests && !ticket.first) {
+            visit.lane.laterWait.add(ticket.heldSince - ticket.grantedAt, true);
+        }
         fadedAt = now;
         visit.lane.addSpan(now - visit.measuredUntil, ticket.first, ranOut, budget, now);
         visit.measuredUntil = now;

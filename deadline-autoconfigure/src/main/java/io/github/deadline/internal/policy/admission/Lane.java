@@ -40,6 +40,9 @@ final class Lane {
 
     int waiting;
 
+    /** The wait inside the pool for a second connection. */
+    final Estimate laterWait = new Estimate();
+
     final Baseline baseline = new Baseline();
     final Forecast forecast = new Forecast();
 
@@ -65,9 +68,10 @@ final class Lane {
         return span.nanos() == 0 ? 1 : Math.max(LEAST_SHARE, Math.min(1, (double) cost.nanos() / span.nanos()));
     }
 
-    /** How many connections one of its requests holds, on average. */
+    /** How many connections one of its requests holds on average, if none has to be waited for. */
     double connections() {
-        return span.nanos() == 0 ? 1 : Math.max(1, (double) cost.nanos() / span.nanos());
+        long busy = span.nanos() - laterWait.nanos();
+        return busy <= 0 ? 1 : Math.max(1, (double) (cost.nanos() - laterWait.nanos()) / busy);
     }
 
     /** For how long beyond their usual time none of its turns has ended. 0 or less if they move. */

@@ -41,7 +41,7 @@ final class Permits {
         }
         return !ticket.nests
                 || nesting == 0
-                || (nesting + 1 < size && outer < Math.round(size / ticket.visit.lane.connections()));
+                || (nesting + 1 < size && outer + 1 <= size / ticket.visit.lane.connections() + 0.25);
     }
 
     /** The mean load since {@code holder} was let in. */
