@@ -19,7 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param reserve Time kept back from each forwarded budget, so that the callee's answer arrives first.
  * @param writeGrace How long each step may run past the deadline once the request has written. No limit if unset.
  * @param server How inbound requests get their budgets.
- * @param admission How a full connection pool is shared.
+ * @param admission How an overloaded resource is shared.
  * @param reporting What the starter shows of its work.
  * @param idempotency Which write routes run only once for each Idempotency-Key.
  * @param dependencies Settings for called services, by name. The entry 'default' holds what they share.

@@ -18,7 +18,7 @@ import org.springframework.boot.context.properties.bind.Name;
  * @param minBudget With less than this, a request is refused before its handler runs.
  * @param protectedRoute If true, a request always finishes once its handler has begun. If false, the starter sees all
  *     of the route's writes, and does not guess at others.
- * @param weight The route's share of a contended pool.
+ * @param weight The route's share of whatever is overloaded.
  * @param exempt Whether requests get no deadline, whatever their headers say.
  * @param mode Whether its budgets are enforced or only observed, in place of 'deadline.mode'.
  */

@@ -1,0 +1,12 @@
+package io.github.deadline.internal.policy.admission;
+
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeAll;
+
+class ServletOverloadTests extends DependencyOverloadContract {
+
+    @BeforeAll
+    static void startApplication() throws IOException {
+        start("servlet");
+    }
+}
