@@ -63,10 +63,18 @@ final class ConnectionProvider implements PoolState {
         }
     }
 
-    /** Whether the pool is full, and what the thread's request wants of it decides how long it may wait. */
+    /** Whether the borrow may have to wait, and what the thread's request wants of it decides for how long. */
     boolean mustKnowPurpose() {
         Budget budget = ThreadScope.current();
-        return budget != null && budget.mayCleanUp() && (pool.active() >= pool.size() || waiting() > 0);
+        if (budget == null || !budget.mayCleanUp()) {
+            return false;
+        }
+        // A request that was shed is in an overload, where a pool that has room now may have none in a moment.
+        DeadlineExceededException last = budget.request().lastExpiry();
+        return (last != null && last.isRefusal())
+                || pool.active() >= pool.size()
+                || waiting() > 0
+                || (gate != null && gate.isFull());
     }
 
     /** Whether the thread's request has been stopped or shed, so that what it does now is clean-up. */

@@ -100,7 +100,11 @@ final class Capacity {
         boolean modest = limit.isOn()
                 && queue.isOwed(ticket)
                 && ticket.visit.lane.holding * ticket.visit.lane.share() < learned / 2;
-        double room = isSlight(ticket) ? known : modest ? 2 * learned + 2 : learned;
+        // One route's backlog, such as slow uploads, may be far above the limit and take long to go.
+        double room = modest ? 2 * learned + 2 + permits.loadOfRivalOf(ticket.visit.lane) : learned;
+        if (isSlight(ticket)) {
+            room = known;
+        }
         return permits.hasRoomFor(ticket, Math.min(known, room), known);
     }
 

@@ -16,6 +16,9 @@ final class ContainerQueue {
 
     private boolean queueing;
     private long firstArrival;
+    private long countedSince;
+    private int waits;
+    private int losses;
     private volatile long lastLongWaitAt;
     private volatile boolean standing;
 
@@ -31,7 +34,14 @@ final class ContainerQueue {
             firstArrival = arrival;
         }
         lastLongWaitAt = now;
-        if (losing && arrival - firstArrival >= STANDING_AFTER) {
+        if (now - countedSince > STANDING_AFTER && waits >= 2 * Gate.FEWEST_WAITERS) {
+            countedSince = now;
+            waits = 0;
+            losses = 0;
+        }
+        waits++;
+        losses += losing ? 1 : 0;
+        if (Pressure.areMany(losses, waits) && arrival - firstArrival >= STANDING_AFTER) {
             standing = true;
         }
     }

@@ -57,6 +57,10 @@ public final class Door implements Events {
         } else {
             ticket.visit.ticket = ticket;
         }
+        if (request.isFinished()) {
+            // Another thread has ended it meanwhile, and may not have seen this turn.
+            requestFinished(budget, CALLER_LEFT);
+        }
         return ticket;
     }
 

@@ -8,7 +8,7 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
     /** Call it under the gate's lock. {@code threadsAreTaken} says that no more requests should wait here. */
     boolean admits(Lane lane, Budget budget, boolean threadsAreTaken, long now) {
         capacity.pressure.settle(now);
-        capacity.limit.lapse(now);
+        capacity.limit.asked(capacity.permits.load(), now);
         if (queue.size() == 0) {
             lane.fade(now);
         }

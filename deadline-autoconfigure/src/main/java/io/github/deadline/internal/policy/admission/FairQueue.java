@@ -73,6 +73,7 @@ final class FairQueue {
 
     void add(Ticket ticket) {
         waiters.add(ticket);
+        ticket.visit.waiting++;
         ticket.visit.lane.waiting++;
         work += ticket.cost;
         size = waiters.size();
@@ -80,6 +81,7 @@ final class FairQueue {
 
     void remove(Ticket ticket) {
         waiters.remove(ticket);
+        ticket.visit.waiting--;
         ticket.visit.lane.waiting--;
         work -= ticket.cost;
         size = waiters.size();

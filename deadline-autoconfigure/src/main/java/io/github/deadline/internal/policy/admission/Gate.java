@@ -122,6 +122,11 @@ public final class Gate {
         return queue.size();
     }
 
+    /** Whether a new turn would have to wait. */
+    public boolean isFull() {
+        return capacity.permits.occupying() >= capacity.size();
+    }
+
     /** Reports the requests that are turned away before they get here. */
     public void onRefusalAtDoor(Runnable report) {
         onRefusalAtDoor = report;
@@ -151,7 +156,8 @@ public final class Gate {
     private Ticket start(Claim claim, Visit visit, boolean takesTurns) {
         long now = now();
         visit.settle(true, now);
-        Ticket ticket = new Ticket(claim, visit, capacity.asked(visit.lane, now), now);
+        // A route's cost is that of a whole request, so turns that wait side by side are charged once.
+        Ticket ticket = new Ticket(claim, visit, visit.waiting > 0 ? 0 : capacity.asked(visit.lane, now), now);
         queue.place(ticket);
         if (claim.ownsStep() && capacity.permits.load() >= FEWEST_WAITERS) {
             dropLost();

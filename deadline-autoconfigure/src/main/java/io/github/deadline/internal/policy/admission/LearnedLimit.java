@@ -59,6 +59,9 @@ final class LearnedLimit {
     private double firstLoad;
     private long boundAt;
 
+    /** When a turn last ended, or was let past turns that do not. */
+    private long movedAt;
+
     /** What the routes' baselines are multiplied by. */
     private double correction = 1;
 
@@ -72,6 +75,7 @@ final class LearnedLimit {
     private double latency;
     private double throughput;
     private double baseline;
+    private double allowance;
 
     /** Whether those figures are from under the limit. */
     private boolean paced;
@@ -115,6 +119,11 @@ final class LearnedLimit {
     /** A turn is asked for while {@code load} others are under way. */
     void asked(double load, long now) {
         lapse(now);
+        if (isOn() && load >= size && now - movedAt > Math.max(PROBE_INTERVAL, 2 * latency)) {
+            // Turns that hang and cannot be cut would otherwise keep the resource shut after it has recovered.
+            size = (int) load + 1;
+            movedAt = now;
+        }
         if (load == 0 && !isOn()) {
             round = new Round(now);
             saturation.reset();
@@ -128,7 +137,9 @@ final class LearnedLimit {
 
     /** Returns whether the turn says anything of the load. */
     boolean ended(Round.Turn turn, boolean standing, long now) {
-        boolean telling = round.add(turn);
+        movedAt = now;
+        // A callee also refuses a budget that is below its minimum, however idle it is.
+        boolean telling = (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn);
         // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
         int enough = isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
         if (telling && round.isComplete(enough, isOn() ? correction : 0, now)) {
@@ -145,6 +156,7 @@ final class LearnedLimit {
             latency = round.latency();
             throughput = round.throughput(now);
             baseline = round.baseline();
+            allowance = round.allowance();
         }
         if (isOn()) {
             paced = true;

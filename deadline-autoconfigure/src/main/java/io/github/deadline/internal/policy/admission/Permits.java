@@ -57,7 +57,13 @@ final class Permits {
 
     /** Whether the turns under way cost several times as much as this one, on average. */
     boolean dwarf(Ticket ticket) {
-        return 4 * ticket.cost * holders.size() < costs;
+        return ticket.cost > 0 && 4 * ticket.cost * holders.size() < costs;
+    }
+
+    /** The load of the route of any one holder, which is likely to be the largest. 0 if that is {@code lane}. */
+    double loadOfRivalOf(Lane lane) {
+        Lane rival = holders.isEmpty() ? lane : holders.iterator().next().visit.lane;
+        return rival.equals(lane) ? 0 : rival.holding * rival.share();
     }
 
     int costlierThan(long cost) {

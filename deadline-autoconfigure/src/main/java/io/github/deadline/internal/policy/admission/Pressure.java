@@ -52,7 +52,11 @@ final class Pressure {
     void lost(long now) {
         queued(now);
         lost++;
-        standing |= level >= OVERLOADED && lost >= Math.max(Gate.FEWEST_WAITERS, LEAST_LOST * arrivals);
+        standing |= level >= OVERLOADED && areMany(lost, arrivals);
+    }
+
+    static boolean areMany(int lost, int arrivals) {
+        return lost >= Math.max(Gate.FEWEST_WAITERS, LEAST_LOST * arrivals);
     }
 
     /** Call it before asking, where time may have passed with no arrival. */

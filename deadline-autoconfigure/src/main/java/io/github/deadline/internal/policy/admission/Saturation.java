@@ -37,7 +37,7 @@ final class Saturation {
      * @param standing whether requests are already being turned away
      */
     boolean isShownBy(Round round, double load, boolean crowded, boolean standing, long now) {
-        if (round.refused >= FEWEST && round.has(0.1, round.refused)) {
+        if (load >= FEWEST && round.refused >= FEWEST && round.has(0.1, round.refused)) {
             return true;
         }
         if (round.served == 0) {

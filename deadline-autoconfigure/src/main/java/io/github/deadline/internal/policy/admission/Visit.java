@@ -18,6 +18,7 @@ final class Visit implements VisitLog {
     volatile boolean served;
 
     int permits;
+    int waiting;
 
     /** Up to when the request's time has been added to its lane's span. */
     long measuredUntil;

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Waits for a turn at a gate without blocking. */
@@ -21,9 +22,11 @@ public final class ReactiveTickets {
         if (ticket == null || !ticket.isWaiting()) {
             return next.get();
         }
+        // What follows may block if it could have on this thread.
+        Scheduler resuming = Schedulers.isInNonBlockingThread() ? Schedulers.parallel() : Schedulers.boundedElastic();
         AtomicBoolean settled = new AtomicBoolean();
         return Mono.fromFuture(ticket.decision(), true)
-                .publishOn(Schedulers.parallel())
+                .publishOn(resuming)
                 .doOnCancel(() -> {
                     if (settled.compareAndSet(false, true)) {
                         ticket.release(Ending.UNMEASURED);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TcpProxy;
 import io.github.deadline.fixtures.TestDatabase;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
+import io.github.deadline.internal.integration.servlet.DeadlineServletAutoConfiguration;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.testing.TestBudgets;
@@ -30,8 +32,11 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 class IdempotencyStoreTests {
 
     private static final String ROUTE = "deadline.idempotency.routes[0].pattern=/orders";
-    private static final AutoConfigurations STARTER =
-            AutoConfigurations.of(DeadlineAutoConfiguration.class, DeadlineIdempotencyAutoConfiguration.class);
+    private static final AutoConfigurations STARTER = AutoConfigurations.of(
+            DeadlineAutoConfiguration.class,
+            DeadlineInboundAutoConfiguration.class,
+            DeadlineServletAutoConfiguration.class,
+            DeadlineIdempotencyAutoConfiguration.class);
 
     private final WebApplicationContextRunner app = new WebApplicationContextRunner().withConfiguration(STARTER);
 

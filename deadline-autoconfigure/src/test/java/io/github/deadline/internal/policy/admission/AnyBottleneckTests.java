@@ -120,6 +120,42 @@ class AnyBottleneckTests {
     }
 
     @Test
+    void readsAreServedAgainAfterAnOutageThatLeftWritesHanging() {
+        DoubleSupplier time = () -> world.now() > SURGE && world.now() < 12_000 ? 3_000_000 : 40;
+        Station callee = Station.unlimited(world);
+
+        world.load(service, new Route("GET /a", 1_000).calls("GET", callee, time), 60, 0, END);
+        world.load(service, new Route("POST /a", 1_000).calls("POST", callee, time), 5, 0, END)
+                .run();
+
+        assertThat(world.answered(reply -> reply.sent() > 15_000)).isEqualTo(1);
+    }
+
+    @Test
+    void oneImpatientCallerDoesNotHaveOthersShedFromTheContainersQueue() {
+        Service small = new Service(world, 10, 1);
+        Route patient = new Route("GET /a", 30_000).computes(Station.unlimited(world), () -> 100);
+
+        world.burst(small, patient, 150, 0, 100).load(small, patient, 100, 0, END);
+        world.burst(small, new Route("GET /a", 1_500), 1, SURGE, SURGE).run();
+
+        assertThat(world.answered(of(patient))).isEqualTo(1);
+    }
+
+    @Test
+    void slowUploadsDoNotShutOtherRoutesOut() {
+        Route upload = new Route("POST /upload", 3_000)
+                .computes(Station.unlimited(world), () -> 50 + Math.max(0, 10 * (world.now() - SURGE)));
+        Route other = new Route("GET /a", 1_000).computes(Station.unlimited(world), around(50));
+
+        world.load(service, upload, 10, 0, 12_000)
+                .load(service, other, 40, 0, END)
+                .run();
+
+        assertThat(world.answered(of(other))).isGreaterThan(0.99);
+    }
+
+    @Test
     void writesBehindALockedTableLeaveConnectionsToReads() {
         Route write = new Route("POST /orders", 3_000)
                 .queries(Station.unlimited(world), () -> world.now() < SURGE ? 10 : 600_000);

@@ -113,6 +113,15 @@ class GateTests {
     }
 
     @Test
+    void theTurnsOfOneRequestThatWaitSideBySideAreChargedOnce() {
+        IntStream.range(0, 16).forEach(sample -> serve(300));
+        enter(request());
+        Budget fanOut = request();
+
+        assertThat(Stream.generate(() -> enter(fanOut)).limit(9)).allMatch(ticket -> ticket.state == WAITING);
+    }
+
+    @Test
     void aStartedRequestGoesAheadOfNewOnes() {
         Budget started = request();
         enter(started).release();
