@@ -119,7 +119,7 @@ public final class Admission {
 
     /** Makes room after {@code joined} has begun to wait. */
     void limitWaiters(Ticket joined) {
-        Gate longest = longestIfOverLimit(0);
+        Gate longest = longestIfOverLimit(0, 0);
         if (longest != null && !longest.lendsThreadTo(joined)) {
             longest.shedLast();
         }
@@ -127,18 +127,18 @@ public final class Admission {
 
     /** Sheds all waiters beyond the limit. */
     void recallThreads() {
-        Gate longest = longestIfOverLimit(0);
-        if (longest != null) {
+        // A waiter that is shed has its thread until it has been answered, so those are counted here.
+        int leaving = 0;
+        Gate longest;
+        while ((longest = longestIfOverLimit(0, leaving)) != null && longest.shedLast()) {
+            leaving++;
             recalledAt = clock.nanoTime();
-        }
-        while (longest != null && longest.shedLast()) {
-            longest = longestIfOverLimit(0);
         }
     }
 
     /** Checks a request that may write and whose handler is about to run, since it cannot be shed afterwards. */
     void checkAtDoor(Budget budget) {
-        Gate longest = budget.request().isSafe() ? null : longestIfOverLimit(1);
+        Gate longest = budget.request().isSafe() ? null : longestIfOverLimit(1, 0);
         for (Gate gate : gates) {
             if (!gate.equals(handlers)) {
                 gate.checkAtDoor(budget, gate.equals(longest));
@@ -148,7 +148,7 @@ public final class Admission {
 
     /** Notes that {@code request} has waited long for a thread, which waiters of other routes may be the cause of. */
     void starved(RequestState request) {
-        Gate longest = longestIfOverLimit(0);
+        Gate longest = longestIfOverLimit(0, 0);
         if (longest != null && !longest.test(request, (lane, queue) -> lane.waiting > 0)) {
             hurtAt = clock.nanoTime();
         }
@@ -185,7 +185,7 @@ public final class Admission {
     }
 
     /** The longest queue pays, so a stuck resource cannot shut out a healthy one. */
-    private @Nullable Gate longestIfOverLimit(int arriving) {
+    private @Nullable Gate longestIfOverLimit(int arriving, int leaving) {
         Gate longest = handlers;
         int waiters = arriving;
         int connections = 0;
@@ -197,7 +197,7 @@ public final class Admission {
             }
         }
         // Threads may also be taken by requests that are inside a resource of unknown size.
-        long taken = (long) handlers.capacity().permits.occupying() + handlers.waiting() + arriving;
+        long taken = (long) handlers.capacity().permits.occupying() + handlers.waiting() + arriving - leaving;
         boolean crowded = longest.waiting() > Gate.FEWEST_WAITERS && taken > threads - threads / 10;
         return crowded || waiters > maxWaitersByConnections.applyAsInt(connections) ? longest : null;
     }

@@ -70,9 +70,9 @@ public final class Gate {
                 : null;
     }
 
-    /** As for a pool, for a resource whose use begins after the wait here. A write is only counted. */
+    /** For a resource whose use begins after the wait here. A write is only counted, and a job not even that. */
     public @Nullable Ticket enter(Budget budget, StepRules rules) {
-        if (!budget.isEnforced()) {
+        if (!budget.isEnforced() || !budget.isOfRunningRequest()) {
             return null;
         }
         boolean mayWait = capacity.isLimited() && rules.cut() != StepRules.Cut.SENT_WRITE;

@@ -14,7 +14,7 @@ final class Saturation {
     private static final int FEWEST = 4;
 
     /** Turns that are all cut show a collapse once there have been this many, over this long. */
-    private static final int BARREN_TURNS = 8;
+    private static final int BARREN_TURNS = 20;
 
     private static final long BARREN_NANOS = 500 * MILLISECOND;
 
