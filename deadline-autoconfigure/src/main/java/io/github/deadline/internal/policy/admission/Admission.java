@@ -198,7 +198,9 @@ public final class Admission {
         }
         // Threads may also be taken by requests that are inside a resource of unknown size.
         long taken = (long) handlers.capacity().permits.occupying() + handlers.waiting() + arriving - leaving;
-        boolean crowded = longest.waiting() > Gate.FEWEST_WAITERS && taken > threads - threads / 10;
+        boolean crowded = longest.resource.kind() != Kind.POOL
+                && longest.waiting() > Gate.FEWEST_WAITERS
+                && taken > threads - threads / 10;
         return crowded || waiters > maxWaitersByConnections.applyAsInt(connections) ? longest : null;
     }
 }
