@@ -44,11 +44,16 @@ public final class BudgetSuggestions {
                     if (today != null && latency.samples() >= FEWEST_SAMPLES) {
                         routes.put(withBudget(today, latency.p99Millis()), remark(latency));
                     } else if (today != null) {
-                        unknown.append("# " + seen.getKey() + ": too few samples (" + latency.samples() + " of "
-                                + FEWEST_SAMPLES + ")\n");
+                        unknown.append("# " + seen.getKey() + ": " + whyUnknown(latency) + "\n");
                     }
                 });
         return routes.yaml() + unknown;
+    }
+
+    private static String whyUnknown(UsualLatency.Estimate latency) {
+        return latency.stopped() >= FEWEST_SAMPLES
+                ? "too many requests were stopped (" + latency.stopped() + "); measure it in observe mode"
+                : "too few samples (" + latency.samples() + " of " + FEWEST_SAMPLES + ")";
     }
 
     private static String remark(UsualLatency.Estimate latency) {

@@ -25,16 +25,22 @@ public final class ExpiryLog implements Events {
 
     private final Executor offTheTimer = Workers.create("log", 1, new ArrayBlockingQueue<>(LINES_A_SECOND));
     private final RateLimit lines;
+
+    /** Refusals come in floods, and would crowd out the lines that name their cause. */
+    private final RateLimit refusals;
+
     private final ApplicationFrames frames;
 
     public ExpiryLog(Clock clock, ApplicationFrames frames) {
         this.lines = new RateLimit(clock, LINES_A_SECOND);
+        this.refusals = new RateLimit(clock, LINES_A_SECOND);
         this.frames = frames;
     }
 
     @Override
     public void expired(RequestState request, DeadlineExceededException expiry) {
         log(
+                expiry.isRefusal() ? refusals : lines,
                 request,
                 () -> expiry.getMessage() + slowest(request, request.timeSpent().behind(expiry)));
     }
@@ -95,7 +101,11 @@ public final class ExpiryLog implements Events {
     }
 
     private void log(RequestState request, Supplier<String> message) {
-        long unlogged = logger.isWarnEnabled() ? lines.take() : -1;
+        log(lines, request, message);
+    }
+
+    private static void log(RateLimit limit, RequestState request, Supplier<String> message) {
+        long unlogged = logger.isWarnEnabled() ? limit.take() : -1;
         if (unlogged >= 0) {
             Origin origin = request.origin();
             String trace = origin == null ? null : origin.traceId();

@@ -24,14 +24,39 @@ final class OpenLoans {
         holders.computeIfPresent(request, (holder, loans) -> loans > 1 ? loans - 1 : null);
     }
 
-    /** Connections by route, of the requests that have {@code finished} with all their tasks, or of the others. */
-    synchronized Counts heldBy(boolean finished) {
+    synchronized void clear() {
+        holders.clear();
+    }
+
+    /** Connections by route, of the requests that still run or have tasks that do. */
+    synchronized Counts running() {
         Counts routes = new Counts();
         holders.forEach((request, loans) -> {
-            if ((request.isFinished() && !request.handler().hasTasks()) == finished) {
+            if (!hasEnded(request)) {
                 routes.add(request.route(), loans);
             }
         });
         return routes;
+    }
+
+    /** Those of the others, as far as {@code active} connections leave room. The pool has reclaimed the oldest. */
+    synchronized Counts leaked(int active) {
+        int reclaimed = Math.max(
+                0, holders.values().stream().mapToInt(Integer::intValue).sum() - active);
+        Counts routes = new Counts();
+        for (Map.Entry<RequestState, Integer> holder : holders.entrySet()) {
+            if (hasEnded(holder.getKey())) {
+                int gone = Math.min(reclaimed, holder.getValue());
+                reclaimed -= gone;
+                if (gone < holder.getValue()) {
+                    routes.add(holder.getKey().route(), holder.getValue() - gone);
+                }
+            }
+        }
+        return routes;
+    }
+
+    private static boolean hasEnded(RequestState request) {
+        return request.isFinished() && !request.handler().hasTasks();
     }
 }

@@ -76,7 +76,9 @@ public final class PoolWaitEndpoint implements Events {
 
     @Override
     public void poolAdded(String name, PoolState state) {
-        pools.computeIfAbsent(name, key -> new Pool(state)).state = state;
+        Pool pool = pools.computeIfAbsent(name, key -> new Pool(state));
+        pool.state = state;
+        pool.loans.clear();
     }
 
     @Override
@@ -147,19 +149,14 @@ public final class PoolWaitEndpoint implements Events {
             PoolTally tally = span.tally();
             PoolLoad load = PoolLoad.of(span);
             int size = state.size();
+            int active = state.active();
             int waiting = state.waiting();
             Millis holdMs = Millis.of(tally.holds);
             // Waits and loans count when they end, so the window still looks healthy when everything has just stopped.
             double stillMs = (clock.nanoTime() - lastMoved) / 1e6;
             boolean stuck = waiting > 0 && stillMs > Math.max(SHORTEST_STANDSTILL_MILLIS, holdMs.max());
             PoolVerdict.Facts facts = new PoolVerdict.Facts(
-                    size,
-                    state.active(),
-                    stuck,
-                    state.connectFailure(),
-                    loans.heldBy(true),
-                    loans.heldBy(false),
-                    openInView);
+                    size, active, stuck, state.connectFailure(), loans.leaked(active), loans.running(), openInView);
             return new View(
                     PoolVerdict.of(tally, load, calm, facts),
                     Millis.of(tally.waits),

@@ -30,9 +30,11 @@ final class UsualLatency {
     private final Histogram answers = Millis.histogram(1);
     private int warmUp = WARM_UP;
     private long troubled;
+    private long everTroubled;
     private long startNanos;
 
-    record Estimate(long samples, double p99Millis) {}
+    /** {@code stopped} counts the requests that were stopped or answered by a fallback, since the start. */
+    record Estimate(long samples, double p99Millis, long stopped) {}
 
     synchronized void answered(long now, long nanos) {
         if (warmUp > 0) {
@@ -46,6 +48,7 @@ final class UsualLatency {
     /** A request was stopped, or was answered by a fallback. An incident drops the spell that it falls in. */
     synchronized void troubled(long now) {
         troubled++;
+        everTroubled++;
         if (troubled * INCIDENT > answers.getTotalCount() + troubled) {
             beginSpell(now);
         }
@@ -58,7 +61,7 @@ final class UsualLatency {
         }
         all.sort(Comparator.comparingDouble(Estimate::p99Millis));
         long samples = all.stream().mapToLong(Estimate::samples).sum();
-        return new Estimate(samples, all.isEmpty() ? 0 : all.get((all.size() - 1) / 2).p99Millis);
+        return new Estimate(samples, all.isEmpty() ? 0 : all.get((all.size() - 1) / 2).p99Millis, everTroubled);
     }
 
     private void enterSpell(long now) {
@@ -83,6 +86,6 @@ final class UsualLatency {
     private Estimate current() {
         long count = answers.getTotalCount();
         double percentile = count < 2 ? 100 : Math.min(99, 100 * (count - 1.5) / count);
-        return new Estimate(count, answers.getValueAtPercentile(percentile) / 1e3);
+        return new Estimate(count, answers.getValueAtPercentile(percentile) / 1e3, everTroubled);
     }
 }

@@ -82,7 +82,7 @@ class BudgetSuggestionsTest {
     }
 
     private static Map<String, UsualLatency.Estimate> seen(String... routes) {
-        var latency = new UsualLatency.Estimate(100, 200);
+        var latency = new UsualLatency.Estimate(100, 200, 0);
         return Stream.of(routes).collect(Collectors.toMap(Function.identity(), route -> latency));
     }
 

@@ -83,6 +83,21 @@ class FiguresTest {
     }
 
     @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void refusalsDoNotCrowdOutAnExpiry(CapturedOutput output) {
+        ExpiryLog log = new ExpiryLog(clock, new ApplicationFrames(List.of()));
+        for (int i = 0; i < 100; i++) {
+            log.expired(request, Expiries.refused(Phase.POOL, Duration.ofMillis(123), "a long queue"));
+        }
+
+        log.expired(request, Expiries.expired(Phase.SQL, Duration.ofMillis(456), "", null));
+
+        assertThat(output.getOut().lines().filter(line -> line.contains("a long queue")))
+                .hasSize(5);
+        assertThat(output).contains("456 ms");
+    }
+
+    @Test
     void aFailingSubscriberHarmsNeitherTheSenderNorTheOthers() {
         Broadcast broadcast = new Broadcast(new CoverageReport());
         broadcast.subscribe(new Events() {

@@ -101,12 +101,33 @@ class MisleadingPoolFiguresTest {
     }
 
     @Test
+    void loansThatThePoolHasReclaimedAreNoLeak() {
+        endpoint.poolAdded("pool", new Occupancy(3, 4, 4));
+        lend(10).finish();
+        lend(4);
+        clock.advanceMillis(2_000);
+
+        assertThat(endpoint.report().pools().get("pool").verdict().explanation())
+                .contains("still runs");
+    }
+
+    @Test
+    void aRebuiltPoolHasNoLeak() {
+        lend(4).finish();
+        endpoint.poolAdded("pool", new Occupancy(3, 4, 4));
+        clock.advanceMillis(2_000);
+
+        assertThat(endpoint.report().pools().get("pool").verdict().explanation())
+                .doesNotContain("leak");
+    }
+
+    @Test
     void aLeakIsToldFromWorkThatIsStuck() {
+        endpoint.poolAdded("pool", new Occupancy(3, 4, 4));
         RequestState holder = TestBudgets.get(TestBudgets.runtime(clock), 100).request();
         for (int i = 0; i < 4; i++) {
             endpoint.poolLent("pool", Budget.ofRequest(holder, Nanos.UNLIMITED, Nanos.UNLIMITED));
         }
-        endpoint.poolAdded("pool", new Occupancy(3, 4, 4));
         clock.advanceMillis(2_000);
         assertThat(endpoint.report().pools().get("pool").verdict().explanation())
                 .contains("still runs", "GET /test=4")
@@ -122,6 +143,14 @@ class MisleadingPoolFiguresTest {
         assertThat(cause()).isEqualTo("none-returned");
         assertThat(endpoint.report().pools().get("pool").verdict().explanation())
                 .contains("Connections leak: 4 of 4", "GET /test=4");
+    }
+
+    private RequestState lend(int connections) {
+        RequestState holder = TestBudgets.get(TestBudgets.runtime(clock), 100).request();
+        for (int i = 0; i < connections; i++) {
+            endpoint.poolLent("pool", Budget.ofRequest(holder, Nanos.UNLIMITED, Nanos.UNLIMITED));
+        }
+        return holder;
     }
 
     private void aMinuteOf(int borrowersASecond, int waitMillis, int holdMillis, int sqlMillis) {

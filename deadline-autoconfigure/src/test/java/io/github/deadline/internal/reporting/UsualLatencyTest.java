@@ -61,6 +61,17 @@ class UsualLatencyTest {
                 .doesNotContain("too few");
     }
 
+    @Test
+    void aBudgetThatIsTooTightIsToBeMeasuredInObserveMode() {
+        for (int i = 0; i < 100; i++) {
+            answer(3, 100);
+            latency.troubled(now);
+        }
+
+        assertThat(new BudgetSuggestions(List.of(), "", path -> false).yaml(Map.of("GET /a", latency.estimate())))
+                .isEqualTo("# GET /a: too many requests were stopped (100); measure it in observe mode\n");
+    }
+
     /** At ten a second. */
     private void answer(int count, long millis) {
         for (int i = 0; i < count; i++) {

@@ -57,8 +57,12 @@ final class ConnectionProvider implements PoolState {
                 LazyTransactions.doomCurrent(e);
             }
             throw timeout(e);
-        } catch (SQLTransientConnectionException e) {
-            waited(start, PoolOutcome.TIMED_OUT);
+        } catch (SQLException e) {
+            // Only HikariCP gives its timeouts a type of their own. An interrupt says nothing of the pool.
+            if (e instanceof SQLTransientConnectionException
+                    || !Thread.currentThread().isInterrupted()) {
+                waited(start, PoolOutcome.TIMED_OUT);
+            }
             throw e;
         }
     }

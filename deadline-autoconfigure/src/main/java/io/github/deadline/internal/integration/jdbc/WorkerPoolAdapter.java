@@ -19,6 +19,7 @@ abstract class WorkerPoolAdapter implements PoolAdapter {
     private final DataSource source;
     private final BorrowWorkers workers = new BorrowWorkers();
     private final AtomicInteger borrowers = new AtomicInteger();
+    private final ConnectFailures failures = new ConnectFailures();
 
     WorkerPoolAdapter(DataSource source) {
         this.source = source;
@@ -36,14 +37,32 @@ abstract class WorkerPoolAdapter implements PoolAdapter {
     public @Nullable Connection borrow(Step step, long queuedNanos) throws SQLException {
         try {
             if (borrowers.incrementAndGet() <= idle() || !step.isBounded()) {
-                return source.getConnection();
+                return connect();
             }
-            return workers.borrow(step, source::getConnection);
+            return workers.borrow(step, this::connect);
         } catch (RejectedExecutionException e) {
-            return source.getConnection();
+            return connect();
         } finally {
             borrowers.decrementAndGet();
         }
+    }
+
+    /** A worker gets here too, so the driver's error is kept even if the borrower has left. */
+    private Connection connect() throws SQLException {
+        try {
+            Connection connection = source.getConnection();
+            failures.borrowed();
+            return connection;
+        } catch (SQLException e) {
+            failures.noteIfFromDriver(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable String connectFailure() {
+        String failure = failures.last();
+        return failure != null && idle() > 0 ? null : failure;
     }
 
     @Override

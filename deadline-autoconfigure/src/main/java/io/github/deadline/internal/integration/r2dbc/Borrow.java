@@ -124,6 +124,7 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
     }
 
     private void failed(Throwable failure) {
+        provider.failed(failure);
         if (decide()) {
             giveUpTurn();
             if (failure instanceof R2dbcTimeoutException) {

@@ -14,6 +14,8 @@ final class BoundedBatch implements Batch {
     private final StatementExecutor session;
     private final List<Sql> statements = new ArrayList<>();
 
+    private String first = "";
+
     BoundedBatch(Batch target, StatementExecutor session) {
         this.target = target;
         this.session = session;
@@ -22,6 +24,9 @@ final class BoundedBatch implements Batch {
     @Override
     public Batch add(String sql) {
         target.add(sql);
+        if (statements.isEmpty()) {
+            first = sql;
+        }
         statements.add(session.classify(sql));
         return this;
     }
@@ -30,6 +35,6 @@ final class BoundedBatch implements Batch {
     public Publisher<? extends Result> execute() {
         return statements.isEmpty()
                 ? target.execute()
-                : session.execute(List.copyOf(statements), false, target.execute());
+                : session.execute(first, List.copyOf(statements), false, target.execute());
     }
 }

@@ -44,7 +44,7 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
 
     @Override
     public Statement createStatement(String sql) {
-        return new BoundedStatement(target.createStatement(sql), session.classify(sql), session);
+        return new BoundedStatement(target.createStatement(sql), sql, session);
     }
 
     @Override

@@ -10,20 +10,22 @@ import reactor.core.publisher.Flux;
 final class BoundedStatement implements Statement {
 
     private final Statement target;
+    private final String text;
     private final Sql sql;
     private final StatementExecutor session;
 
     private boolean repeated;
 
-    BoundedStatement(Statement target, Sql sql, StatementExecutor session) {
+    BoundedStatement(Statement target, String text, StatementExecutor session) {
         this.target = target;
-        this.sql = sql;
+        this.text = text;
+        this.sql = session.classify(text);
         this.session = session;
     }
 
     @Override
     public Flux<Result> execute() {
-        return session.execute(List.of(sql), repeated, target.execute());
+        return session.execute(text, List.of(sql), repeated, target.execute());
     }
 
     @Override

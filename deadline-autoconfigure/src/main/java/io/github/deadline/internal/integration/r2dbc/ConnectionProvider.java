@@ -9,6 +9,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.admission.Gate;
 import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.shape.FailureShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.r2dbc.pool.ConnectionPool;
@@ -16,6 +17,7 @@ import io.r2dbc.pool.PoolMetrics;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.R2dbcException;
 import io.r2dbc.spi.R2dbcTimeoutException;
+import java.io.IOException;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -33,6 +35,7 @@ final class ConnectionProvider implements PoolState {
     private final Catalogue catalogue;
     private final @Nullable Gate gate;
     private final long ownWaitNanos;
+    private volatile @Nullable String connectFailure;
 
     ConnectionProvider(
             String name,
@@ -74,11 +77,21 @@ final class ConnectionProvider implements PoolState {
     /** Puts a connection that has just been borrowed under the write rules. */
     Connection lend(Connection pooled, Budget budget, Runnable onRelease) {
         long acquired = runtime.clock().nanoTime();
+        connectFailure = null;
+        runtime.events().poolLent(name, budget);
         PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), runtime.clock());
         return new BoundedConnection(pooled, new StatementExecutor(pooled, link, catalogue, budget), sqlNanos -> {
             onRelease.run();
             runtime.events().poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos);
         });
+    }
+
+    /** Keeps the error of a driver that cannot connect. The pool's own timeouts and limits are none. */
+    void failed(Throwable failure) {
+        boolean drivers = failure instanceof R2dbcException || failure instanceof IOException;
+        if (drivers && !(failure instanceof R2dbcTimeoutException)) {
+            connectFailure = FailureShape.ofConnecting(failure);
+        }
     }
 
     void waited(long startNanos, PoolOutcome outcome) {
@@ -102,6 +115,12 @@ final class ConnectionProvider implements PoolState {
     @Override
     public int size() {
         return metric(PoolMetrics::getMaxAllocatedSize);
+    }
+
+    @Override
+    public @Nullable String connectFailure() {
+        String failure = connectFailure;
+        return failure != null && metric(PoolMetrics::idleSize) > 0 ? null : failure;
     }
 
     private int metric(ToIntFunction<PoolMetrics> figure) {

@@ -12,6 +12,7 @@ import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.shape.SqlShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.Dialect;
 import io.github.deadline.internal.policy.sql.SessionState;
@@ -67,8 +68,11 @@ final class StatementExecutor {
         return SqlClassifier.classifyPrepared(sql, link.dialect() == Dialect.MYSQL);
     }
 
-    /** Runs the statements of a batch, or one statement, which is {@code repeated} if it has several bindings. */
-    Flux<Result> execute(List<Sql> statements, boolean repeated, Publisher<? extends Result> results) {
+    /**
+     * Runs the statements of a batch, or one statement, which is {@code repeated} if it has several bindings. Reports
+     * name it by the shape of {@code text}.
+     */
+    Flux<Result> execute(String text, List<Sql> statements, boolean repeated, Publisher<? extends Result> results) {
         return Flux.deferContextual(context -> {
             Budget budget = budget(context);
             if (isClosed()) {
@@ -80,7 +84,7 @@ final class StatementExecutor {
                 @Override
                 public void subscribe(CoreSubscriber<? super Result> actual) {
                     new Execution(StatementExecutor.this, link)
-                            .start(source, () -> plan(statements, repeated, budget), actual);
+                            .start(source, () -> named(plan(statements, repeated, budget), text), actual);
                 }
             };
             endIgnoredStatements();
@@ -231,6 +235,11 @@ final class StatementExecutor {
 
     private static @Nullable Mono<Void> then(@Nullable Mono<Void> first, @Nullable Mono<Void> second) {
         return first == null || second == null ? (first == null ? second : first) : first.then(second);
+    }
+
+    private Plan named(Plan plan, String text) {
+        plan.step().about(() -> SqlShape.of(text, link.dialect() == Dialect.POSTGRESQL));
+        return plan;
     }
 
     private Plan plan(List<Sql> statements, boolean repeated, Budget budget) {

@@ -106,9 +106,11 @@ class ShapesTest {
     }
 
     @Test
-    void aCallKeepsThePlainWordsOfItsPath() {
+    void aCallKeepsOnlyTheFirstWordOfItsPath() {
         assertThat(CallShape.of("GET", "/v1/orders/1234/hooks/Xy7Token/ann%40example.com"))
-                .isEqualTo("GET /v1/orders/?/hooks/?/?");
+                .isEqualTo("GET /v1/orders/?/?/?/?");
+        assertThat(CallShape.of("GET", "/users/john_smith/conditions/diabetes")).isEqualTo("GET /users/?/?/?");
+        assertThat(CallShape.of("GET", "/Xy7Token/api/orders")).isEqualTo("GET /?/?/?");
     }
 
     @ParameterizedTest
