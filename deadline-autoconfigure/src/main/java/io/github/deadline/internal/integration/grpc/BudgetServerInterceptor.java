@@ -19,8 +19,13 @@ record BudgetServerInterceptor(Integration grpc, boolean enabled) implements Ser
         BudgetedServerCall<Q, R> budgeted = new BudgetedServerCall<>(call, headers, grpc);
         return new SimpleForwardingServerCallListener<>(next.startCall(budgeted, headers)) {
             @Override
+            public void onMessage(Q request) {
+                budgeted.deliver(() -> super.onMessage(request));
+            }
+
+            @Override
             public void onHalfClose() {
-                budgeted.handle(super::onHalfClose);
+                budgeted.halfClosed(super::onHalfClose);
             }
 
             @Override

@@ -24,6 +24,8 @@ final class BudgetedServerCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
     private final Integration grpc;
     private volatile @Nullable InboundCall inbound;
     private volatile boolean closed;
+    private volatile boolean refused;
+    private volatile boolean halfClosed;
 
     BudgetedServerCall(ServerCall<Q, R> call, Metadata headers, Integration grpc) {
         super(call);
@@ -31,25 +33,42 @@ final class BudgetedServerCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
         this.grpc = grpc;
     }
 
-    /** Runs the handler, unless the call has expired on its way here. */
-    void handle(Runnable handler) {
-        if (closed) {
-            handler.run();
+    /**
+     * Passes an event on under the budget, unless the call has expired on its way here. The first event decides that,
+     * because a Kotlin handler begins with the message, and a Java handler with the half-close.
+     */
+    void deliver(Runnable event) {
+        if (inbound == null && !closed) {
+            admit();
+        }
+        if (refused) {
             return;
         }
-        InboundCall call;
-        try {
-            call = accept();
-        } catch (DeadlineExceededException spent) {
-            closeAsExpired(spent, true, new Metadata());
+        InboundCall call = inbound;
+        if (call == null || closed) {
+            event.run();
             return;
         }
-        inbound = call;
         try (DeadlineScope scope = call.enter()) {
-            runAndAnswerExpiry(handler, call);
+            runAndAnswerExpiry(event, call);
         }
-        if (!getMethodDescriptor().getType().serverSendsOneMessage()) {
+    }
+
+    void halfClosed(Runnable event) {
+        halfClosed = true;
+        deliver(event);
+        InboundCall call = inbound;
+        if (call != null && !getMethodDescriptor().getType().serverSendsOneMessage()) {
             call.responseBegan();
+        }
+    }
+
+    private void admit() {
+        try {
+            inbound = accept();
+        } catch (DeadlineExceededException spent) {
+            refused = true;
+            closeAsExpired(spent, true, new Metadata());
         }
     }
 
@@ -117,6 +136,10 @@ final class BudgetedServerCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
         InboundCall call = inbound;
         if (call != null) {
             call.callerLeft();
+        }
+        // A Java handler has not begun, and so will never close the call.
+        if (!halfClosed) {
+            end();
         }
     }
 

@@ -8,21 +8,29 @@ import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
 import jakarta.jms.JMSConsumer;
+import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSProducer;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /**
  * Counts the messages of one session, and of its producers and consumers, as writes. Receiving takes a message from its
  * queue, so it is a write too, and is never ended. In a transacted session both count at the commit.
  */
 final class SessionWaits implements LightProxies.Interceptor {
+
+    private static final boolean HAS_SPRING_TRANSACTIONS = ClassUtils.isPresent(
+            "org.springframework.transaction.support.TransactionSynchronizationManager",
+            SessionWaits.class.getClassLoader());
 
     private final Integration jms;
     private final StandIns standIns;
@@ -39,6 +47,10 @@ final class SessionWaits implements LightProxies.Interceptor {
     public @Nullable Object intercept(Call call) throws Throwable {
         return switch (call.name()) {
             case "send", "publish" -> {
+                if (transacted) {
+                    // The commit is never refused, so this is the last chance.
+                    jms.current().checkWrite();
+                }
                 for (Object argument : call.arguments()) {
                     if (argument instanceof Message message && message.getJMSReplyTo() != null) {
                         addBudget(message);
@@ -49,6 +61,7 @@ final class SessionWaits implements LightProxies.Interceptor {
             case "receive", "receiveNoWait", "receiveBody", "receiveBodyNoWait" -> write(call, true);
             case "commit" -> end(call, hasUncommittedWork ? Kind.COMMIT : Kind.UPKEEP);
             case "rollback" -> end(call, Kind.UPKEEP);
+            case "close" -> close(call);
             default -> call.name().startsWith("create") ? create(call) : call.proceed();
         };
     }
@@ -104,6 +117,21 @@ final class SessionWaits implements LightProxies.Interceptor {
         }
         hasUncommittedWork = transacted;
         return Optional.of(work.begin(transacted ? Kind.UPKEEP : kind));
+    }
+
+    /** Under JTA, closing does not roll a session's work back, and the commit is not seen. */
+    private @Nullable Object close(Call call) throws Throwable {
+        boolean session = call.target() instanceof Session || call.target() instanceof JMSContext;
+        return session && hasUncommittedWork
+                ? end(call, isSpringRollingBack() ? Kind.UPKEEP : Kind.COMMIT)
+                : call.proceed();
+    }
+
+    /** Once its transaction is over, Spring commits a session that has joined it, or rolls it back by closing it. */
+    private static boolean isSpringRollingBack() {
+        return HAS_SPRING_TRANSACTIONS
+                && TransactionSynchronizationManager.isActualTransactionActive()
+                && !TransactionSynchronizationManager.isSynchronizationActive();
     }
 
     private @Nullable Object end(Call call, Kind kind) throws Throwable {

@@ -59,6 +59,8 @@ final class ProducerWaits implements LightProxies.Interceptor {
     private @Nullable Object send(Call call) throws Throwable {
         Work work = kafka.current();
         if (inTransaction) {
+            // The commit is never refused, so this is the last chance.
+            work.checkWrite();
             hasUncommittedWork = true;
             return await(call, Kind.UPKEEP);
         }

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.mongodb;
 
 import com.mongodb.MongoClientSettings;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.support.instrument.KnownBeans;
 import io.github.deadline.spi.Integrations;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -25,6 +26,6 @@ public final class DeadlineMongoAutoConfiguration {
     @Bean
     @ConditionalOnClass(name = "org.springframework.data.mongodb.MongoDatabaseFactory")
     static BeanPostProcessor deadlineMongoFactoryCheck(Integrations integrations) {
-        return new FactoryCheck(integrations.named(NAME));
+        return new FactoryCheck(integrations.named(NAME), new KnownBeans());
     }
 }

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.mongodb;
 
 import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.spi.Integration;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.ClassUtils;
@@ -13,6 +14,9 @@ final class MongoPostProcessor implements BeanPostProcessor {
     private static final String BLOCKING = "com.mongodb.client.MongoClient";
     private static final String REACTIVE = "com.mongodb.reactivestreams.client.MongoClient";
 
+    private static final Set<String> KOTLIN =
+            Set.of("com.mongodb.kotlin.client.MongoClient", "com.mongodb.kotlin.client.coroutine.MongoClient");
+
     private final Integration mongo;
 
     MongoPostProcessor(Integration mongo) {
@@ -21,6 +25,9 @@ final class MongoPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        if (KOTLIN.contains(bean.getClass().getName()) && !Mocks.isMock(bean)) {
+            mongo.reportGap(name, "It does not show the Java client that it wraps", "Use a Java MongoClient bean");
+        }
         boolean blocking = is(bean, BLOCKING);
         if (!(blocking || is(bean, REACTIVE)) || Proxies.isStandIn(bean) || Mocks.isMock(bean) || !mongo.covers(name)) {
             return bean;

@@ -45,6 +45,8 @@ final class RabbitPostProcessor implements BeanPostProcessor, SmartInitializingS
                 && !Mocks.isMock(bean)
                 && cover(template.getConnectionFactory(), name)) {
             template.addBeforePublishPostProcessors(this::admit);
+        } else if (bean instanceof com.rabbitmq.client.Connection && !Mocks.isMock(bean)) {
+            rabbit.reportGap(name, "It does not show its connection factory", "Send through a RabbitTemplate");
         } else if (bean instanceof AmqpAdmin
                 && !decided.isEmpty()
                 && BeanProxies.canReplace(bean)

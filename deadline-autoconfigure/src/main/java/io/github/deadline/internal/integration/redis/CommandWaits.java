@@ -45,7 +45,14 @@ final class CommandWaits implements CommandListener {
         if (future instanceof TransactionalCommand || (future == null && !usedDirectly)) {
             return;
         }
-        Wait wait = Purpose.current().begin(redis.current(), command.getType().toString());
+        Wait wait;
+        try {
+            wait = Purpose.current().begin(redis.current(), command.getType().toString());
+        } catch (RedisCommandTimeoutException refused) {
+            // Lettuce takes its connection to be in a transaction until it hears that MULTI has failed.
+            command.completeExceptionally(refused);
+            throw refused;
+        }
         if (wait != null && future != null) {
             follow(future, wait);
         } else if (wait != null) {

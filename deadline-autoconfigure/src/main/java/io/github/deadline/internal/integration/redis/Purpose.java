@@ -41,6 +41,10 @@ enum Purpose {
         Kind kind = kindOf(command);
         Work work = this == CACHE_LOOKUP && kind == Kind.READ ? current.ofCaller() : current;
         try {
+            // EXEC is never refused, so this is the last chance.
+            if (this == APPLICATION && command.equals("MULTI")) {
+                work.checkWrite();
+            }
             return work.hasDeadline() || kind == Kind.WRITE || kind == Kind.COMMIT ? work.begin(kind) : null;
         } catch (DeadlineExceededException refused) {
             throw new RedisCommandTimeoutException(refused);

@@ -2,20 +2,18 @@ package io.github.deadline.internal.integration.redis;
 
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
+import io.github.deadline.internal.support.reactive.CarriedWork;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
-import io.github.deadline.spi.Work;
 import io.lettuce.core.RedisCommandTimeoutException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.dao.QueryTimeoutException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Operators;
 import reactor.util.context.ContextView;
 
 /**
@@ -62,7 +60,7 @@ final class ReactiveConnections {
                     : answer.takeUntilOther(expiryOf(wait))
                             .doOnTerminate(wait::close)
                             .doOnCancel(wait::close)
-                            .transform(carryingThreadsWork());
+                            .transform(CarriedWork.of(redis.current()));
         });
     }
 
@@ -74,15 +72,8 @@ final class ReactiveConnections {
                     : answers.takeUntilOther(expiryOf(wait))
                             .doOnTerminate(wait::close)
                             .doOnCancel(wait::close)
-                            .transform(carryingThreadsWork());
+                            .transform(CarriedWork.of(redis.current()));
         });
-    }
-
-    private <T> Function<Publisher<T>, Publisher<T>> carryingThreadsWork() {
-        Work work = redis.current();
-        return work.hasDeadline()
-                ? Operators.<T, T>liftPublisher((source, actual) -> new CarriedWork<>(actual, work))::apply
-                : Function.identity();
     }
 
     private @Nullable Wait begin(ContextView context, String command, Purpose ofConnection) {

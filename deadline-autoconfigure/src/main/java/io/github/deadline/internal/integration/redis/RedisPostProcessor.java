@@ -1,19 +1,26 @@
 package io.github.deadline.internal.integration.redis;
 
 import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.KnownBeans;
 import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.spi.Integration;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.api.StatefulConnection;
 import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.ReactiveRedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.ReactiveRedisTemplate;
+import org.springframework.data.redis.core.RedisTemplate;
 
 /** Finds the application's Lettuce clients, and the caches and session stores that use them. */
 final class RedisPostProcessor implements BeanPostProcessor {
 
     private final Integration redis;
+    private final KnownBeans factories = new KnownBeans();
     private volatile boolean hasFactory;
     private volatile boolean hasOwnClient;
 
@@ -23,6 +30,7 @@ final class RedisPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        checkTemplates(bean, name);
         if (bean instanceof LettuceConnectionFactory factory) {
             return cover(factory, name);
         }
@@ -42,6 +50,22 @@ final class RedisPostProcessor implements BeanPostProcessor {
             redis.reportGap(name, "Its client is no bean", "Declare the RedisClient as a bean");
         }
         return bean;
+    }
+
+    private void checkTemplates(Object bean, String name) {
+        if (bean instanceof RedisConnectionFactory || bean instanceof ReactiveRedisConnectionFactory) {
+            factories.add(bean);
+        } else if (bean instanceof RedisTemplate<?, ?> template && !Mocks.isMock(bean)) {
+            check(template.getConnectionFactory(), name);
+        } else if (bean instanceof ReactiveRedisTemplate<?, ?> template && !Mocks.isMock(bean)) {
+            check(template.getConnectionFactory(), name);
+        }
+    }
+
+    private void check(@Nullable Object factory, String template) {
+        if (factory != null && !factories.accountFor(factory)) {
+            redis.reportGap(template, "Its connection factory is no bean", "Declare the factory as a bean");
+        }
     }
 
     private Object cover(LettuceConnectionFactory factory, String name) {

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.github.deadline.spi.InboundScope;
+import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import org.junit.jupiter.api.Test;
 import org.springframework.jms.connection.CachingConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
@@ -41,6 +44,21 @@ class JmsIT extends BrokerWrites {
             assertThat(question.getStringProperty("Deadline_Remaining_Ms")).containsOnlyDigits();
             assertThat(jms.receive(id).propertyExists("Deadline_Finish")).isFalse();
             assertThatNoException().isThrownBy(() -> jms.send(id, session -> question));
+        }
+    }
+
+    @Test
+    void aSessionThatClosesWithNoCommitOrRollbackMayHaveWritten() throws JMSException {
+        try (InboundScope request = shop.request(AMPLE);
+                Connection connection =
+                        shop.bean(CachingConnectionFactory.class).createConnection()) {
+            try (Session session = connection.createSession(true, Session.SESSION_TRANSACTED)) {
+                try (MessageProducer producer = session.createProducer(session.createQueue(id))) {
+                    producer.send(session.createTextMessage("order"));
+                }
+                assertThat(request.hasChangedNothing()).isTrue();
+            }
+            assertThat(request.hasChangedNothing()).isFalse();
         }
     }
 

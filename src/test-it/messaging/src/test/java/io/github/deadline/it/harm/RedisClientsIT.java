@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
@@ -75,6 +76,34 @@ class RedisClientsIT {
                         .matches(failure -> !Deadlines.isExceeded(failure));
             }
         });
+    }
+
+    @Test
+    void aTemplateOverAFactoryThatIsNoBeanIsAGap() {
+        LettuceClientConfiguration plain = LettuceClientConfiguration.defaultConfiguration();
+        runner.withBean(LettuceConnectionFactory.class, () -> factory(plain))
+                .withInitializer(context -> ((GenericApplicationContext) context)
+                        .registerBean(
+                                "shared",
+                                StringRedisTemplate.class,
+                                () -> new StringRedisTemplate(context.getBean(LettuceConnectionFactory.class))))
+                .withBean("own", StringRedisTemplate.class, () -> new StringRedisTemplate(factory(plain)))
+                .run(context ->
+                        assertThat(context.getBean(CoverageReport.class).gaps()).containsOnlyKeys("own"));
+    }
+
+    @Test
+    void aRefusedMultiLeavesItsConnectionOutsideATransaction() {
+        runner.withBean(RedisClient.class, () -> RedisClient.create(RedisURI.create("127.0.0.1", port)))
+                .run(context -> {
+                    StatefulRedisConnection<String, String> connection =
+                            context.getBean(RedisClient.class).connect();
+                    try (DeadlineScope scope = Deadlines.within(Duration.ZERO)) {
+                        assertThatThrownBy(connection.sync()::multi).matches(Deadlines::isExceeded);
+                    }
+                    assertThat(connection.isMulti()).isFalse();
+                    assertThat(connection.sync().set(id, "written")).isEqualTo("OK");
+                });
     }
 
     @Test
