@@ -37,7 +37,7 @@ final class Saturation {
      * @param standing whether requests are already being turned away
      */
     boolean isShownBy(Round round, double load, boolean crowded, boolean standing, long now) {
-        if (load >= FEWEST && round.refused >= FEWEST && round.has(0.1, round.refused)) {
+        if (isRefusing(round, load)) {
             return true;
         }
         if (round.served == 0) {
@@ -64,6 +64,10 @@ final class Saturation {
         usualLoad += (load - usualLoad) * gain;
         usualStretch += (round.servedStretch() - usualStretch) * gain;
         judgedAt = now;
+    }
+
+    private static boolean isRefusing(Round round, double load) {
+        return load >= FEWEST && round.refused >= FEWEST && round.has(0.1, round.refused);
     }
 
     /** A first-in, first-out queue that drops what is late settles with all of its turns near their deadlines. */
