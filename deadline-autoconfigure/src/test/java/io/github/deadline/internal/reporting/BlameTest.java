@@ -89,7 +89,7 @@ class BlameTest {
         spend(budget.within(10 * MILLISECOND), REDIS, 10, () -> "GET").expired(null);
         assertThat(Outcome.of(request, 200)).isEqualTo(Outcome.DEGRADED);
 
-        request.setbacks().retried();
+        request.setbacks().called(true);
 
         assertThat(Outcome.of(request, 200)).isEqualTo(Outcome.ANSWERED);
     }

@@ -9,6 +9,7 @@ public final class Setbacks {
 
     private volatile @Nullable String openBreaker;
     private volatile boolean wentWithout;
+    private volatile boolean lostBeforeCall;
     private volatile boolean late;
     private volatile @Nullable Spared spared;
     private volatile boolean answerSpared;
@@ -41,9 +42,13 @@ public final class Setbacks {
         return spared == null && answerSpared ? new Spared(Phase.HANDLER, false) : spared;
     }
 
-    /** A call is made again, which makes up for a lost result unless it is lost again. */
-    public void retried() {
-        wentWithout = false;
+    /** A call is sent. A {@code retry} makes up for what its call lost, but not for anything lost before that. */
+    public void called(boolean retry) {
+        if (retry) {
+            wentWithout = lostBeforeCall;
+        } else {
+            lostBeforeCall = wentWithout;
+        }
     }
 
     /** The answer has come after the deadline. {@code reason} is null if the request was stopped. */

@@ -42,6 +42,11 @@ public final class Step extends StepLimit {
         if (guesses != null && isWait()) {
             guesses.stepBegan(startNanos());
         }
+        WarmUp warmUp = request.warmUp();
+        if (warmUp != null && warmUp.clients.isWarm(rules)) {
+            warmUp.hold();
+            held = warmUp;
+        }
     }
 
     static Step begin(Budget budget, StepRules rules) {
@@ -115,9 +120,7 @@ public final class Step extends StepLimit {
                 request.nesting().disarmed();
             }
         }
-        if (held != null && !ended) {
-            held.release();
-        }
+        releaseWarmUp();
         charge();
         ended = true;
         decided = true;
@@ -207,6 +210,11 @@ public final class Step extends StepLimit {
             return;
         }
         charged = true;
+        releaseWarmUp();
+        WarmUp warmUp = request.warmUp();
+        if (warmUp != null && !cut) {
+            warmUp.clients.used(rules);
+        }
         if (besideTasks) {
             request.handler().threads().handlerStepEnded();
         }
@@ -227,6 +235,13 @@ public final class Step extends StepLimit {
         accountFor(startNanos() + spent);
         if (hasOutlastedObservedLimit()) {
             request.setbacks().spare(rules.phase(), false);
+        }
+    }
+
+    private void releaseWarmUp() {
+        if (held != null) {
+            held.release();
+            held = null;
         }
     }
 

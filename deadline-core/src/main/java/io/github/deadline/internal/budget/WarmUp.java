@@ -4,7 +4,7 @@ import io.github.deadline.internal.time.Nanos;
 
 /**
  * The time that a request has lost to a cold process, by which its configured deadline moves. Loading classes is the
- * sign of it. A wait that is stuck loads none, and so still ends when the budget has been spent on it.
+ * sign of it. A wait in a client that is warm loads none, so what other requests load meanwhile does not count.
  */
 public final class WarmUp {
 
@@ -16,19 +16,22 @@ public final class WarmUp {
     /** While classes are loading, looks follow this closely, so that no wait between them passes for warm-up. */
     private static final long CLOSE_LOOKS = 20 * Nanos.MILLISECOND;
 
+    final WarmClients clients;
+
     private final long budgetNanos;
     private final long mostNanos;
     private volatile long nanos;
     private long classes;
     private long lookedAfter;
     private boolean loading;
-    private int fixedTimeouts;
+    private int holds;
 
     /**
      * @param spareNanos how much longer than {@code budgetNanos} the caller will wait
      * @param classes how many have been loaded by {@code elapsedNanos} after the arrival
      */
-    public WarmUp(long budgetNanos, long spareNanos, long classes, long elapsedNanos) {
+    public WarmUp(long budgetNanos, long spareNanos, long classes, long elapsedNanos, WarmClients clients) {
+        this.clients = clients;
         this.budgetNanos = budgetNanos;
         this.mostNanos = Math.min(spareNanos, LONGEST);
         this.classes = classes;
@@ -46,7 +49,7 @@ public final class WarmUp {
 
     /** Counts the time since the last look. After the deadline there is nothing left to save. */
     public synchronized void look(long elapsedNanos, long classesNow) {
-        add(fixedTimeouts == 0 && remaining() > 0 ? elapsedNanos - lookedAfter : 0, classesNow - classes);
+        add(holds == 0 && remaining() > 0 ? elapsedNanos - lookedAfter : 0, classesNow - classes);
         classes = classesNow;
         lookedAfter = elapsedNanos;
     }
@@ -59,13 +62,13 @@ public final class WarmUp {
                 : lookedAfter + (loading ? Math.min(half, CLOSE_LOOKS) : half);
     }
 
-    /** A client has been given a timeout that cannot be lengthened, so the deadline must stay where it is. */
+    /** Keeps the deadline where it is, as a warm client needs, or one whose timeout cannot be lengthened. */
     synchronized void hold() {
-        fixedTimeouts++;
+        holds++;
     }
 
     synchronized void release() {
-        fixedTimeouts--;
+        holds--;
     }
 
     private void add(long stretch, long loaded) {

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.policy.inbound;
 
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.WarmClients;
 import io.github.deadline.internal.budget.WarmUp;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -9,6 +10,7 @@ import io.github.deadline.internal.time.Nanos;
 final class WarmUps {
 
     private final Clock clock;
+    private final WarmClients clients = new WarmClients();
 
     /** The latest rise in the number of loaded classes that an arriving request has noticed. */
     private volatile Rise rise;
@@ -33,8 +35,8 @@ final class WarmUps {
             latest = new Rise(overlaps(latest, request) ? latest.from : latest.to, classes, now);
             rise = latest;
         }
-        WarmUp warmUp =
-                new WarmUp(budgetNanos, Nanos.plus(askedNanos, -budgetNanos), classes, now - request.arrivalNanos());
+        WarmUp warmUp = new WarmUp(
+                budgetNanos, Nanos.plus(askedNanos, -budgetNanos), classes, now - request.arrivalNanos(), clients);
         if (overlaps(latest, request)) {
             warmUp.queuedWhileLoading(latest.to - latest.from);
         }

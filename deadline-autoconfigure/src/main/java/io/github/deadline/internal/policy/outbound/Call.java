@@ -218,9 +218,7 @@ public final class Call {
 
     void countAttempt(boolean repeatsEarlierCall) {
         boolean retry = attempts.incrementAndGet() > 1 || repeatsEarlierCall;
-        if (retry) {
-            budget.request().setbacks().retried();
-        }
+        budget.request().setbacks().called(retry);
         budget.request().runtime().events().attemptSent(dependency.name(), budget.request(), retry);
     }
 }

@@ -42,6 +42,20 @@ class WarmUpTest {
     }
 
     @Test
+    void aStuckWaitInAWarmClientEndsOnTimeWhileOthersLoadClasses() {
+        InboundRequest earlier = admit(null, 0);
+        for (int use = 0; use < 50; use++) {
+            earlier.budget().begin(SQL).end();
+        }
+        Step stuck = admit(null, 0).budget().begin(SQL);
+        stuck.onExpiry(() -> {});
+
+        clock.load(301);
+
+        assertThat(stuck.isCut()).isTrue();
+    }
+
+    @Test
     void aColdAnswerIsNotLate() {
         InboundRequest inbound = admit(null, 0);
         clock.load(2_000);
