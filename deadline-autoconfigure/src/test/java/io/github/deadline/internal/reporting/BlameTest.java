@@ -94,6 +94,16 @@ class BlameTest {
         assertThat(Outcome.of(request, 200)).isEqualTo(Outcome.ANSWERED);
     }
 
+    @Test
+    void aRetryOfAnotherCallLeavesAFallbackDegraded() {
+        request.setbacks().rejectedBy("prices");
+
+        request.setbacks().called(false);
+        request.setbacks().called(true);
+
+        assertThat(Outcome.of(request, 200)).isEqualTo(Outcome.DEGRADED);
+    }
+
     private Step spend(Budget under, StepRules rules, long millis, Supplier<String> subject) {
         Step step = under.begin(rules);
         step.about(subject);
