@@ -42,7 +42,7 @@ public final class ExpiryLog implements Events {
         log(
                 expiry.isRefusal() ? refusals : lines,
                 request,
-                () -> expiry.getMessage() + slowest(request, request.timeSpent().behind(expiry)));
+                () -> expiry.getMessage() + slowest(request, request.timeSpent().causeOf(expiry)));
     }
 
     @Override

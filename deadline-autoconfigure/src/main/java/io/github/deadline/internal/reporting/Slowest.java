@@ -25,7 +25,7 @@ public record Slowest(
     /** What the request's latest expiry blames, or without one, the largest part of its time. */
     static Slowest of(RequestState request, @Nullable Object handler, ApplicationFrames frames) {
         DeadlineExceededException expiry = request.lastExpiry();
-        return of(expiry != null ? request.timeSpent().behind(expiry) : request.longestDelay(), handler, frames);
+        return of(expiry != null ? request.timeSpent().causeOf(expiry) : request.longestDelay(), handler, frames);
     }
 
     static Slowest of(Delay delay, @Nullable Object handler, ApplicationFrames frames) {

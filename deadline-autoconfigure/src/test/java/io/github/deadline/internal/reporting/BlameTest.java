@@ -42,6 +42,20 @@ class BlameTest {
     }
 
     @Test
+    void aRefusalAtTheDoorIsExplainedByWhatHeldUpThoseAhead() {
+        Budget earlier = TestBudgets.get(TestBudgets.runtime(clock), 1_000);
+        spend(earlier, REDIS, 600, () -> "GET");
+        request.timeSpent().queuesBehind(earlier.request().longestDelay());
+
+        DeadlineExceededException refusal =
+                budget.beginAnyway(StepRules.of(Phase.ARRIVAL)).refused();
+
+        assertThat(refusal.phaseName()).isEqualTo("arrival");
+        assertThat(request.timeSpent().causeOf(refusal).phaseName()).isEqualTo("redis");
+        assertThat(request.timeSpent().causeOf(refusal).subject()).isEqualTo("GET");
+    }
+
+    @Test
     void aStepThatWasCutAfterAFairChanceKeepsTheBlame() {
         spend(budget, REDIS, 700, () -> "GET");
 

@@ -26,6 +26,7 @@ public final class TimeSpent {
     private @Nullable List<String> called;
     private @Nullable Account lastBlamed;
     private @Nullable StepRules lastCall;
+    private @Nullable Delay ahead;
 
     /** Looks at the handler's thread, of which those that fell within a step are dropped. */
     private @Nullable List<Sample> samples;
@@ -162,6 +163,17 @@ public final class TimeSpent {
             return ownCode();
         }
         return named != null ? named.delay() : new Delay(expiry.phase(), expiry.phaseName(), null, 0, null, null, null);
+    }
+
+    /** Notes what holds up the requests that this one waits behind at the door. */
+    public synchronized void queuesBehind(Delay delay) {
+        ahead = delay;
+    }
+
+    /** As {@link #behind}, but a wait at the door is explained by what held up those ahead. */
+    public synchronized Delay causeOf(DeadlineExceededException expiry) {
+        Delay delay = behind(expiry);
+        return ahead != null && delay.phase() == Phase.ARRIVAL ? ahead : delay;
     }
 
     /** The largest part of {@code elapsedNanos}. */

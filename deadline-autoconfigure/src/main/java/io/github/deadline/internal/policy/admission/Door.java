@@ -5,6 +5,7 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Delay;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.StepRules;
@@ -56,6 +57,10 @@ public final class Door implements Events {
             request.handler().begin(true);
         } else {
             ticket.visit.ticket = ticket;
+            Delay ahead = ticket.visit.lane.slowest;
+            if (ahead != null) {
+                request.timeSpent().queuesBehind(ahead);
+            }
         }
         if (request.isFinished()) {
             // Another thread has ended it meanwhile, and may not have seen this turn.
@@ -96,9 +101,29 @@ public final class Door implements Events {
             }
             Ticket ticket = visit.ticket;
             if (ticket != null) {
+                noteSlowest(request, visit.lane);
                 ticket.release(endingOf(request, status));
             }
         }
+    }
+
+    /** A request that is turned away has nothing of its own to show, so reports borrow from those that got in. */
+    private void noteSlowest(RequestState request, Lane lane) {
+        if (request.isAbandoned()
+                || request.setbacks().isLate()
+                || handlers.capacity().isLimited()) {
+            Delay longest = request.longestDelay();
+            if (longest.phase() != Phase.ARRIVAL && !isTurnedAway(request)) {
+                lane.slowest = longest;
+            }
+        } else if (lane.slowest != null) {
+            lane.slowest = null;
+        }
+    }
+
+    private static boolean isTurnedAway(RequestState request) {
+        DeadlineExceededException expiry = request.lastExpiry();
+        return expiry != null && expiry.isRefusal();
     }
 
     private static Ending endingOf(RequestState request, int status) {

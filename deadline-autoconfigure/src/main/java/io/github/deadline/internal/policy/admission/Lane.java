@@ -3,6 +3,8 @@ package io.github.deadline.internal.policy.admission;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Delay;
+import org.jspecify.annotations.Nullable;
 
 /** What one route's requests ask of a resource, and how much of it they have had. Guarded by its gate's lock. */
 final class Lane {
@@ -42,6 +44,9 @@ final class Lane {
 
     /** The wait inside the pool for a second connection. */
     final Estimate laterWait = new Estimate();
+
+    /** Where its latest request spent most time, while there is trouble. Needs no lock. */
+    volatile @Nullable Delay slowest;
 
     final Baseline baseline = new Baseline();
     final Forecast forecast = new Forecast();
