@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The table's statements, on one connection in auto-commit. Each is atomic, and none holds a lock beyond itself. */
@@ -92,13 +94,14 @@ final class KeyTable {
             }
             // The row has just been freed, or is past its retention.
             deleteExpired(List.of(claim.id()));
+            backOff(tries);
         }
         throw new SQLTransientException("The key changed hands " + MOST_TRIES + " times while it was being claimed");
     }
 
     /** Stores the answer, also after the lease has ended: nobody else can have run the request. */
     void complete(Claim claim, Answer answer) throws SQLException {
-        update(
+        insist(
                 "UPDATE deadline_idempotency SET state = ?, status = ?, headers = ?, body = ?, expires_at = " + now
                         + " + ? WHERE id = ? AND fence = ?",
                 answer.kind().name(),
@@ -112,7 +115,7 @@ final class KeyTable {
 
     /** Says at once that no answer will come. */
     void endLease(Claim claim) throws SQLException {
-        update("UPDATE deadline_idempotency SET lease_until = 0 WHERE id = ? AND fence = ?", claim.id(), claim.fence());
+        insist("UPDATE deadline_idempotency SET lease_until = 0 WHERE id = ? AND fence = ?", claim.id(), claim.fence());
     }
 
     void free(Claim claim) throws SQLException {
@@ -217,7 +220,13 @@ final class KeyTable {
                     throw failure;
                 }
             }
+            backOff(tries);
         }
+    }
+
+    /** PostgreSQL refuses every try at once for as long as the rival is committing, so the pauses double. */
+    private static void backOff(int tries) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos((1L << tries) - 1));
     }
 
     private static boolean isLostRace(SQLException failure) {
