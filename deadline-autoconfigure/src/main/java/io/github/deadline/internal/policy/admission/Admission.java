@@ -8,6 +8,7 @@ import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.policy.admission.Resource.Kind;
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The gates of one application, and the limit on their waiters, since all of them draw on the same threads. */
 public final class Admission {
 
-    /** For this long after another route has waited for a thread, waiters count as hurting it. */
-    private static final long HURT_LASTS = 2_000 * MILLISECOND;
-
     /** After a loan of threads had to be taken back, none is made for this long. */
     private static final long DISTRUST_LASTS = 10_000 * MILLISECOND;
 
@@ -33,11 +31,11 @@ public final class Admission {
     private final IntUnaryOperator maxWaitersByConnections;
     private final List<Gate> gates = new CopyOnWriteArrayList<>();
     private final ContainerQueue container = new ContainerQueue();
+    private final Bystanders bystanders = new Bystanders();
     private final Refusals refusals = new Refusals();
     private final Resource containerThreads;
     private final Gate handlers;
     private final Door door;
-    private volatile long hurtAt;
     private volatile long recalledAt;
     private volatile BiConsumer<Resource, String> onRefusal = (resource, route) -> {};
 
@@ -46,7 +44,6 @@ public final class Admission {
         this.threads = threads;
         this.maxWaitersByConnections = maxWaitersByConnections;
         this.recalledAt = clock.nanoTime() - DISTRUST_LASTS;
-        this.hurtAt = clock.nanoTime() - HURT_LASTS;
         this.containerThreads = new Resource(Kind.THREADS, "container", () -> threads, () -> false);
         this.handlers = open(Resource.ofUnknownSize(Kind.HANDLERS, "application"));
         this.door = new Door(this, handlers, container, containerThreads);
@@ -57,7 +54,7 @@ public final class Admission {
     }
 
     /**
-     * Keeps free a quarter of the container's {@code threads} that hold no connection, except for a {@link Burst}.
+     * Keeps free a quarter of the container's {@code threads} that hold no connection, except for a {@link ThreadLoan}.
      * Pools that are larger than half of the threads count as half, so that there is always room to wait.
      */
     public static Admission withThreads(Clock clock, int threads) {
@@ -146,11 +143,15 @@ public final class Admission {
         }
     }
 
-    /** Notes that {@code request} has waited long for a thread, which waiters of other routes may be the cause of. */
-    void starved(RequestState request) {
-        Gate longest = longestIfOverLimit(0, 0);
-        if (longest != null && !longest.test(request, (lane, queue) -> lane.waiting > 0)) {
-            hurtAt = clock.nanoTime();
+    /** Notes a request that has ended, if its route has no part in the longest queue. */
+    void ended(Budget budget) {
+        Gate longest = longest();
+        RequestState request = budget.request();
+        if (longest.waiting() > Gate.FEWEST_WAITERS
+                && budget.grantedNanos() != Nanos.UNLIMITED
+                && (longest.equals(handlers) || Visit.find(request, longest) == null)
+                && !longest.test(request, (lane, queue) -> lane.waiting > 0)) {
+            bystanders.saw(budget.grantedNanos(), request.containerWaitNanos(), clock.nanoTime());
         }
     }
 
@@ -164,8 +165,16 @@ public final class Admission {
         onRefusal.accept(resource, request.route());
     }
 
-    boolean isHurting(long now) {
-        return now - hurtAt < HURT_LASTS;
+    Bystanders bystanders() {
+        return bystanders;
+    }
+
+    boolean hasTooManyWaiters() {
+        return longestIfOverLimit(0, 0) != null;
+    }
+
+    boolean areThreadsTaken() {
+        return areThreadsTaken(0);
     }
 
     boolean isContainerOverloaded(long now) {
@@ -186,21 +195,37 @@ public final class Admission {
 
     /** The longest queue pays, so a stuck resource cannot shut out a healthy one. */
     private @Nullable Gate longestIfOverLimit(int arriving, int leaving) {
-        Gate longest = handlers;
-        int waiters = arriving;
+        Gate longest = longest();
+        // Threads may also be taken by requests that are inside a resource of unknown size.
+        boolean crowded = longest.resource.kind() != Kind.POOL
+                && longest.waiting() > Gate.FEWEST_WAITERS
+                && areThreadsTaken(arriving - leaving);
         int connections = 0;
+        int waiters = arriving;
         for (Gate gate : gates) {
             waiters += gate.waiting();
             connections += gate.resource.kind() == Kind.POOL ? gate.capacity().knownSize() : 0;
+        }
+        return crowded || waiters > maxWaitersByConnections.applyAsInt(connections) ? longest : null;
+    }
+
+    private Gate longest() {
+        Gate longest = handlers;
+        for (Gate gate : gates) {
             if (gate.waiting() > longest.waiting()) {
                 longest = gate;
             }
         }
-        // Threads may also be taken by requests that are inside a resource of unknown size.
-        long taken = (long) handlers.capacity().permits.occupying() + handlers.waiting() + arriving - leaving;
-        boolean crowded = longest.resource.kind() != Kind.POOL
-                && longest.waiting() > Gate.FEWEST_WAITERS
-                && taken > threads - threads / 10;
-        return crowded || waiters > maxWaitersByConnections.applyAsInt(connections) ? longest : null;
+        return longest;
+    }
+
+    /** Whether no more than a tenth of the container's threads would be free after a {@code change}. */
+    private boolean areThreadsTaken(int change) {
+        // The handlers' gate counts the others' requests too, but only Spring's own handlers pass it.
+        long taken = 0;
+        for (Gate gate : gates) {
+            taken = Math.max(taken, (long) gate.capacity().permits.occupying() + gate.waiting());
+        }
+        return taken + change > threads - threads / 10;
     }
 }

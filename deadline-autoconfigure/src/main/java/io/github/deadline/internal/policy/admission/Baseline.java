@@ -8,6 +8,9 @@ import static io.github.deadline.internal.time.Nanos.MILLISECOND;
  */
 final class Baseline {
 
+    /** Stands in for the baseline of a route that has never been served. */
+    static final long ASSUMED = 100 * MILLISECOND;
+
     private static final int WINDOW = 32;
 
     /** With no more turns than this, their mean is all that there is. */
@@ -31,7 +34,7 @@ final class Baseline {
         turns = Math.min(turns + 1, WINDOW);
         recent += (Math.max(sample, 1) - recent) / turns;
         if (turns <= FIRST_TURNS) {
-            nanos = recent / Math.max(1, stretch);
+            nanos += (Math.max(sample, 1) / Math.max(1, stretch) - nanos) / turns;
         } else if (recent < nanos || stretch == 0) {
             double period = recent < nanos ? FALLS_IN : Math.max(RISES_IN, WINDOW * nanos);
             nanos += (recent - nanos) * Math.min(1.0 / FIRST_TURNS, (now - sampledAt) / period);

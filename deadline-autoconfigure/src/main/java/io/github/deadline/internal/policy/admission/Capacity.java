@@ -56,6 +56,10 @@ final class Capacity {
         return cost;
     }
 
+    long usualCostNanos() {
+        return usualCost.nanos();
+    }
+
     long costOf(Lane lane) {
         return Math.max(lane.cost.nanos() > 0 ? lane.cost.nanos() : usualCost.nanos(), foreseen(lane));
     }
@@ -135,9 +139,14 @@ final class Capacity {
         return all - Math.max(1, all / 4);
     }
 
+    /** A request has been refused, or has missed its deadline. */
+    void lost(long now) {
+        pressure.lost(usualCost.nanos(), now);
+    }
+
     /** A waiter is being turned away, or has given up. */
     void shed(Ticket ticket, long now) {
-        pressure.lost(now);
+        lost(now);
         if (ticket.sheddable && pressure.isStanding() && queue.isOwed(ticket)) {
             reserve.lost(ticket, size(), now);
         }
@@ -165,11 +174,12 @@ final class Capacity {
         // While only the threads are scarce, a request's cost is the time for which it holds one.
         queue.charge(ticket, (limit.isOn() ? used : held) - ticket.cost);
         if (ending != Ending.CUT) {
-            lane.progressAt = now;
+            lane.progressed(now);
         }
         if (ending == Ending.SERVED) {
             ticket.visit.served = true;
-            lane.baseline.add(used, limit.stretch(), now);
+            lane.addShare(used, held);
+            lane.baseline.add(used, limit.stretchOf(meanLoad), now);
         }
         if (ending == Ending.SERVED || ending == Ending.CUT || resource.kind() == Resource.Kind.POOL) {
             learnCost(ticket, used, ending == Ending.CUT || ticket.ranOut(), now);
@@ -181,7 +191,7 @@ final class Capacity {
                 new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
         if (telling && limit.isOn() && !ticket.isInTime(ending, now)) {
-            pressure.lost(now);
+            lost(now);
         }
     }
 

@@ -1,7 +1,5 @@
 package io.github.deadline.internal.policy.admission;
 
-import static io.github.deadline.internal.time.Nanos.MILLISECOND;
-
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
@@ -19,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Door implements Events {
 
     private static final StepRules WAIT = StepRules.of(Phase.ARRIVAL);
-
-    /** A request that waits this long for a thread is being hurt, however long its budget. */
-    private static final long STARVED = 500 * MILLISECOND;
 
     private final Admission admission;
     private final Gate handlers;
@@ -94,6 +89,7 @@ public final class Door implements Events {
     @Override
     public void requestFinished(Budget budget, int status) {
         RequestState request = budget.request();
+        admission.ended(budget);
         for (Visit visit = Visit.latest(request); visit != null; visit = visit.previous) {
             Visit ended = visit;
             if (visit.expectedSince != null) {
@@ -139,9 +135,6 @@ public final class Door implements Events {
         long now = handlers.now();
         long waited = request.containerWaitNanos();
         long remaining = budget.remainingAt(now);
-        if (waited > Math.min(STARVED, remaining)) {
-            admission.starved(request);
-        }
         boolean standing = container.isStanding(now);
         boolean hopeless = handlers.test(request, (lane, queue) -> {
             long need = lane.need(now, budget);

@@ -18,7 +18,7 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
             return true;
         }
         capacity.pressure.arrived(lane.cost.nanos() / capacity.size(), now);
-        capacity.pressure.lost(now);
+        capacity.lost(now);
         capacity.limit.bound(now);
         return false;
     }

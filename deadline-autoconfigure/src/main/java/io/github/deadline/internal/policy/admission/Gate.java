@@ -43,7 +43,7 @@ public final class Gate {
     private final FairQueue queue = new FairQueue();
     private final Lanes lanes = new Lanes();
     private final Capacity capacity;
-    private final Burst burst;
+    private final ThreadLoan loan;
     private final DoorCheck door;
     private volatile boolean hasSafeWriters;
     private volatile Runnable onRefusalAtDoor = () -> {};
@@ -53,7 +53,7 @@ public final class Gate {
         this.clock = admission.clock();
         this.resource = resource;
         this.capacity = new Capacity(resource, queue, lanes, admission.threads(), clock.nanoTime());
-        this.burst = new Burst(clock, admission::recallThreads);
+        this.loan = new ThreadLoan(admission, this);
         this.door = new DoorCheck(capacity, queue);
     }
 
@@ -178,7 +178,7 @@ public final class Gate {
         long need = ticket.sheddable ? capacity.need(ticket.visit.lane, ticket.claim.budget(), now) : 0;
         ticket.need = capacity.trusted(need, remaining);
         if (queue.size() < FEWEST_WAITERS) {
-            burst.restart(now);
+            loan.restart(now);
         }
         if (capacity.permits.load() >= capacity.limit.size()) {
             capacity.limit.bound(now);
@@ -287,7 +287,7 @@ public final class Gate {
         return admission.lendsThreads(now)
                 && queue.size() > FEWEST_WAITERS
                 && !capacity.pressure.isStanding()
-                && burst.lendsTo(request.arrivalNanos(), admission.isHurting(now), now);
+                && loan.lendsTo(request, now);
     }
 
     boolean lendsThreadTo(Ticket ticket) {
@@ -321,7 +321,7 @@ public final class Gate {
                 return;
             }
             if (timedOut) {
-                capacity.pressure.lost(now);
+                capacity.lost(now);
                 dismiss(ticket, State.GONE);
             } else if (ticket.sheddable || !capacity.isStuck(ticket, now)) {
                 shed(ticket, now);
@@ -344,6 +344,9 @@ public final class Gate {
             } else if (ticket.state == State.HOLDING) {
                 ticket.state = State.GONE;
                 capacity.release(ticket, ending, admission.isContainerOverloaded(now), now);
+                if (ending == Ending.SERVED) {
+                    loan.served(now);
+                }
             }
             dispatch(now);
         } finally {
@@ -361,7 +364,7 @@ public final class Gate {
         }
     }
 
-    private boolean locked(BooleanSupplier question) {
+    boolean locked(BooleanSupplier question) {
         lock.lock();
         try {
             return question.getAsBoolean();

@@ -12,7 +12,7 @@ final class Lane {
     /** An estimate halves this often without a sample, or a route that is refused would never be measured again. */
     private static final long HALF_LIFE = 1000 * MILLISECOND;
 
-    private static final double LEAST_SHARE = 0.02;
+    private static final int SHARE_WINDOW = 16;
     private static final long UNKNOWN_SPAN = 1000 * MILLISECOND;
     private static final long JITTER = 20 * MILLISECOND;
 
@@ -54,6 +54,11 @@ final class Lane {
     /** When one of its turns last ended well, or began while none was under way. */
     long progressAt;
 
+    /** The span as it was then. Turns that hang until they are cut would pass for the usual ones. */
+    private long spanAtProgress;
+
+    private double share = 1;
+    private int shares;
     private long fadedAt;
     private long sampledAt;
     private long guessedAt;
@@ -70,7 +75,18 @@ final class Lane {
 
     /** The part of a request's time here in which it uses the resource. */
     double share() {
-        return span.nanos() == 0 ? 1 : Math.max(LEAST_SHARE, Math.min(1, (double) cost.nanos() / span.nanos()));
+        return share;
+    }
+
+    void addShare(long usedNanos, long heldNanos) {
+        shares = Math.min(shares + 1, SHARE_WINDOW);
+        share += ((heldNanos == 0 ? 1 : (double) usedNanos / heldNanos) - share) / shares;
+    }
+
+    /** One of its turns has ended without being cut. */
+    void progressed(long now) {
+        progressAt = now;
+        spanAtProgress = span.nanos();
     }
 
     /** How many connections one of its requests holds on average, if none has to be waited for. */
@@ -81,7 +97,7 @@ final class Lane {
 
     /** For how long beyond their usual time none of its turns has ended. 0 or less if they move. */
     long stalledFor(long now) {
-        return now - progressAt - (span.nanos() == 0 ? UNKNOWN_SPAN : 3 * span.nanos() + JITTER);
+        return now - progressAt - (spanAtProgress == 0 ? UNKNOWN_SPAN : 3 * spanAtProgress + JITTER);
     }
 
     /** How long before its deadline a request with this {@code budget} must be admitted. */

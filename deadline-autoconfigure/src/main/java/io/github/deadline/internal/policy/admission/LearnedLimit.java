@@ -20,6 +20,9 @@ final class LearnedLimit {
     /** No queue is allowed to make turns take more than this part of their allowance. */
     private static final double LONGEST_TURN = 0.4;
 
+    /** Turns that take this many times their baseline have kept the resource busy. */
+    private static final double BUSY = 1.5;
+
     private static final int SMALL_LIMIT = 8;
 
     // Changes of the load, as logarithms.
@@ -65,6 +68,9 @@ final class LearnedLimit {
     /** What the routes' baselines are multiplied by. */
     private double correction = 1;
 
+    /** Whether the turns' time followed the latest change of the load. */
+    private boolean queueSeen;
+
     private Trial trial = Trial.NONE;
     private long trialBeganAt;
     private long nextTrialAt;
@@ -72,17 +78,19 @@ final class LearnedLimit {
 
     // The last round in which anything was served.
     private double stretch = 1;
+    private double stretchedLoad = 1;
     private double latency;
     private double throughput;
     private double baseline;
     private double allowance;
 
-    /** Whether those figures are from under the limit. */
-    private boolean paced;
+    /** How many turns the resource has been seen to serve at once under the limit. 0 if that is not known. */
+    private double pace;
 
     // The steady round with which the next, under another load, is compared. 0 for none.
     private double comparedLoad;
     private double comparedStretch;
+    private double comparedBaseline;
 
     /** {@code threads} is the number of the container's threads, if each turn holds one. */
     LearnedLimit(int threads, long now) {
@@ -99,14 +107,14 @@ final class LearnedLimit {
         return learned > 0 ? learned : Resource.UNKNOWN;
     }
 
-    /** How many times their baseline turns take now, or 0 with no limit. */
-    double stretch() {
-        return isOn() ? stretch : 0;
+    /** How many times its baseline a turn has taken that ran under {@code meanLoad}, or 0 with no limit. */
+    double stretchOf(double meanLoad) {
+        return isOn() ? Math.max(1, stretch * meanLoad / stretchedLoad) : 0;
     }
 
     /** How many times their baseline turns will take under {@code load}, by the latest pace. 0 with no limit. */
     double stretchAt(double load) {
-        return paced && throughput > 0 ? load / (throughput * baseline) : 0;
+        return pace > 0 ? load / pace : 0;
     }
 
     /** Lifts a limit that no longer matters. */
@@ -153,13 +161,17 @@ final class LearnedLimit {
     private void judge(double load, boolean standing, long now) {
         if (round.served > 0) {
             stretch = round.stretch();
+            stretchedLoad = round.meanLoad();
             latency = round.latency();
             throughput = round.throughput(now);
             baseline = round.baseline();
             allowance = round.allowance();
         }
         if (isOn()) {
-            paced = true;
+            // A resource that was not kept busy has shown only the least that it can do.
+            boolean busy = stretch >= BUSY * correction && round.isSteady();
+            pace = Math.max(
+                    busy ? 0 : pace, Math.max(throughput * baseline, round.served > 0 ? round.load() / stretch : 0));
             set(next(standing, now));
         } else if (saturation.isShownBy(round, load, load >= threads / 2.0, standing, now)) {
             limit = load;
@@ -196,7 +208,7 @@ final class LearnedLimit {
     private double nextWhileInDoubt(long now) {
         double most = Math.min(largestInTime(now), Math.min(0.75 * threads, 1.5 * round.load()));
         double roomy = Math.max(smallestBusy(now), most);
-        return round.missed > 0 ? roomy : Math.max(limit, roomy);
+        return round.missed > 0 || (queueSeen && round.isSteady()) ? roomy : Math.max(limit, roomy);
     }
 
     /** Each step down waits for turns that began after the last, or it would go on down without seeing the effect. */
@@ -219,7 +231,8 @@ final class LearnedLimit {
     /** No pause holds a trial back once turns take longer than any queue under this limit could make them. */
     private boolean isSuspiciouslySmall(boolean settled, long now) {
         boolean unexplained = stretch > (HEADROOM + 1.2) * correction && now - trialBeganAt > 2 * TRIAL_LENGTH;
-        return round.meanLoad() < SMALL_LIMIT && (unexplained || (settled && stretch > HEADROOM * correction));
+        boolean affordable = round.meanLoad() < SMALL_LIMIT || 2 * latency < round.allowance() / 4;
+        return affordable && (unexplained || (settled && stretch > HEADROOM * correction));
     }
 
     private void begin(Trial kind, long now) {
@@ -227,6 +240,7 @@ final class LearnedLimit {
         trialBeganAt = now;
         comparedLoad = round.meanLoad();
         comparedStretch = stretch;
+        comparedBaseline = baseline;
         nextTrialAt = now + (long) Math.max(TRIAL_LENGTH, 4 * latency);
     }
 
@@ -234,20 +248,29 @@ final class LearnedLimit {
     private void compare(boolean standing, long now) {
         double load = round.meanLoad();
         double change = comparedLoad == 0 ? 0 : Math.log(load / comparedLoad);
-        boolean comparable = isComparable(change, standing);
+        // One route's baseline may be truer than another's, so a different mix of routes proves nothing.
+        boolean alike = Math.abs(Math.log(baseline / comparedBaseline)) < SMALL;
+        boolean comparable = alike && isComparable(change, standing);
         double mostGrowth = trial == Trial.LOWER ? 0.5 : 0.25;
-        if (load < 1.5 || (comparable && Math.log(stretch / comparedStretch) / change < mostGrowth)) {
+        double growth = Math.log(stretch / comparedStretch) / change;
+        // A time that moved against the load was moved by something else, such as the resource's other users.
+        if (load < 1.5 || (comparable && growth < mostGrowth && growth > -0.1)) {
             // A trial that went too low is only taken back.
             double most = trial == Trial.LOWER ? 2 * correction : comparedStretch;
             correction = load < 1.5 ? stretch : Math.min(stretch, most);
+            queueSeen = false;
             pauseTrials(now);
-        } else if (comparable && trial == Trial.HIGHER) {
-            pauseTrials(now);
+        } else if (comparable) {
+            queueSeen = growth >= mostGrowth;
+            if (trial == Trial.HIGHER) {
+                pauseTrials(now);
+            }
         }
         if (comparable || comparedLoad == 0 || change >= SMALL) {
             trial = Trial.NONE;
             comparedLoad = load;
             comparedStretch = stretch;
+            comparedBaseline = baseline;
         }
     }
 
@@ -302,7 +325,8 @@ final class LearnedLimit {
         correction = 1;
         comparedLoad = 0;
         trial = Trial.NONE;
-        paced = false;
+        pace = 0;
+        queueSeen = false;
         saturation.reset();
     }
 }

@@ -13,7 +13,7 @@ final class Permits {
     private int nesting;
     private int outer;
     private double load;
-    private long costs;
+    private long baselines;
 
     /** The load, summed over time. */
     private double loadNanos;
@@ -57,7 +57,7 @@ final class Permits {
 
     /** Whether the turns under way cost several times as much as this one, on average. */
     boolean dwarf(Ticket ticket) {
-        return ticket.cost > 0 && 4 * ticket.cost * holders.size() < costs;
+        return 4 * ticket.baseline * holders.size() < baselines;
     }
 
     /** The load of the route of any one holder, which is likely to be the largest. 0 if that is {@code lane}. */
@@ -74,7 +74,7 @@ final class Permits {
         ticket.loadNanosBefore = loadNanos(now);
         holders.add(ticket);
         load += ticket.share;
-        costs += ticket.cost;
+        baselines += ticket.baseline;
         ticket.loadBefore = load;
         ticket.occupies = true;
         count(ticket, 1);
@@ -91,7 +91,7 @@ final class Permits {
         loadNanos(now);
         if (holders.remove(ticket)) {
             load = holders.isEmpty() ? 0 : load - ticket.share;
-            costs -= ticket.cost;
+            baselines -= ticket.baseline;
             vacate(ticket);
             ticket.visit.permits--;
             nesting -= ticket.nests ? 1 : 0;

@@ -31,6 +31,9 @@ final class Pressure {
     private int arrivals;
     private int lost;
 
+    /** Slow turns end in waves, so a lull in the losses says nothing until it has lasted a turn. */
+    private long calmAfter;
+
     /** Counts a request that would keep the whole resource busy for {@code nanos}. */
     void arrived(long nanos, long now) {
         settle(now);
@@ -48,9 +51,10 @@ final class Pressure {
         }
     }
 
-    /** A request has been refused, or has missed its deadline. */
-    void lost(long now) {
+    /** A request has been refused, or has missed its deadline. Turns now take about {@code turnNanos}. */
+    void lost(long turnNanos, long now) {
         queued(now);
+        calmAfter = now + turnNanos;
         lost++;
         standing |= level >= OVERLOADED && areMany(lost, arrivals);
     }
@@ -68,7 +72,8 @@ final class Pressure {
         }
         boolean losing = lost > 0 && lost >= LEAST_LOST * arrivals;
         // The costs are estimates, so an overload that still loses requests needs less to go on than to begin.
-        boolean overloaded = standing ? lost > 0 && offered > 0.75 * elapsed : offered > elapsed;
+        boolean overloaded =
+                standing ? (lost > 0 || now - calmAfter < 0) && offered > 0.75 * elapsed : offered > elapsed;
         level = overloaded ? Math.min(level + 1, HIGHEST) : (int) Math.max(0, level - Math.max(1, elapsed / window));
         standing = level >= OVERLOADED && (standing || losing);
         measuring = level > 0;

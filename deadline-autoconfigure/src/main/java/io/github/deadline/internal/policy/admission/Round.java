@@ -10,9 +10,6 @@ final class Round {
     /** A slow resource is judged on fewer turns after this long. */
     private static final long LONGEST = 500 * MILLISECOND;
 
-    /** Stands in for the baseline of a route that has never been served. */
-    private static final long ASSUMED = 100 * MILLISECOND;
-
     /**
      * One turn.
      *
@@ -46,7 +43,10 @@ final class Round {
     private double cutNanos;
     private double baselines;
     private double allowances;
+    private double lastStretch;
     private double weights;
+    private double wasted;
+    private double usedOfAllowance;
     private double loadsBefore;
     private double meanLoads;
     private double loadsAfter;
@@ -65,6 +65,7 @@ final class Round {
             served++;
             servedNanos += turn.nanos;
             baselines += turn.baseline;
+            lastStretch = turn.nanos / turn.baseline;
         } else if (turn.ending == Ending.CUT && hadItsChance(turn)) {
             cut++;
             cutNanos += turn.nanos;
@@ -76,8 +77,10 @@ final class Round {
         slow += turn.nanos > turn.allowance / 4 ? 1 : 0;
         allowances += Math.max(turn.allowance, 0);
         // Long turns make up most of the stretch, so the load that they met counts most.
-        double weight = turn.baseline > 0 ? turn.baseline : ASSUMED;
+        double weight = turn.baseline > 0 ? turn.baseline : Baseline.ASSUMED;
         weights += weight;
+        wasted += turn.ending == Ending.CUT || turn.nanos > turn.allowance ? weight : 0;
+        usedOfAllowance += turn.ending == Ending.SERVED ? weight * turn.nanos / Math.max(1, turn.allowance) : 0;
         loadsBefore += weight * turn.loadBefore;
         meanLoads += weight * turn.meanLoad;
         loadsAfter += weight * turn.loadAfter;
@@ -86,7 +89,8 @@ final class Round {
 
     /** A caller can choose a budget that no turn fits in, and a queue can leave as little. */
     private static boolean hadItsChance(Turn turn) {
-        return turn.nanos >= turn.allowance / 2 && turn.nanos > (turn.baseline > 0 ? 1.1 * turn.baseline : ASSUMED);
+        return turn.nanos >= turn.allowance / 2
+                && turn.nanos > (turn.baseline > 0 ? 1.1 * turn.baseline : Baseline.ASSUMED);
     }
 
     /** Whether it has {@code enough} turns, and has lasted {@code baselines} times their baseline. */
@@ -128,6 +132,11 @@ final class Round {
         return servedNanos / baselines;
     }
 
+    /** The stretch of the last turn that was served. */
+    double lastStretch() {
+        return lastStretch;
+    }
+
     double meanLoad() {
         return meanLoads / weights;
     }
@@ -144,7 +153,7 @@ final class Round {
 
     /** Whether turns are being missed because they queue: those that are served are near their deadlines too. */
     boolean isOverfull() {
-        return has(0.1, missed) && latency() > 0.6 * allowance();
+        return wasted >= 0.1 * weights && usedOfAllowance > 0.6 * baselines;
     }
 
     /** Turns served in each nanosecond. */

@@ -61,8 +61,10 @@ final class Saturation {
     private void follow(Round round, double load, long now) {
         double gain =
                 usualLoad == 0 || load == 0 ? 1 : Math.min(0.5, (now - judgedAt) / (10 * round.latency() + SLOWEST));
+        // The first slow round still holds quick turns, beside which a mere step in the time would pass for growth.
+        double stretch = usualLoad == 0 ? Math.max(round.servedStretch(), round.lastStretch()) : round.servedStretch();
         usualLoad += (load - usualLoad) * gain;
-        usualStretch += (round.servedStretch() - usualStretch) * gain;
+        usualStretch += (stretch - usualStretch) * gain;
         judgedAt = now;
     }
 

@@ -45,6 +45,9 @@ public final class Ticket {
     /** What its route was charged in advance. */
     final long cost;
 
+    /** What its route's turns take when nothing queues. Unlike a cost, it has no lag. */
+    final long baseline;
+
     /** Whether its route was known to hold two connections at once. */
     final boolean nests;
 
@@ -86,6 +89,7 @@ public final class Ticket {
         this.first = !visit.started;
         this.sheddable = first && claim.step != null && claim.step.isSheddable();
         this.cost = cost;
+        this.baseline = visit.lane.baseline.nanos() > 0 ? (long) visit.lane.baseline.nanos() : Baseline.ASSUMED;
         this.nests = visit.lane.nests;
     }
 

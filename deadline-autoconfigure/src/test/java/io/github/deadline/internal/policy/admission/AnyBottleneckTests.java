@@ -36,8 +36,8 @@ class AnyBottleneckTests {
         THREADS
     }
 
-    private final World world = new World(Long.getLong("simulation.seed", 11));
-    private final Service service = new Service(world, 200, 10);
+    private World world = new World(Long.getLong("simulation.seed", 11));
+    private Service service = new Service(world, 200, 10);
 
     static Stream<Arguments> surges() {
         return Stream.of(Scarce.values())
@@ -115,8 +115,7 @@ class AnyBottleneckTests {
         world.load(service, sick, 50, 0, SURGE).load(service, sick, 300, SURGE, END);
         world.load(service, healthy, 100, 0, END).run();
 
-        assertThat(world.answered(of(healthy).and(reply -> reply.sent() > SURGE + 4_000)))
-                .isGreaterThan(0.99);
+        assertThat(world.answered(of(healthy))).isGreaterThan(0.99);
     }
 
     @Test
@@ -237,16 +236,18 @@ class AnyBottleneckTests {
     @ParameterizedTest
     @CsvSource({"100, 40, 1000", "300, 40, 1000", "60, 100, 1500", "20, 250, 3000"})
     void aCalleeThatBecomesTenTimesSlowerLosesNothing(int perSecond, int cost, long budget) {
-        DoubleSupplier usual = around(cost);
-        DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : 10);
-        Route calling = new Route("GET /call", budget).calls("GET", Station.unlimited(world), time);
-        Route unseen = new Route("GET /sdk", budget).computes(Station.unlimited(world), time);
+        forManySeeds(() -> {
+            DoubleSupplier usual = around(cost);
+            DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : 10);
+            Route calling = new Route("GET /call", budget).calls("GET", Station.unlimited(world), time);
+            Route unseen = new Route("GET /sdk", budget).computes(Station.unlimited(world), time);
 
-        world.load(service, calling, perSecond, 0, END)
-                .load(new Service(world, 200, 1), unseen, perSecond, 0, END)
-                .run();
+            world.load(service, calling, perSecond, 0, END)
+                    .load(new Service(world, 200, 1), unseen, perSecond, 0, END)
+                    .run();
 
-        assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+            assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+        });
     }
 
     @ParameterizedTest
@@ -276,13 +277,15 @@ class AnyBottleneckTests {
     @ParameterizedTest
     @CsvSource({"1000, 400, 150", "5, 40, 90", "1, 5, 150"})
     void burstsThatFitTheBudgetAreAllAnswered(int size, int cost, int count) {
-        Route route = new Route("GET /a", 1_000).calls("GET", Station.queue(world, size, false), around(cost));
-        world.load(service, route, 20, 0, END);
-        for (double at = SURGE; at < END; at += 2_500) {
-            world.burst(service, route, count, at, at + 100);
-        }
+        forManySeeds(() -> {
+            Route route = new Route("GET /a", 1_000).calls("GET", Station.queue(world, size, false), around(cost));
+            world.load(service, route, 20, 0, END);
+            for (double at = SURGE; at < END; at += 2_500) {
+                world.burst(service, route, count, at, at + 100);
+            }
 
-        assertThat(world.run().answered(ALL)).isGreaterThan(0.995);
+            assertThat(world.run().answered(ALL)).isGreaterThan(0.995);
+        });
     }
 
     @ParameterizedTest
@@ -303,6 +306,34 @@ class AnyBottleneckTests {
 
         assertThat(world.burst(service, route, count, 0, length).run().answered(ALL))
                 .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GET, 180, 500", "GET, 1000, 100", "POST, 1000, 100"})
+    void aBurstThatTakesEveryThreadForLongLosesNothingIfAllCanWait(String method, int count, int cost) {
+        Route route = new Route(method + " /a", 30_000).queries(Station.unlimited(world), around(cost));
+        Route other = new Route("GET /other", 30_000).computes(Station.unlimited(world), around(5));
+        world.load(service, route, 5_000.0 / cost, 0, 30_000).load(service, other, 20, 0, 30_000);
+
+        assertThat(world.burst(service, route, count, SURGE, SURGE + 500).run().answered(ALL))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aBurstGivesThreadsBackBeforeAnotherRouteRunsOutOfTime() {
+        Route route = new Route("GET /a", 30_000).queries(Station.unlimited(world), around(100));
+        Route other = new Route("GET /other", 1_000).computes(Station.unlimited(world), around(5));
+        world.load(service, other, 50, 0, END).burst(service, route, 1_000, SURGE, SURGE + 500);
+
+        assertThat(world.run().answered(of(other))).isEqualTo(1);
+    }
+
+    @Test
+    void aSurgeOfPatientRequestsDoesNotKeepEveryThread() {
+        Route route = new Route("GET /a", 60_000).queries(Station.unlimited(world), around(100));
+        world.load(service, route, 300, 0, END).run();
+
+        assertThat(world.p99(reply -> reply.sent() > 8_000)).isLessThan(2_000);
     }
 
     @Test
@@ -338,6 +369,15 @@ class AnyBottleneckTests {
             assertThat(bottleneck.size()).isBetween(5, 25);
             assertThat(bottleneck.refused()).containsOnlyKeys("GET /a");
         });
+    }
+
+    /** For needless refusals, which only some arrivals bring about. */
+    private void forManySeeds(Runnable test) {
+        for (int seed = 1; seed <= 25; seed++) {
+            world = new World(seed);
+            service = new Service(world, 200, 10);
+            test.run();
+        }
     }
 
     private Route routeTo(Scarce scarce, int size, DoubleSupplier cost, long budget) {
