@@ -228,6 +228,17 @@
         <defaultGoal>verify</defaultGoal>
       </build>
     </profile>
+    <!-- Used with -Pit, whose applications have the clients and the servers. -->
+    <profile>
+      <id>technologies</id>
+      <properties>
+        <test>None</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>*Benchmark</it.test>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+        <argLine>-Xmx2g</argLine>
+      </properties>
+    </profile>
     <profile>
       <id>soak</id>
       <properties>
