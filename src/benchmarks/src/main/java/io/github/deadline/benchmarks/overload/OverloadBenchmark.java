@@ -23,7 +23,7 @@ import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.web.client.RestClient;
 
 /**
- * Runs the named scenarios, or all, and publishes their tables and the chart. With {@code --seed=N} or
+ * Runs the named scenarios, or all, and publishes their rows and the chart. With {@code --seed=N} or
  * {@code --peer=NAME} it only prints.
  */
 public final class OverloadBenchmark {
@@ -74,10 +74,14 @@ public final class OverloadBenchmark {
                     System.out.printf("%n%s: skipped, it needs Java %d%n", scenario.name, scenario.leastJava);
                     continue;
                 }
-                String table = benchmark.run(scenario, peers == null ? scenario.peers : parse(peers));
-                System.out.printf("%n%s%n%s", scenario.name, table);
+                Round all = benchmark.run(scenario, peers == null ? scenario.peers : parse(peers));
+                System.out.printf("%n%s%n%s", scenario.name, Score.HEADER);
+                all.scores.forEach(score -> System.out.print(score.row()));
+                System.out.printf(
+                        "The processors were at most %.0f%% busy over a round, and the host took at most %.0f%%.%n",
+                        100 * all.busy, 100 * all.stolen);
                 if (seeds == null && peers == null) {
-                    Report.publish(scenario.page, scenario.name, table);
+                    Report.publish(scenario, all.scores);
                 }
             }
         }
@@ -119,25 +123,23 @@ public final class OverloadBenchmark {
         return least / 1e6 - sleep;
     }
 
-    private String run(Scenario scenario, List<Peer> peers) throws IOException {
+    private Round run(Scenario scenario, List<Peer> peers) throws IOException {
         List<Call> schedule = scenario.schedule(seed);
         double rate = RATE_OF_A_PEER + schedule.size() * scenario.attempts / scenario.seconds;
         int rounds = scenario.aloneOnTheMachine
                 ? peers.size()
                 : (int) Math.ceil(peers.size() / Math.max(1, Math.floor(SHARED_RATE / rate)));
-        StringBuilder table = new StringBuilder(Score.HEADER);
+        List<Score> scores = new ArrayList<>();
         double busiest = 0;
         double stolen = 0;
         for (int round = 0; round < rounds; round++) {
             List<Peer> together = peers.subList(round * peers.size() / rounds, (round + 1) * peers.size() / rounds);
             Round played = playUndisturbed(scenario, schedule, together);
-            table.append(played.rows);
+            scores.addAll(played.scores);
             busiest = Math.max(busiest, played.busy);
             stolen = Math.max(stolen, played.stolen);
         }
-        return table
-                + "\nThe processors were at most %d%% busy over a round, and the host took at most %d%%.\n"
-                        .formatted(Math.round(100 * busiest), Math.round(100 * stolen));
+        return new Round(scores, busiest, stolen);
     }
 
     /** A round is judged by the host's interference alone, never by its scores. */
@@ -184,13 +186,13 @@ public final class OverloadBenchmark {
                 .join();
         double stolen = Ticks.now().shareStolenSince(before);
         replies.forEach(CompletableFuture::join);
-        StringBuilder rows = new StringBuilder();
+        List<Score> scores = new ArrayList<>();
         for (int index = 0; index < peers.size(); index++) {
             String note = scenario.work == Work.PUBLISH ? split(ports.get(index).get(0)) : "";
-            rows.append(new Score(scenario, replies.get(index).join(), roundTripMillis).row(peers.get(index), note));
+            scores.add(new Score(scenario, peers.get(index), replies.get(index).join(), roundTripMillis, note));
         }
         servers.stopAll();
-        return new Round(rows.toString(), busy, stolen);
+        return new Round(scores, busy, stolen);
     }
 
     private static String split(int port) {
@@ -201,6 +203,6 @@ public final class OverloadBenchmark {
                         .body(String.class) + " split";
     }
 
-    /** The peers' rows, and the shares of the processors' time that were busy and stolen while requests arrived. */
-    private record Round(String rows, double busy, double stolen) {}
+    /** The peers' scores, and the shares of the processors' time that were busy and stolen while requests arrived. */
+    private record Round(List<Score> scores, double busy, double stolen) {}
 }

@@ -3,43 +3,82 @@ package io.github.deadline.benchmarks.overload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The published pages. Each scenario's table sits between two markers, so a run replaces only what it measured. */
+/**
+ * The published pages. A scenario has one row, which begins with its name, has a cell for each peer in the table's
+ * header, and ends with the notes on the starter. A run replaces only the rows that it measured.
+ */
 final class Report {
 
     private static final Path CHART = Path.of("docs/benchmarks/overload.svg");
-    private static final Pattern GOODPUT = Pattern.compile("(?m)^\\| ([^|]+) \\| ([\\d.]+)% ");
 
-    private Report() {}
+    private final List<String> lines;
 
-    static void publish(String name, String scenario, String table) throws IOException {
-        Path file = Path.of("docs/benchmarks/" + name + ".md");
-        String page = Files.readString(file);
-        Matcher old = section(scenario).matcher(page);
-        String section = "<!-- %s -->\n%s<!-- end -->".formatted(scenario, table);
-        String updated =
-                old.find() ? old.replaceFirst(Matcher.quoteReplacement(section)) : page + "\n" + section + "\n";
-        Files.writeString(file, updated);
-        if (name.equals("overload")) {
-            Files.writeString(CHART, Chart.draw(column -> goodputs(updated, column)));
+    private Report(List<String> lines) {
+        this.lines = new ArrayList<>(lines);
+    }
+
+    static void publish(Scenario scenario, List<Score> scores) throws IOException {
+        Path file = Path.of("docs/benchmarks/" + scenario.page + ".md");
+        Report page = new Report(Files.readAllLines(file));
+        page.fill(scenario.name, scores);
+        Files.write(file, page.lines);
+        if (scenario.page.equals("overload")) {
+            Files.writeString(CHART, Chart.draw(page::goodputs));
         }
     }
 
-    private static Map<String, Double> goodputs(String page, String scenario) {
-        Map<String, Double> byPeer = new LinkedHashMap<>();
-        section(scenario)
-                .matcher(page)
-                .results()
-                .flatMap(table -> GOODPUT.matcher(table.group()).results())
-                .forEach(row -> byPeer.put(row.group(1), Double.valueOf(row.group(2))));
+    private void fill(String scenario, List<Score> scores) {
+        int row = rowOf(scenario);
+        List<String> header = headerAbove(row);
+        List<String> cells = cells(row);
+        for (Score score : scores) {
+            cells.set(header.indexOf(score.peer().label), score.cell());
+            if (score.peer() == Peer.STARTER) {
+                cells.set(cells.size() - 1, score.remarks());
+            }
+        }
+        lines.set(row, "| " + String.join(" | ", cells) + " |");
+    }
+
+    private Map<String, Double> goodputs(String scenario) {
+        int row = rowOf(scenario);
+        List<String> header = headerAbove(row);
+        List<String> cells = cells(row);
+        Map<String, Double> byPeer = new HashMap<>();
+        for (int column = 1; column < cells.size() - 1; column++) {
+            String cell = cells.get(column);
+            if (cell.contains("%")) {
+                byPeer.put(header.get(column), Double.valueOf(cell.substring(0, cell.indexOf('%'))));
+            }
+        }
         return byPeer;
     }
 
-    private static Pattern section(String scenario) {
-        return Pattern.compile("(?s)<!-- " + Pattern.quote(scenario) + " -->.*?<!-- end -->");
+    private int rowOf(String scenario) {
+        return IntStream.range(0, lines.size())
+                .filter(line -> lines.get(line).startsWith("| `" + scenario + "`"))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The page has no row for " + scenario));
+    }
+
+    private List<String> headerAbove(int row) {
+        int line = row;
+        while (lines.get(line - 1).startsWith("|")) {
+            line--;
+        }
+        return cells(line);
+    }
+
+    private List<String> cells(int line) {
+        return new ArrayList<>(Stream.of(lines.get(line).substring(1).split("\\|"))
+                .map(String::strip)
+                .toList());
     }
 }

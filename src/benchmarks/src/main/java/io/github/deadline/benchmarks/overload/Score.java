@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param roundTripMillis what a statement costs on an idle pool, beyond its sleep
  */
-record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
+record Score(Scenario scenario, Peer peer, List<Reply> replies, double roundTripMillis, String note) {
 
     static final String HEADER = """
             | | Goodput | Answers/s | Wait p99 | Refusal p50 | No-database p99 | Notes |
@@ -26,14 +26,19 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
     /** An answer this quick counts as normal. */
     private static final int NORMAL_MILLIS = 250;
 
-    String row(Peer peer, String note) {
+    /** Goodput, and the wait of the answered in brackets. */
+    String cell() {
+        return format("%.1f%% (%s)", 100 * goodput(), waitP99().replace(" ms", ""));
+    }
+
+    String row() {
         Stream<Reply> pings = replies.stream().filter(reply -> reply.call().route() == Call.NO_DATABASE);
         return format(
                 "| %s | %.1f%% | %.0f | %s | %s | %s | %s |\n",
                 peer.label,
                 100 * goodput(),
                 finished().count() / seconds(),
-                quantile(0.99, sent().filter(Reply::isGood).mapToDouble(this::waited)),
+                waitP99(),
                 quantile(
                         0.5,
                         sent().filter(reply -> reply.outcome() == Outcome.REFUSED)
@@ -41,9 +46,17 @@ record Score(Scenario scenario, List<Reply> replies, double roundTripMillis) {
                 quantile(
                         0.99,
                         pings.filter(reply -> isMeasured(reply.call().at())).mapToDouble(Reply::millis)),
-                Stream.of(notes(), surgeTimes(), note)
-                        .filter(text -> !text.isEmpty())
-                        .collect(Collectors.joining("; ")));
+                remarks());
+    }
+
+    String remarks() {
+        return Stream.of(notes(), surgeTimes(), note)
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("; "));
+    }
+
+    private String waitP99() {
+        return quantile(0.99, sent().filter(Reply::isGood).mapToDouble(this::waited));
     }
 
     private double goodput() {
