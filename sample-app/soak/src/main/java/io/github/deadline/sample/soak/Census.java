@@ -36,6 +36,16 @@ final class Census {
         }
     }
 
+    /** Fails if the service has not loaded each of these classes, whose counts would then always be 0. */
+    static void requireLoaded(Service service, String... names) {
+        String loaded = jcmd(service.process(), "VM.class_hierarchy");
+        for (String name : names) {
+            if (!loaded.contains(name + "/")) {
+                throw new IllegalStateException(service + " has no class " + name);
+            }
+        }
+    }
+
     /** The live instances of the class with this name. */
     long instances(String name) {
         return classes.stream()

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 final class Resources {
 
     private static final String INTERNAL = "io.github.deadline.internal.";
+    private static final String PERMIT = INTERNAL + "policy.admission.Ticket";
+    private static final String REQUEST = INTERNAL + "budget.RequestState";
+    private static final String TIMER = INTERNAL + "time.WheelSlot$Entry";
 
     /** Longer than HikariCP goes on trying for a borrower who has left, and than the starter's threads then linger. */
     private static final Duration LONGEST_REST = Duration.ofSeconds(75);
@@ -28,6 +31,9 @@ final class Resources {
 
     /** Resilience4j keeps the last failure of a retry and of a time limiter, and each refers to its request. */
     private static final long REMEMBERED_REQUESTS = 2;
+
+    /** Such a request still refers to the permits and alarms that it has used: its handler's, and each attempt's. */
+    private static final long SPENT_PARTS = 6;
 
     /** For threads that libraries start on first use. */
     private static final long THREAD_SLACK = 4;
@@ -46,6 +52,7 @@ final class Resources {
     Resources(Shop shop, TestDatabase database) throws SQLException {
         this.shop = shop;
         this.database = database;
+        Census.requireLoaded(shop.inventory(), PERMIT, REQUEST, TIMER);
         this.base = read().stream().collect(Collectors.toMap(Reading::name, Reading::value));
     }
 
@@ -113,14 +120,14 @@ final class Resources {
         Census census = new Census(service);
         if (service != shop.gateway()) {
             readings.add(Reading.none(service + ": connections lent or awaited", census.loans()));
-            readings.add(Reading.none(service + ": pool permits", census.instances(INTERNAL + "admission.Ticket")));
         }
-        readings.add(Reading.none(service + ": timers", census.instances(INTERNAL + "time.WheelSlot$Entry")));
-        long requests = census.instances(INTERNAL + "budget.Request");
+        long requests = census.instances(REQUEST);
+        readings.add(new Reading(service + ": permits", census.instances(PERMIT), base -> SPENT_PARTS * requests));
+        readings.add(new Reading(service + ": timers", census.instances(TIMER), base -> SPENT_PARTS * requests));
         readings.add(new Reading(service + ": requests", requests, base -> REMEMBERED_REQUESTS));
         List<String> threads = census.threads();
         long workers = threads.stream()
-                .filter(name -> name.matches("deadline-(borrow|cancel|sever)-\\d+"))
+                .filter(name -> name.matches("deadline-(?!idempotency).+-\\d+"))
                 .count();
         readings.add(Reading.none(service + ": the starter's workers", workers));
         readings.add(Reading.nearBase(service + ": other threads", threads.size() - workers, THREAD_SLACK));
