@@ -23,11 +23,10 @@ public final class DataSourceWrapper {
     /** As {@link #wrap}, for a source that may be injected by its class, and must then keep it. */
     DataSource wrapBean(String name, DataSource source) {
         if (!BeanProxies.canReplace(source) && !DataSources.isBounded(source)) {
-            report(
+            leave(
                     name,
                     source.getClass().getName() + " cannot be subclassed",
                     "Pass it through DeadlineDataSources.wrap");
-            runtime.unseenWork().addClient("the data source '" + name + "'");
             return source;
         }
         return wrap(name, source);
@@ -39,23 +38,26 @@ public final class DataSourceWrapper {
             return source;
         }
         if (DataSources.isSpringAdapter(source)) {
-            report(name, "It hands out connections from a source that the starter has not seen", WRAP_IT);
+            leave(name, "It hands out connections from a source that the starter has not seen", WRAP_IT);
             return source;
         }
         PoolAdapter pool = DataSources.poolOf(source);
         if (pool != null) {
             runtime.events().covered(name, Coverage.enforced(Coverage.Kind.POOL));
         } else {
-            report(
-                    name,
+            Coverage partial = Coverage.partial(
+                    Coverage.Kind.POOL,
                     "Statements end with the budget, but the wait for a connection does not",
                     "Use HikariCP, or give this pool a short wait of its own");
+            runtime.events().covered(name, partial);
         }
         ConnectionProvider lender = pool == null ? null : new ConnectionProvider(name, pool, runtime, admission);
         return (DataSource) BeanProxies.of(source, new DataSourceInterceptor(lender, runtime));
     }
 
-    private void report(String name, String reason, String fix) {
+    /** Any handler could write through the source unnoticed. */
+    private void leave(String name, String reason, String fix) {
+        runtime.unseenWork().addClient("the data source '" + name + "'");
         runtime.events().covered(name, Coverage.notCovered(Coverage.Kind.POOL, reason, fix));
     }
 }

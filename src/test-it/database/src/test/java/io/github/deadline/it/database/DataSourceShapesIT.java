@@ -11,6 +11,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.fixtures.TestDatabase;
+import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.integration.jdbc.DeadlineJdbcAutoConfiguration;
@@ -83,6 +84,8 @@ class DataSourceShapesIT {
                     assertStatementIsBounded(context.getBean("wrapped", DataSource.class));
                     assertAcquireIsBounded(context.getBean("wrapped", DataSource.class));
                     assertThat(context.getBean(CoverageReport.class).gaps()).containsOnlyKeys("bare");
+                    assertThat(context.getBean(BudgetRuntime.class).unseenWork().clients())
+                            .containsExactly("the data source 'bare'");
                 });
     }
 
