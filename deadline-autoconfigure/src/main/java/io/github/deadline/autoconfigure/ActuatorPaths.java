@@ -1,7 +1,6 @@
 package io.github.deadline.autoconfigure;
 
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
@@ -9,7 +8,7 @@ import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The paths of Actuator's endpoints. They are read at the first request, because filters are made before them. */
-final class ActuatorPaths implements Predicate<String> {
+final class ActuatorPaths implements ExemptPaths {
 
     private final Supplier<List<String>> roots;
 

@@ -1,6 +1,5 @@
 package io.github.deadline.autoconfigure;
 
-import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration.ExemptPaths;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.reporting.ApplicationFrames;

@@ -2,22 +2,15 @@ package io.github.deadline.autoconfigure;
 
 import io.github.deadline.http.ProblemCustomizer;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.integration.security.FailedLogins;
-import io.github.deadline.internal.integration.security.LoginChecks;
 import io.github.deadline.internal.policy.entrance.Entrance;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.ProblemWriter;
 import io.github.deadline.internal.reporting.EntranceEndpoint;
-import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -28,7 +21,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
-import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.util.pattern.PathPattern;
@@ -69,39 +61,13 @@ public final class DeadlineInboundAutoConfiguration {
         return new Entrance(runtime.clock(), properties.server().entranceLimits());
     }
 
-    /** Paths that never get a deadline. */
-    interface ExemptPaths extends Predicate<String> {}
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(AuthenticationManager.class)
-    static class Security {
-
-        @Bean
-        static BeanPostProcessor deadlineLoginChecks(BeanFactory beans, Switches switches) {
-            LoginChecks checks = new LoginChecks(beans);
-            return new BeanPostProcessor() {
-                @Override
-                @SuppressWarnings("ReferenceEquality")
-                public Object postProcessAfterInitialization(Object bean, String name) {
-                    Object watched = checks.postProcessAfterInitialization(bean, name);
-                    return watched != bean && switches.admits("security", name, Coverage.Kind.OTHER) ? watched : bean;
-                }
-            };
-        }
-
-        @Bean
-        FailedLogins deadlineFailedLogins() {
-            return new FailedLogins();
-        }
-    }
-
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass({PathMappedEndpoints.class, ConditionalOnAvailableEndpoint.class})
     static class Actuator {
 
         @Bean
         ExemptPaths deadlineActuatorPaths(ObjectProvider<PathMappedEndpoints> endpoints, Environment environment) {
-            return new ActuatorPaths(endpoints, environment.getProperty("spring.mvc.servlet.path", ""))::test;
+            return new ActuatorPaths(endpoints, environment.getProperty("spring.mvc.servlet.path", ""));
         }
 
         @Bean

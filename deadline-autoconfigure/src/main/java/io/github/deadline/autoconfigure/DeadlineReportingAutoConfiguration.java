@@ -5,7 +5,6 @@ import io.github.deadline.DeadlineListener;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.RequestState;
-import io.github.deadline.internal.integration.servlet.DeadlineFilter;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.reporting.ApplicationFrames;
 import io.github.deadline.internal.reporting.BottleneckMeters;
@@ -13,13 +12,8 @@ import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.reporting.DeadlineMeters;
 import io.github.deadline.internal.reporting.ExpiryLog;
-import io.github.deadline.internal.reporting.ServerTimingFilter;
-import io.github.deadline.internal.reporting.ServerTimingWebFilter;
-import io.github.deadline.internal.reporting.SpanTags;
-import io.github.deadline.internal.reporting.TraceIdHandler;
 import io.github.deadline.properties.DeadlineProperties;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.DispatcherType;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.logging.Log;
@@ -31,8 +25,6 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
@@ -40,12 +32,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.event.ContextRefreshedEvent;
 
-/** Logs, listeners, meters, spans and {@code Server-Timing}. */
+/** Logs, listeners and meters. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
 public final class DeadlineReportingAutoConfiguration {
-
-    private static final String TRACER = "io.micrometer.tracing.Tracer";
 
     @Bean
     ExpiryLog deadlineExpiryLog(BudgetRuntime runtime, BeanFactory beans) {
@@ -96,56 +86,6 @@ public final class DeadlineReportingAutoConfiguration {
                 admissions.ifAvailable(admission -> admission.onRefusal(new BottleneckMeters(registry, admission)));
             }
             return registry != null ? new DeadlineMeters(registry) : new Events() {};
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    static class Servlets {
-
-        @Bean
-        @ConditionalOnClass(name = TRACER)
-        SpanTags deadlineSpanTags(BeanFactory beans) {
-            return SpanTags.forServlets(ApplicationFrames.of(beans));
-        }
-
-        @Bean
-        @ConditionalOnClass(name = TRACER)
-        TraceIdHandler deadlineTraceIdHandler() {
-            return new TraceIdHandler();
-        }
-
-        @Bean
-        @ConditionalOnSwitch(name = "deadline.reporting.server-timing", byDefault = false)
-        FilterRegistrationBean<ServerTimingFilter> deadlineServerTimingFilter() {
-            FilterRegistrationBean<ServerTimingFilter> registration =
-                    new FilterRegistrationBean<>(new ServerTimingFilter());
-            registration.setOrder(DeadlineFilter.ORDER - 1);
-            registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
-            return registration;
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-    static class WebFlux {
-
-        @Bean
-        @ConditionalOnClass(name = TRACER)
-        SpanTags deadlineSpanTags(BeanFactory beans) {
-            return SpanTags.forWebFlux(ApplicationFrames.of(beans));
-        }
-
-        @Bean
-        @ConditionalOnClass(name = TRACER)
-        TraceIdHandler deadlineTraceIdHandler() {
-            return new TraceIdHandler();
-        }
-
-        @Bean
-        @ConditionalOnSwitch(name = "deadline.reporting.server-timing", byDefault = false)
-        ServerTimingWebFilter deadlineServerTimingWebFilter() {
-            return new ServerTimingWebFilter();
         }
     }
 }

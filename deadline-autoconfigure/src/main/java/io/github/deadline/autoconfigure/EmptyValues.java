@@ -6,6 +6,7 @@ import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.core.convert.ConversionException;
 
 /** Takes a key or section with nothing after its colon as unset. Boot would call it unknown, or fail to convert it. */
@@ -44,9 +45,20 @@ final class EmptyValues extends AbstractBindHandler {
 
     private static boolean isEmpty(ConfigurationPropertyName name, BindContext context) {
         return PREFIX.isAncestorOf(name)
+                && isSet(name, context)
                 && context.getBinder()
                         .bind(name, Bindable.of(String.class))
                         .map(String::isBlank)
                         .orElse(false);
+    }
+
+    /** Most keys are not, and this is far cheaper than binding them once more. */
+    private static boolean isSet(ConfigurationPropertyName name, BindContext context) {
+        for (ConfigurationPropertySource source : context.getSources()) {
+            if (source.getConfigurationProperty(name) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -12,57 +12,41 @@ import org.springframework.boot.web.client.RestTemplateBuilder;
 import org.springframework.boot.web.client.RestTemplateCustomizer;
 import org.springframework.boot.web.reactive.function.client.WebClientCustomizer;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
 /** Reaches {@code RestTemplateBuilder}, and builders that Boot 3.5 configures outside any bean. */
 @AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineClientAutoConfiguration.OUTBOUND)
+@ConditionalOnClass({RestClientCustomizer.class, RestTemplateBuilder.class})
 public final class Boot3ClientAutoConfiguration {
 
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(RestClientCustomizer.class)
-    static class RestClients {
-
-        @Bean
-        RestClientCustomizer deadlineRestClientCustomizer(ClientPostProcessor<RestClientAdapter> clients) {
-            return clients::customize;
-        }
+    @Bean
+    RestClientCustomizer deadlineRestClientCustomizer(ClientPostProcessor<RestClientAdapter> clients) {
+        return clients::customize;
     }
 
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(RestTemplateBuilder.class)
-    static class RestTemplates {
-
-        @Bean
-        RestTemplateCustomizer deadlineRestTemplateCustomizer(ClientPostProcessor<RestTemplateAdapter> templates) {
-            return templates::instrumentInPlace;
-        }
-
-        /** A builder bean that the application made itself has none of the customizer beans. */
-        @Bean
-        static BeanPostProcessor deadlineRestTemplateBuilderPostProcessor(
-                ObjectProvider<ClientPostProcessor<RestTemplateAdapter>> templates) {
-            return new BeanPostProcessor() {
-                @Override
-                public Object postProcessAfterInitialization(Object bean, String beanName) {
-                    return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
-                            ? ((RestTemplateBuilder) bean)
-                                    .additionalCustomizers(templates.getObject().lastStepOf(beanName)::accept)
-                            : bean;
-                }
-            };
-        }
+    @Bean
+    RestTemplateCustomizer deadlineRestTemplateCustomizer(ClientPostProcessor<RestTemplateAdapter> templates) {
+        return templates::instrumentInPlace;
     }
 
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(
-            value = WebClientCustomizer.class,
-            name = "org.springframework.web.reactive.function.client.WebClient")
-    static class WebClients {
+    /** A builder bean that the application made itself has none of the customizer beans. */
+    @Bean
+    static BeanPostProcessor deadlineRestTemplateBuilderPostProcessor(
+            ObjectProvider<ClientPostProcessor<RestTemplateAdapter>> templates) {
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String beanName) {
+                return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
+                        ? ((RestTemplateBuilder) bean)
+                                .additionalCustomizers(templates.getObject().lastStepOf(beanName)::accept)
+                        : bean;
+            }
+        };
+    }
 
-        @Bean
-        WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
-            return clients::customize;
-        }
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
+    WebClientCustomizer deadlineWebClientCustomizer(ClientPostProcessor<WebClientAdapter> clients) {
+        return clients::customize;
     }
 }

@@ -19,6 +19,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 /** Reaches {@code RestTemplateBuilder}, service groups, and builders that Boot 4 configures outside any bean. */
 @AutoConfiguration(after = DeadlineClientAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineClientAutoConfiguration.OUTBOUND)
+@ConditionalOnClass(name = ServiceGroupConfigurer.OWNER)
 public final class Boot4ClientAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)

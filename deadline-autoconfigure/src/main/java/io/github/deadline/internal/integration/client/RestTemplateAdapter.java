@@ -26,10 +26,6 @@ import org.springframework.web.client.RestTemplate;
 /** Instruments a {@link RestTemplate} in place. */
 public final class RestTemplateAdapter implements ClientAdapter {
 
-    /** Public, and new in Spring 7. */
-    private static final @Nullable Method BUFFERS =
-            ClassUtils.getMethodIfAvailable(RestTemplate.class, "getBufferingPredicate");
-
     private final Supplier<@Nullable Outbound> outbound;
 
     /** {@code outbound} is asked for each call, and with null the call is left alone. */
@@ -90,8 +86,8 @@ public final class RestTemplateAdapter implements ClientAdapter {
         if (intercepted && factory instanceof InterceptingClientHttpRequestFactory intercepting) {
             factory = intercepting.getDelegate();
         }
-        if (BUFFERS != null
-                && ReflectionUtils.invokeMethod(BUFFERS, template) != null
+        if (Buffering.GETTER != null
+                && ReflectionUtils.invokeMethod(Buffering.GETTER, template) != null
                 && factory instanceof BufferingClientHttpRequestFactory buffering) {
             factory = buffering.getDelegate();
         }
@@ -118,5 +114,13 @@ public final class RestTemplateAdapter implements ClientAdapter {
         proxy.addInterface(Bounded.class);
         proxy.addAdvice(creating);
         return (ClientHttpRequestFactory) proxy.getProxy(Bounded.class.getClassLoader());
+    }
+
+    /** A class of its own, since the look-up loads much that an application with no template never needs. */
+    private static final class Buffering {
+
+        /** Public, and new in Spring 7. */
+        static final @Nullable Method GETTER =
+                ClassUtils.getMethodIfAvailable(RestTemplate.class, "getBufferingPredicate");
     }
 }

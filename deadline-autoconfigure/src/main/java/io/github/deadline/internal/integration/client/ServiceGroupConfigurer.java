@@ -14,7 +14,7 @@ import org.springframework.util.ClassUtils;
  */
 final class ServiceGroupConfigurer<B> implements FactoryBean<Object> {
 
-    private static final String OWNER = "org.springframework.web.service.registry.HttpServiceGroupConfigurer";
+    static final String OWNER = "org.springframework.web.service.registry.HttpServiceGroupConfigurer";
 
     private final Class<?> configurerType;
     private final Class<B> builderType;

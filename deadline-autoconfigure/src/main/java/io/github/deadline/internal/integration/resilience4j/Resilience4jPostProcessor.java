@@ -6,106 +6,77 @@ import io.github.deadline.internal.support.instrument.Switches;
 import io.github.resilience4j.core.Registry;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
-/** Binds the beans of one Resilience4j module: its registries, and instances that are beans themselves. */
-public final class Resilience4jPostProcessor<E> implements BeanPostProcessor, BeanFactoryAware {
+/** Binds Resilience4j's beans. What binds a module is loaded with that module's first bean. */
+public final class Resilience4jPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
 
+    private static final String NAME = "resilience4j";
+    private static final Decorator[] DECORATORS = Decorator.values();
     private static final Log logger = LogFactory.getLog(Resilience4jPostProcessor.class);
 
-    private final Class<? extends Registry<E, ?>> registryType;
-    private final Class<E> type;
-    private final UnaryOperator<E> binder;
-    private final Function<Registry<E, ?>, UnaryOperator<E>> entryBinders;
-    private @Nullable ConfigurableListableBeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
+    private final Switches switches;
+    private final Map<Decorator, Binding<?>> bindings = new ConcurrentHashMap<>();
 
-    private Resilience4jPostProcessor(
-            Class<? extends Registry<E, ?>> registryType,
-            Class<E> type,
-            UnaryOperator<E> binder,
-            Function<Registry<E, ?>, UnaryOperator<E>> entryBinders) {
-        this.registryType = registryType;
-        this.type = type;
-        this.binder = binder;
-        this.entryBinders = entryBinders;
-    }
-
-    /** Leaves the originals in the registry, where health indicators look at their classes. */
-    public static <E> Resilience4jPostProcessor<E> wrapping(
-            Class<? extends Registry<E, ?>> registryType, Class<E> type, UnaryOperator<E> binder) {
-        return new Resilience4jPostProcessor<>(registryType, type, binder, registry -> {
-            Map<E, E> bound = new ConcurrentHashMap<>();
-            registry.getEventPublisher()
-                    .onEntryRemoved(event -> bound.remove(event.getRemovedEntry()))
-                    .onEntryReplaced(event -> bound.remove(event.getOldEntry()));
-            return entry -> bound.computeIfAbsent(entry, binder);
-        });
-    }
-
-    /** Replaces each entry at its first use, for a module whose meters read counters that the bound one adds to. */
-    public static <E> Resilience4jPostProcessor<E> replacing(
-            Class<? extends Registry<E, ?>> registryType,
-            Class<E> type,
-            UnaryOperator<E> binder,
-            Function<E, String> names) {
-        Object lock = new Object();
-        return new Resilience4jPostProcessor<>(registryType, type, binder, registry -> entry -> {
-            String name = names.apply(entry);
-            synchronized (lock) {
-                E current = registry.find(name).orElse(entry);
-                if (current instanceof Bound) {
-                    return current;
-                }
-                E bound = binder.apply(current);
-                registry.replace(name, bound);
-                return bound;
-            }
-        });
-    }
-
-    /** Whether a bean is declared as a subtype of {@code type}, and so may be injected as what a bound one is not. */
-    public static boolean isDeclaredAsSubtype(ConfigurableListableBeanFactory beans, String name, Class<?> type) {
-        Class<?> declared = beans.containsBeanDefinition(name)
-                ? beans.getMergedBeanDefinition(name).getResolvableType().toClass()
-                : type;
-        return declared != type && type.isAssignableFrom(declared);
-    }
-
-    @Override
-    public void setBeanFactory(BeanFactory beans) {
-        this.beans = (ConfigurableListableBeanFactory) beans;
+    Resilience4jPostProcessor(ConfigurableListableBeanFactory beans, Switches switches) {
+        this.beans = beans;
+        this.switches = switches;
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        Class<?> kind = registryType.isInstance(bean) ? registryType : type;
-        if (bean instanceof Bound || !kind.isInstance(bean) || Mocks.isMock(bean)) {
-            return bean;
+        for (Decorator decorator : DECORATORS) {
+            Class<?> type = decorator.typeOf(bean);
+            if (type != null) {
+                return bean instanceof Bound || Mocks.isMock(bean) ? bean : bind(decorator, type, bean, name);
+            }
         }
-        if (beans != null && !beans.getBean(Switches.class).admits("resilience4j", name, reportedAs())) {
-            return bean;
-        }
-        if (beans != null && isDeclaredAsSubtype(beans, name, kind)) {
-            logger.warn("The bean '" + name + "' ignores deadlines. To bind it, declare it as a " + kind.getName());
-            return bean;
-        }
-        if (registryType.isInstance(bean)) {
-            Registry<E, ?> registry = registryType.cast(bean);
-            return RegistryView.of(registry, type, entryBinders.apply(registry));
-        }
-        return binder.apply(type.cast(bean));
+        return bean;
     }
 
-    /** By name, since the retry module may be absent. */
-    private Coverage.Kind reportedAs() {
-        return type.getSimpleName().equals("Retry") ? Coverage.Kind.RETRY : Coverage.Kind.OTHER;
+    private Object bind(Decorator decorator, Class<?> type, Object bean, String name) {
+        if (!switches.admits(NAME, name, decorator == Decorator.RETRY ? Coverage.Kind.RETRY : Coverage.Kind.OTHER)) {
+            return bean;
+        }
+        if (isDeclaredAsSubtype(name, type)) {
+            logger.warn("The bean '" + name + "' ignores deadlines. To bind it, declare it as a " + type.getName());
+            return bean;
+        }
+        Binding<?> binding = bindings.computeIfAbsent(decorator, key -> Binding.of(key, beans));
+        return Registry.class.isAssignableFrom(type) ? binding.bindRegistry(bean) : binding.bindInstance(bean);
+    }
+
+    /** Reports on the retries, also on those that are lazy. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (Class<?> type : new Class<?>[] {Decorator.RETRY.registryType, Decorator.RETRY.type}) {
+            if (type != null) {
+                for (String name : beans.getBeanNamesForType(type, true, false)) {
+                    switches.expect(NAME, name, coverage(name, type));
+                }
+            }
+        }
+    }
+
+    private Coverage coverage(String name, Class<?> type) {
+        return isDeclaredAsSubtype(name, type)
+                ? Coverage.notCovered(
+                        Coverage.Kind.RETRY,
+                        "It is declared by its class, so a bound one cannot take its place",
+                        "Declare it as a " + type.getSimpleName())
+                : Coverage.enforced(Coverage.Kind.RETRY);
+    }
+
+    /** Whether a bean is declared as a subtype of {@code type}, and so may be injected as what a bound one is not. */
+    private boolean isDeclaredAsSubtype(String name, Class<?> type) {
+        Class<?> declared = beans.containsBeanDefinition(name)
+                ? beans.getMergedBeanDefinition(name).getResolvableType().toClass()
+                : type;
+        return declared != type && type.isAssignableFrom(declared);
     }
 }

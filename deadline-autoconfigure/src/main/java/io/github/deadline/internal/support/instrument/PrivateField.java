@@ -96,7 +96,7 @@ public enum PrivateField {
             // A superclass comes first, since an application's subclass may have a member of the same name.
             Optional<AccessibleObject> inherited =
                     type.getSuperclass() == null ? Optional.empty() : get(type.getSuperclass());
-            return inherited.or(() -> declaredBy(type));
+            return inherited.isPresent() ? inherited : declaredBy(type);
         }
     };
 
@@ -109,11 +109,12 @@ public enum PrivateField {
     /** The gap that the first missing one of {@code needed} leaves, or null if they are all there. */
     public static @Nullable Coverage probe(
             Coverage.Kind kind, Coverage.Level level, String effect, PrivateField... needed) {
-        return Stream.of(needed)
-                .filter(member -> !member.exists())
-                .findFirst()
-                .map(member -> member.gap(kind, level, effect))
-                .orElse(null);
+        for (PrivateField member : needed) {
+            if (!member.exists()) {
+                return member.gap(kind, level, effect);
+            }
+        }
+        return null;
     }
 
     /** What to report when it is missing. {@code effect} completes the sentence. */
@@ -180,19 +181,22 @@ public enum PrivateField {
 
     private Optional<AccessibleObject> declaredBy(Class<?> type) {
         try {
-            Stream<AccessibleObject> matches = declaration.endsWith(")")
-                    ? Stream.of(type.getDeclaredMethods())
-                            .filter(method -> declaration.equals(describe(method)))
-                            .map(method -> method)
-                    : Stream.of(type.getDeclaredFields())
-                            .filter(field ->
-                                    declaration.equals(field.getType().getSimpleName() + " " + field.getName()))
-                            .map(field -> field);
-            return matches.findFirst().filter(AccessibleObject::trySetAccessible);
+            AccessibleObject[] declared =
+                    declaration.endsWith(")") ? type.getDeclaredMethods() : type.getDeclaredFields();
+            for (AccessibleObject member : declared) {
+                if (declaration.equals(member instanceof Field field ? describe(field) : describe((Method) member))) {
+                    return member.trySetAccessible() ? Optional.of(member) : Optional.empty();
+                }
+            }
+            return Optional.empty();
         } catch (LinkageError absent) {
             // Another of its members has a type that is not on the class path.
             return Optional.empty();
         }
+    }
+
+    private static String describe(Field field) {
+        return field.getType().getSimpleName() + " " + field.getName();
     }
 
     private static String describe(Method method) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
-import io.github.deadline.internal.integration.springretry.DeadlineSpringRetryAutoConfiguration;
+import io.github.deadline.internal.integration.springretry.DeadlineFrameworkRetryAutoConfiguration;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.time.Duration;
@@ -31,7 +31,7 @@ class HiddenMembersIT {
         hide(member);
         new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(
-                        DeadlineAutoConfiguration.class, DeadlineSpringRetryAutoConfiguration.class))
+                        DeadlineAutoConfiguration.class, DeadlineFrameworkRetryAutoConfiguration.class))
                 .withUserConfiguration(Flaky.class)
                 .run(app -> {
                     assertThat(app.getBean(CoverageReport.class).gaps()).hasSize(1);
@@ -45,7 +45,7 @@ class HiddenMembersIT {
     void anExcludedBeanIsRetriedWithNoTimeLeftAndAnotherIsNot() {
         new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(
-                        DeadlineAutoConfiguration.class, DeadlineSpringRetryAutoConfiguration.class))
+                        DeadlineAutoConfiguration.class, DeadlineFrameworkRetryAutoConfiguration.class))
                 .withBean("legacy", Flaky.class)
                 .withBean("current", Flaky.class)
                 .withPropertyValues("deadline.exclude-beans=legacy")
