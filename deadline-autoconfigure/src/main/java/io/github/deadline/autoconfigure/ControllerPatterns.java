@@ -19,6 +19,9 @@ import org.springframework.web.util.pattern.PathPattern;
 /** The patterns of the application's controllers on either web stack, read when they are first needed. */
 final class ControllerPatterns implements HandlerPatterns {
 
+    private static final String MVC = "org.springframework.web.servlet.DispatcherServlet";
+    private static final String WEBFLUX = "org.springframework.web.reactive.DispatcherHandler";
+
     private final Supplier<List<Mapping>> mappings;
     private final String servletPath;
 
@@ -36,8 +39,8 @@ final class ControllerPatterns implements HandlerPatterns {
         this.servletPath = StringUtils.trimTrailingCharacter(
                 context.getEnvironment().getProperty("spring.mvc.servlet.path", ""), '/');
         this.mappings = SingletonSupplier.of(() -> Stream.concat(
-                        isPresent("servlet.DispatcherServlet", context) ? Mvc.mappings(context) : Stream.empty(),
-                        isPresent("reactive.DispatcherHandler", context) ? WebFlux.mappings(context) : Stream.empty())
+                        isPresent(MVC, context) ? Mvc.mappings(context) : Stream.empty(),
+                        isPresent(WEBFLUX, context) ? WebFlux.mappings(context) : Stream.empty())
                 .sorted(Comparator.comparing(Mapping::pattern))
                 .toList());
     }
@@ -60,8 +63,8 @@ final class ControllerPatterns implements HandlerPatterns {
         }
     }
 
-    private static boolean isPresent(String webClass, ApplicationContext context) {
-        return ClassUtils.isPresent("org.springframework.web." + webClass, context.getClassLoader());
+    private static boolean isPresent(String className, ApplicationContext context) {
+        return ClassUtils.isPresent(className, context.getClassLoader());
     }
 
     private static final class Mvc {

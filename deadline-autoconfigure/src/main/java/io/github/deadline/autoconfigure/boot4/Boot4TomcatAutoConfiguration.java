@@ -14,14 +14,12 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** Charges the time in Tomcat's queue, on Spring Boot 4. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnClass({Tomcat.class, ConfigurableTomcatWebServerFactory.class})
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
-@ImportRuntimeHints(StampingExecutors.class)
 public final class Boot4TomcatAutoConfiguration {
 
     @Bean

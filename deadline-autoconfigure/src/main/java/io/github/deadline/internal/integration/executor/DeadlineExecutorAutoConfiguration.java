@@ -12,13 +12,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 
 /** Thread hops: executors, {@code @Async}, shared cache loads and context propagation. */
 @AutoConfiguration(after = DeadlineAutoConfiguration.class)
 @ConditionalOnBean(name = DeadlineAutoConfiguration.RUNTIME)
-@ImportRuntimeHints(ExecutorPostProcessor.Hints.class)
 public final class DeadlineExecutorAutoConfiguration {
 
     @Bean

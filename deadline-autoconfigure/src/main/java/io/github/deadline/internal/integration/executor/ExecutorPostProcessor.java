@@ -20,8 +20,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
@@ -177,15 +175,6 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             adapter.setTaskDecorator(decorator);
         } else {
             DECORATOR.write(executor, decorator);
-        }
-    }
-
-    /** Keeps the decorators' fields reachable in a native image. */
-    public static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            DECORATED.forEach(type -> DECORATOR.register(hints, type));
         }
     }
 }

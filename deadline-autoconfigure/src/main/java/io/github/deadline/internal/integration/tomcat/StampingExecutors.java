@@ -15,8 +15,6 @@ import org.apache.tomcat.util.threads.TaskThreadFactory;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.apache.tomcat.util.threads.VirtualThreadExecutor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 
 /**
  * Gives a connector the executor that it would have had, but one that stamps its tasks.
@@ -24,12 +22,14 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
  * <p>Tomcat treats any executor that it is handed as foreign: it reports -1 threads, ignores resizing and never shuts
  * it down. It has no setter to say otherwise, hence the two fields.
  */
-public final class StampingExecutors implements RuntimeHintsRegistrar {
+public final class StampingExecutors {
 
     private static final Log LOG = LogFactory.getLog(StampingExecutors.class);
 
     private static final PrivateField ENDPOINT = PrivateField.TOMCAT_ENDPOINT;
     private static final PrivateField OWNS_EXECUTOR = PrivateField.TOMCAT_OWNS_EXECUTOR;
+
+    private StampingExecutors() {}
 
     public static @Nullable Coverage probe() {
         return PrivateField.probe(
@@ -57,12 +57,6 @@ public final class StampingExecutors implements RuntimeHintsRegistrar {
             LOG.info("Connector " + endpoint.getName() + " has the application's own executor, "
                     + "so time in its queue is not charged to budgets");
         }
-    }
-
-    @Override
-    public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-        ENDPOINT.register(hints, AbstractProtocol.class);
-        OWNS_EXECUTOR.register(hints, AbstractEndpoint.class);
     }
 
     private static final class Pool extends ThreadPoolExecutor {

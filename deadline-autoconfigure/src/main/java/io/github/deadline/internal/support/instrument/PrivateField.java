@@ -5,12 +5,14 @@ import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -74,9 +76,19 @@ public enum PrivateField {
     BREAKER_GROUP_EXECUTORS(
             "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory",
             "Function groupExecutorServiceFactory"),
-    TASK_DECORATOR("org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor", "TaskDecorator taskDecorator"),
+    TASK_DECORATOR(
+            "org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor",
+            "TaskDecorator taskDecorator",
+            "org.springframework.core.task.SimpleAsyncTaskExecutor",
+            "org.springframework.core.task.support.TaskExecutorAdapter",
+            "org.springframework.scheduling.concurrent.ConcurrentTaskExecutor",
+            "org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler"),
     RETRY_BACK_OFF("org.springframework.retry.support.RetryTemplate", "BackOffPolicy backOffPolicy"),
-    RETRY_SLEEPER("org.springframework.retry.backoff.FixedBackOffPolicy", "Sleeper sleeper"),
+    RETRY_SLEEPER(
+            "org.springframework.retry.backoff.FixedBackOffPolicy",
+            "Sleeper sleeper",
+            "org.springframework.retry.backoff.ExponentialBackOffPolicy",
+            "org.springframework.retry.backoff.UniformRandomBackOffPolicy"),
     RETRYABLE_SPEC(
             "org.springframework.resilience.retry.AbstractRetryInterceptor",
             "MethodRetrySpec getRetrySpec(Method, Class)"),
@@ -90,6 +102,7 @@ public enum PrivateField {
 
     private final Supplier<@Nullable Class<?>> ownerType;
     private final String declaration;
+    private final List<String> others;
     private final ClassValue<Optional<AccessibleObject>> members = new ClassValue<>() {
         @Override
         protected Optional<AccessibleObject> computeValue(Class<?> type) {
@@ -100,8 +113,12 @@ public enum PrivateField {
         }
     };
 
-    /** {@code owner} is the class that is probed. A class with the same declaration can be read too. */
-    PrivateField(String owner, String declaration) {
+    /**
+     * {@code owner} is the class that is probed. A class with the same declaration can be read too, but
+     * in a native image only if it is one of {@code others}.
+     */
+    PrivateField(String owner, String declaration, String... others) {
+        this.others = List.of(others);
         this.ownerType = SingletonSupplier.of(() -> load(owner));
         this.declaration = declaration;
     }
@@ -172,10 +189,22 @@ public enum PrivateField {
         return twin;
     }
 
-    /** Keeps the field reachable in a native image. */
-    public void register(RuntimeHints hints, Class<?> type) {
-        if (in(type) instanceof Field field) {
-            hints.reflection().registerField(field);
+    /** Keeps the member reachable in a native image, if the application has it. */
+    public void register(ReflectionHints hints) {
+        register(hints, ownerType.get());
+        others.forEach(other -> register(hints, load(other)));
+    }
+
+    private void register(ReflectionHints hints, @Nullable Class<?> type) {
+        AccessibleObject member = type == null ? null : in(type);
+        if (member instanceof Method method) {
+            hints.registerMethod(method, ExecutableMode.INVOKE);
+        } else if (member instanceof Field field) {
+            hints.registerField(field);
+            if (this == JDK_CONNECTOR_CLIENT || this == APACHE_CONNECTOR_CLIENT) {
+                // For copySettings.
+                ReflectionUtils.doWithLocalFields(field.getDeclaringClass(), hints::registerField);
+            }
         }
     }
 
