@@ -2,6 +2,8 @@ package io.github.deadline.autoconfigure.aot;
 
 import static org.springframework.aot.hint.ExecutableMode.INVOKE;
 
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.admission.Bottleneck;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.properties.DeadlineProperties;
 import java.lang.reflect.Constructor;
@@ -64,8 +66,9 @@ final class MemberHints implements RuntimeHintsRegistrar {
         for (PrivateField member : PrivateField.values()) {
             member.register(reflection);
         }
-        // The endpoint shows the settings through their records' accessors, which binding them does not need.
-        new BindingReflectionHintsRegistrar().registerReflectionHints(reflection, DeadlineProperties.class);
+        // The endpoint reads these records by reflection, so its return type does not name them.
+        new BindingReflectionHintsRegistrar()
+                .registerReflectionHints(reflection, DeadlineProperties.class, Coverage.class, Bottleneck.class);
         METHODS.forEach((name, owners) ->
                 owners.forEach(owner -> libraries.ifPresent(owner, type -> registerMethods(reflection, type, name))));
         MADE_BY_NAME.forEach(name -> libraries.ifPresent(name, type -> registerPublicMembers(reflection, type)));

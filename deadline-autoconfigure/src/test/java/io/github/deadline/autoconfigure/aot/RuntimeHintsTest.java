@@ -9,6 +9,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.integration.client.DeadlineClientAutoConfiguration;
 import io.github.deadline.internal.integration.executor.DeadlineExecutorAutoConfiguration;
 import io.github.deadline.internal.integration.jdbc.DeadlineJdbcAutoConfiguration;
@@ -97,7 +98,7 @@ class RuntimeHintsTest {
 
     @Test
     void privateMembersCanBeReachedInEveryClassThatDeclaresThem() {
-        List.of(
+        List.<Class<?>>of(
                         ConcurrentTaskExecutor.class,
                         SimpleAsyncTaskExecutor.class,
                         TaskExecutorAdapter.class,
@@ -128,6 +129,7 @@ class RuntimeHintsTest {
                 .matches(reflection()
                         .onMethod(RouteProperties.class, "protectedRoute")
                         .invoke())
+                .matches(reflection().onMethod(Coverage.class, "level").invoke())
                 .matches(reflection().onField(RouteProperties.class, "protectedRoute"));
     }
 

@@ -213,7 +213,7 @@ public enum PrivateField {
             AccessibleObject[] declared =
                     declaration.endsWith(")") ? type.getDeclaredMethods() : type.getDeclaredFields();
             for (AccessibleObject member : declared) {
-                if (declaration.equals(member instanceof Field field ? describe(field) : describe((Method) member))) {
+                if (declaration.equals(describe(member))) {
                     return member.trySetAccessible() ? Optional.of(member) : Optional.empty();
                 }
             }
@@ -224,11 +224,11 @@ public enum PrivateField {
         }
     }
 
-    private static String describe(Field field) {
-        return field.getType().getSimpleName() + " " + field.getName();
-    }
-
-    private static String describe(Method method) {
+    private static String describe(AccessibleObject member) {
+        if (member instanceof Field field) {
+            return field.getType().getSimpleName() + " " + field.getName();
+        }
+        Method method = (Method) member;
         return Stream.of(method.getParameterTypes())
                 .map(Class::getSimpleName)
                 .collect(Collectors.joining(
