@@ -23,6 +23,6 @@ final class BoundedMetaData extends Forwarding<DatabaseMetaData> {
             return connection;
         }
         Object result = forward(method, args);
-        return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, null, session) : result;
+        return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, false, null, session) : result;
     }
 }

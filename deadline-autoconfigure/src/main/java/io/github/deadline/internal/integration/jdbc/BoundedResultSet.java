@@ -1,6 +1,8 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import java.lang.reflect.Constructor;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -36,27 +38,35 @@ abstract class BoundedResultSet implements ResultSet {
 
     private int untilFetch;
 
+    /** Null unless a value can stand for more that is still on the server. */
+    private final @Nullable References references;
+
+    /** {@code query} is the driver's statement, if it is a query that ran under a deadline. */
     BoundedResultSet(
             ResultSet target,
-            @Nullable Statement streaming,
+            @Nullable Statement query,
+            boolean streams,
             @Nullable Statement statementProxy,
             StatementExecutor session)
             throws SQLException {
+        Driver driver = session.link().driver();
         this.target = target;
-        this.streaming = streaming;
+        this.streaming = streams ? query : null;
         this.statementProxy = statementProxy;
         this.session = session;
-        this.block = streaming == null ? 0 : Math.max(1, streaming.getFetchSize());
+        this.block = streaming == null || driver.computesRows() ? 1 : Math.max(1, streaming.getFetchSize());
         // The first block comes with the execution, except from Connector/J.
-        this.untilFetch = session.link().driver() == Driver.CONNECTOR_J ? 0 : block;
+        this.untilFetch = driver == Driver.CONNECTOR_J ? 0 : block;
+        this.references = query != null && driver == Driver.POSTGRESQL ? new References(target, query, session) : null;
     }
 
     static ResultSet of(
             ResultSet target,
-            @Nullable Statement streaming,
+            @Nullable Statement query,
+            boolean streams,
             @Nullable Statement statementProxy,
             StatementExecutor session) {
-        Factory rows = (Factory) BeanUtils.instantiateClass(SUBCLASS, target, streaming, statementProxy, session);
+        Factory rows = (Factory) BeanUtils.instantiateClass(SUBCLASS, target, query, streams, statementProxy, session);
         rows.setCallbacks(new Callback[] {(Dispatcher) () -> target, NoOp.INSTANCE});
         return (ResultSet) rows;
     }
@@ -81,6 +91,54 @@ abstract class BoundedResultSet implements ResultSet {
         Object more = session.fetch(streaming, target::next);
         untilFetch = block - 1;
         return Boolean.TRUE.equals(more);
+    }
+
+    @Override
+    public @Nullable Object getObject(int column) throws SQLException {
+        return references != null && references.isCursor(column)
+                ? references.fetchCursor(() -> target.getObject(column))
+                : target.getObject(column);
+    }
+
+    @Override
+    public @Nullable Object getObject(String label) throws SQLException {
+        return references != null && references.isCursor(target.findColumn(label))
+                ? references.fetchCursor(() -> target.getObject(label))
+                : target.getObject(label);
+    }
+
+    @Override
+    public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+        return bounded(target.getObject(column, type), type);
+    }
+
+    @Override
+    public <T> @Nullable T getObject(String label, Class<T> type) throws SQLException {
+        return bounded(target.getObject(label, type), type);
+    }
+
+    @Override
+    public @Nullable Blob getBlob(int column) throws SQLException {
+        return bounded(target.getBlob(column), Blob.class);
+    }
+
+    @Override
+    public @Nullable Blob getBlob(String label) throws SQLException {
+        return bounded(target.getBlob(label), Blob.class);
+    }
+
+    @Override
+    public @Nullable Clob getClob(int column) throws SQLException {
+        return bounded(target.getClob(column), Clob.class);
+    }
+
+    @Override
+    public @Nullable Clob getClob(String label) throws SQLException {
+        return bounded(target.getClob(label), Clob.class);
+    }
+
+    private <T> @Nullable T bounded(@Nullable T value, Class<T> type) {
+        return references != null && value != null ? references.bounded(value, type) : value;
     }
 
     @Override

@@ -96,10 +96,11 @@ final class BoundedStatement extends Forwarding<Statement> {
             return result;
         }
         if (given != rows) {
+            boolean bounded = queried && session.isBounded();
             // With no fetch size the rows have all arrived.
-            streamed = queried && target.getFetchSize() != 0 && session.isBounded();
+            streamed = bounded && (target.getFetchSize() != 0 || session.link().driver().computesRows());
             rows = given;
-            boundedRows = BoundedResultSet.of(given, streamed ? target : null, (Statement) proxy, session);
+            boundedRows = BoundedResultSet.of(given, bounded ? target : null, streamed, (Statement) proxy, session);
         }
         return boundedRows;
     }

@@ -21,6 +21,7 @@ final class Canceller {
     private final Clock clock;
     private final Executor cancels;
     private final Executor severs;
+    private final Strays strays;
 
     Canceller(Clock clock) {
         this(clock, Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)), new Aborts("sever"));
@@ -30,6 +31,7 @@ final class Canceller {
         this.clock = clock;
         this.cancels = cancels;
         this.severs = severs;
+        this.strays = new Strays(clock);
     }
 
     Clock.Alarm after(long nanos, Runnable task) {
@@ -42,6 +44,19 @@ final class Canceller {
 
     void sever(PhysicalConnection link) {
         offer(severs, link::sever);
+    }
+
+    /** MySQL goes on with the statement of a closed connection until it has something to send. */
+    void stopStray(KillTarget stray) {
+        cancel(() -> {
+            if (!stray.stopIfPresent()) {
+                strays.add(stray);
+            }
+        });
+    }
+
+    Strays strays() {
+        return strays;
     }
 
     private static void offer(Executor executor, Runnable task) {

@@ -76,6 +76,8 @@ enum Driver {
         }
     },
 
+    SQLITE("org.sqlite.SQLiteConnection"),
+
     OTHER(Connection.class.getName());
 
     private static final Driver[] ALL = values();
@@ -118,6 +120,11 @@ enum Driver {
         return false;
     }
 
+    /** Whether each row is worked out only when it is asked for, whatever the fetch size. */
+    boolean computesRows() {
+        return this == SQLITE;
+    }
+
     /** Whether a cancel reaches a statement whose rows are being read. */
     boolean cancelsFetches() {
         return true;
@@ -138,7 +145,7 @@ enum Driver {
             case POSTGRESQL -> Dialect.POSTGRESQL;
             case MARIADB, CONNECTOR_J -> Dialect.MYSQL;
             case H2 -> Dialect.H2;
-            case OTHER -> Dialect.OTHER;
+            case SQLITE, OTHER -> Dialect.OTHER;
         };
     }
 

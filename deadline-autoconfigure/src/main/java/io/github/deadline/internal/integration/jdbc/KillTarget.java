@@ -26,6 +26,11 @@ final class KillTarget {
     /** One entry for each open session, which goes when the driver drops that. */
     private static final Map<Object, KillTarget> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
 
+    /** A description holds the session's id, its client's address and its server, in that order. */
+    private static final int CLIENT = 1;
+
+    private static final int SERVER = 2;
+
     private final long threadId;
     private final MysqlSession.Address address;
 
@@ -59,19 +64,60 @@ final class KillTarget {
         return target;
     }
 
-    /** Returns once the session's server has been told, and throws if that server was not found. */
-    void cancel(Statement running) throws SQLException {
+    /**
+     * Returns once the session's server has been told, and throws if that server was not found. The driver is told too
+     * if {@code running} is given, and may then fail that statement whatever the server answers.
+     */
+    void cancel(@Nullable Statement running) throws SQLException {
         for (int tries = 0; description != null && tries < CatalogueSql.MOST_SEARCHES; tries++) {
             try (Connection other = address.connect();
                     Statement statement = other.createStatement()) {
-                if (description.equals(describe(statement, CatalogueSql.session(threadId)))) {
-                    statement.execute("kill query " + threadId);
-                    address.cancelled(running);
+                if (kill(statement)) {
+                    if (running != null) {
+                        address.cancelled(running);
+                    }
                     return;
                 }
             }
         }
         throw new SQLException("Found no server that is sure to hold session " + threadId);
+    }
+
+    /** For a severed session, which has often ended already. Tells whether its server was reached, in one try. */
+    boolean stopIfPresent() {
+        if (description == null) {
+            return false;
+        }
+        try (Connection other = address.connect();
+                Statement statement = other.createStatement()) {
+            return kill(statement) || part(SERVER).equals(describe(statement, CatalogueSql.SERVER));
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            LOG.debug("Could not stop the statement of a connection that was closed", e);
+            return false;
+        }
+    }
+
+    /** Kills the session's statement if {@code other}, which is of another session, sees it. */
+    boolean kill(Statement other) throws SQLException {
+        boolean seen = description != null && description.equals(describe(other, CatalogueSql.session(threadId)));
+        if (seen) {
+            other.execute("kill query " + threadId);
+        }
+        return seen;
+    }
+
+    boolean sharesServerWith(KillTarget other) {
+        return description != null && part(SERVER).equals(other.part(SERVER));
+    }
+
+    /** A restarted server gives its ids out again, and then only the client's port tells two sessions apart. */
+    boolean isUnmistakable() {
+        return part(CLIENT).contains(":");
+    }
+
+    private String part(int index) {
+        String[] parts = description == null ? new String[0] : description.split(" ", SERVER + 1);
+        return index < parts.length ? parts[index] : "";
     }
 
     private static @Nullable String describe(Statement statement, String query) throws SQLException {

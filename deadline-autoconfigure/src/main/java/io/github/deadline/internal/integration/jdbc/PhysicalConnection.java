@@ -1,10 +1,13 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.StatementRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +18,22 @@ final class PhysicalConnection {
     private static final Log LOG = LogFactory.getLog(PhysicalConnection.class);
 
     private final Connection connection;
+    private final Consumer<KillTarget> onStray;
     private final Lock severing = new ReentrantLock();
     private volatile @Nullable Driver driver;
     private volatile @Nullable KillTarget target;
+    private volatile boolean disposable;
     private volatile boolean severed;
     private volatile boolean retired;
 
     PhysicalConnection(Connection connection) {
+        this(connection, stray -> {});
+    }
+
+    /** {@code onStray} is given a session that is severed while its statement may still run. It must not block. */
+    PhysicalConnection(Connection connection, Consumer<KillTarget> onStray) {
         this.connection = connection;
+        this.onStray = onStray;
     }
 
     Driver driver() {
@@ -60,6 +71,30 @@ final class PhysicalConnection {
         return null;
     }
 
+    /** Null, or a call that stops those of {@code strays} that are on this session's server. */
+    @Nullable
+    SqlCall errand(Strays strays) {
+        KillTarget own = target;
+        List<KillTarget> near = own == null ? List.of() : strays.takeBeside(own);
+        return near.isEmpty() ? null : () -> stop(near);
+    }
+
+    private @Nullable Object stop(List<KillTarget> strays) {
+        try (Statement statement = ((Connection) driver().unwrap(connection)).createStatement()) {
+            for (KillTarget stray : strays) {
+                stray.kill(statement);
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Could not stop the statement of a connection that was closed", e);
+        }
+        return null;
+    }
+
+    /** Notes the rules of the statement that is about to run. */
+    void carries(StatementRules rules) {
+        disposable = !rules.writesForGood();
+    }
+
     /** Throws where no cancel is sure to reach this session and no other. */
     void cancel(Statement statement) throws SQLException {
         KillTarget aimed = target;
@@ -78,6 +113,11 @@ final class PhysicalConnection {
         try {
             if (!severed) {
                 severed = true;
+                KillTarget stray = target;
+                if (stray != null && disposable) {
+                    // First, since a connection with failover closes only once its statement has returned.
+                    onStray.accept(stray);
+                }
                 driver().sever(connection);
             }
         } catch (SQLException | RuntimeException e) {

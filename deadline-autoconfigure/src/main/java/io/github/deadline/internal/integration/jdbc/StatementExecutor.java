@@ -12,7 +12,6 @@ import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
-import io.github.deadline.internal.policy.shape.SqlShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
@@ -23,7 +22,6 @@ import io.github.deadline.internal.policy.sql.StatementRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The write rules for one borrowed connection. The budget is read at each call, since a connection can outlast it. */
@@ -33,19 +31,21 @@ final class StatementExecutor {
     private final BudgetRuntime runtime;
     private final Canceller canceller;
     private final PhysicalConnection link;
+    private final StepRunner steps;
     private final Transaction transaction;
     private final Catalogue catalogue;
     private final SessionState state = new SessionState();
     private final SqlJudge judge;
-    private long sqlNanos;
-    private @Nullable Supplier<String> subject;
     private @Nullable DeadlineExceededException lastExpiry;
+    private boolean used;
+    private volatile boolean closed;
 
     StatementExecutor(Connection connection, BudgetRuntime runtime, Canceller canceller, Catalogue catalogue) {
         this.connection = connection;
         this.runtime = runtime;
         this.canceller = canceller;
-        this.link = new PhysicalConnection(connection);
+        this.link = new PhysicalConnection(connection, canceller::stopStray);
+        this.steps = new StepRunner(runtime, link);
         this.transaction = new Transaction(connection);
         this.catalogue = catalogue;
         this.judge = new SqlJudge(catalogue, state);
@@ -57,19 +57,22 @@ final class StatementExecutor {
 
     /** The time spent in the driver so far. */
     long sqlNanos() {
-        return sqlNanos;
+        return steps.sqlNanos();
     }
 
     /** What fails on a link or in a transaction that an expiry ended fails because of that, even if it was caught. */
     SQLException explain(SQLException failure) {
-        if (lastExpiry == null
-                || !(link.isSevered() || transaction.state().doomedBy() != null)
-                || Expiries.findLocal(failure) != null) {
+        if (lastExpiry == null || !isSpoilt() || Expiries.findLocal(failure) != null) {
             return failure;
         }
         SQLException explained = SqlStates.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
         explained.addSuppressed(failure);
         return explained;
+    }
+
+    /** Whether the link or its transaction is lost. */
+    boolean isSpoilt() {
+        return link.isSevered() || transaction.state().doomedBy() != null;
     }
 
     boolean isBounded() {
@@ -86,9 +89,7 @@ final class StatementExecutor {
 
     /** Gives reports the text of the statement that is about to run, or null once it has. */
     void running(@Nullable String sql) {
-        subject = sql == null
-                ? null
-                : () -> SqlShape.of(sql, link.driver() == Driver.POSTGRESQL || link.driver() == Driver.H2);
+        steps.running(sql);
     }
 
     /** What {@code sql} will do if it is run now. */
@@ -116,6 +117,12 @@ final class StatementExecutor {
         if (introduction != null) {
             watch(introduction);
         }
+        // Later it would come between two of the borrower's statements, of which the second may ask about the first.
+        SqlCall errand = used ? null : link.errand(canceller.strays());
+        used = true;
+        if (errand != null) {
+            watch(errand);
+        }
         try {
             return switch (kind) {
                 case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL -> work(kind, statement, call);
@@ -135,14 +142,22 @@ final class StatementExecutor {
     /** Reads further rows of a query that has been executed. */
     @Nullable
     Object fetch(Statement statement, SqlCall call) throws SQLException {
+        return fetch(statement, link.driver().pushesRows(statement.getFetchSize()), call);
+    }
+
+    /** Reads what a value in a query's rows only refers to. The value can outlast the loan of its connection. */
+    @Nullable
+    Object follow(Statement statement, SqlCall call) throws SQLException {
+        return closed ? call.run() : fetch(statement, false, call);
+    }
+
+    private @Nullable Object fetch(Statement statement, boolean pushed, SqlCall call) throws SQLException {
         Budget budget = runtime.currentBudget();
-        Driver driver = link.driver();
-        boolean pushed = driver.pushesRows(statement.getFetchSize());
         Cancellation cancellation = new Cancellation(canceller, link, statement);
-        Runnable stop = pushed && !driver.cancelsFetches() ? cancellation::giveUp : cancellation::start;
+        Runnable stop = pushed && !link.driver().cancelsFetches() ? cancellation::giveUp : cancellation::start;
         boolean inTransaction = transaction.isOpen();
         try {
-            return run(beginStep(budget, CUT), cancellation, stop, false, call);
+            return steps.run(beginStep(budget, rulesForRead(budget, inTransaction)), cancellation, stop, false, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, pushed);
         }
@@ -161,7 +176,7 @@ final class StatementExecutor {
         Budget budget = runtime.currentBudget();
         Cancellation cancellation = new Cancellation(canceller, link, null);
         try {
-            return run(
+            return steps.run(
                     budget.beginAnyway(mustFinish(budget) ? UNCUT : CUT),
                     cancellation,
                     cancellation::start,
@@ -184,7 +199,7 @@ final class StatementExecutor {
         Outcome outcome = Outcome.UNKNOWN;
         transaction.state().commitStarted();
         try {
-            Object result = runUncut(call);
+            Object result = steps.runUncut(call);
             outcome = Outcome.APPLIED;
             return result;
         } catch (SQLException e) {
@@ -210,18 +225,19 @@ final class StatementExecutor {
         }
         return transaction.state().hasWritten() && !connection.getAutoCommit()
                 ? commit(call)
-                : link.tidy(() -> runUncut(call));
+                : link.tidy(() -> steps.runUncut(call));
     }
 
     @Nullable
     Object rollback(SqlCall call) throws SQLException {
-        Object result = link.tidy(() -> runUncut(call));
+        Object result = link.tidy(() -> steps.runUncut(call));
         transaction.complete(Outcome.DISCARDED);
         return result;
     }
 
     /** Some pools and drivers commit what is left open, so a doomed transaction is not left to them. */
     void close() {
+        closed = true;
         transaction.rollBackIfDoomed(link);
         transaction.state().end(Outcome.UNKNOWN);
         if (state.mayBeLeftChanged()) {
@@ -245,6 +261,7 @@ final class StatementExecutor {
         boolean inTransaction = transaction.isOpen();
         try {
             StatementRules rules = new StatementRules(kind, !inTransaction || commitsImplicitly(kind));
+            link.carries(rules);
             return rules.onlyReads()
                     ? runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), rules, statement, call)
                     : write(rules, statement, budget, call);
@@ -286,7 +303,7 @@ final class StatementExecutor {
         try {
             Step step = rules.isCancellable() ? beginStep(budget, rules.stepRules()) : budget.begin(rules.stepRules());
             outcome = Outcome.UNKNOWN;
-            Object result = rules.isCancellable() ? runCancellable(step, rules, statement, call) : runUncut(step, call);
+            Object result = rules.isCancellable() ? runCancellable(step, rules, statement, call) : steps.runUncut(step, call);
             outcome = rules.outcomeOfSuccess();
             return result;
         } catch (SQLException e) {
@@ -306,60 +323,13 @@ final class StatementExecutor {
         Cancellation cancellation = new Cancellation(canceller, link, statement);
 
         try {
-            return run(step, cancellation, cancellation::start, !rules.onlyReads(), call);
+            return steps.run(step, cancellation, cancellation::start, !rules.onlyReads(), call);
         } catch (DeadlineExceededException e) {
             if (e.getCause() == null && !link.isSevered() && link.driver().pushesRows(statement.getFetchSize())) {
                 link.sever();
             }
             throw e;
         }
-    }
-
-    private @Nullable Object run(Step step, Cancellation cancellation, Runnable stop, boolean keepsResult, SqlCall call)
-            throws SQLException {
-        if (!step.isBounded()) {
-            return runUncut(step, call);
-        }
-        Object result = null;
-        SQLException failure = null;
-        boolean stopped;
-        step.onExpiry(stop);
-        try {
-            result = call.run();
-        } catch (SQLException e) {
-            failure = e;
-        } finally {
-            stopped = end(step) && cancellation.settle();
-        }
-        if (stopped && !link.isSevered() && link.driver().keepsCancel(failure)) {
-            link.retire();
-        }
-        if (stopped && (failure != null || !keepsResult || link.isSevered())) {
-            throw step.expired(failure);
-        }
-        if (failure != null) {
-            throw failure;
-        }
-        return result;
-    }
-
-    private @Nullable Object runUncut(SqlCall call) throws SQLException {
-        return runUncut(runtime.currentBudget().beginAnyway(UNCUT), call);
-    }
-
-    private @Nullable Object runUncut(Step step, SqlCall call) throws SQLException {
-        try {
-            return call.run();
-        } finally {
-            end(step);
-        }
-    }
-
-    private boolean end(Step step) {
-        step.about(subject);
-        boolean cut = step.end();
-        sqlNanos += step.spentNanos();
-        return cut;
     }
 
     private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {

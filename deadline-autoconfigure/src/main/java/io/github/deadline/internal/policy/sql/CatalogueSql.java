@@ -8,6 +8,9 @@ public final class CatalogueSql {
     /** How many connections one cancel opens in search of the server that holds a MySQL session. */
     public static final int MOST_SEARCHES = 8;
 
+    /** Describes a MySQL server, as the end of {@link #session} does. */
+    public static final String SERVER = "select concat_ws(' ', @@hostname, @@port, @@server_id)";
+
     /** Names the tables of a MySQL schema whose engine cannot roll back. */
     public static final String TABLES_WITHOUT_ROLLBACK = """
             select t.table_name from information_schema.tables t

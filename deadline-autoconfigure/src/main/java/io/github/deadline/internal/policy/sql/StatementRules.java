@@ -86,7 +86,8 @@ public record StatementRules(SqlKind kind, boolean committed) {
         request.writes().ended(outcome);
     }
 
-    private boolean writesForGood() {
+    /** Whether what it writes may last although its session is closed under it. */
+    public boolean writesForGood() {
         return !onlyReads() && (committed || doubt() != null);
     }
 

@@ -1,0 +1,86 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
+
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.policy.shape.SqlShape;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one connection's calls to the driver as steps, and adds up their time. */
+final class StepRunner {
+
+    private final BudgetRuntime runtime;
+    private final PhysicalConnection link;
+
+    private long sqlNanos;
+    private @Nullable Supplier<String> subject;
+
+    StepRunner(BudgetRuntime runtime, PhysicalConnection link) {
+        this.runtime = runtime;
+        this.link = link;
+    }
+
+    long sqlNanos() {
+        return sqlNanos;
+    }
+
+    void running(@Nullable String sql) {
+        subject = sql == null
+                ? null
+                : () -> SqlShape.of(sql, link.driver() == Driver.POSTGRESQL || link.driver() == Driver.H2);
+    }
+
+    /** Runs {@code stop} when the step is due, and then throws its expiry unless the call {@code keepsResult}. */
+    @Nullable
+    Object run(Step step, Cancellation cancellation, Runnable stop, boolean keepsResult, SqlCall call)
+            throws SQLException {
+        if (!step.isBounded()) {
+            return runUncut(step, call);
+        }
+        Object result = null;
+        SQLException failure = null;
+        boolean stopped;
+        step.onExpiry(stop);
+        try {
+            result = call.run();
+        } catch (SQLException e) {
+            failure = e;
+        } finally {
+            stopped = end(step) && cancellation.settle();
+        }
+        if (stopped && !link.isSevered() && link.driver().keepsCancel(failure)) {
+            link.retire();
+        }
+        if (stopped && (failure != null || !keepsResult || link.isSevered())) {
+            throw step.expired(failure);
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        return result;
+    }
+
+    @Nullable
+    Object runUncut(SqlCall call) throws SQLException {
+        return runUncut(runtime.currentBudget().beginAnyway(UNCUT), call);
+    }
+
+    @Nullable
+    Object runUncut(Step step, SqlCall call) throws SQLException {
+        try {
+            return call.run();
+        } finally {
+            end(step);
+        }
+    }
+
+    private boolean end(Step step) {
+        step.about(subject);
+        boolean cut = step.end();
+        sqlNanos += step.spentNanos();
+        return cut;
+    }
+}

@@ -1,0 +1,44 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import static io.github.deadline.internal.integration.jdbc.Rig.BUDGET;
+import static io.github.deadline.internal.integration.jdbc.Rig.assertExpires;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.deadline.Phase;
+import io.github.deadline.fixtures.Engine;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The pool holds every connection that its user may have, so no cancel can connect. */
+class JdbcConnectionLimitTests {
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "CONNECTOR_J"})
+    void anotherConnectionOfThePoolStopsTheStatement(Engine engine) {
+        String name = "limited_" + engine.ordinal();
+        String running = "select count(*) from information_schema.processlist where info like 'select benchmark%'"
+                + " and user = '" + name + "'";
+        try (Rig rig = Rig.unstarted(engine, pool -> {
+            pool.setUsername(name);
+            pool.setMaximumPoolSize(2);
+        })) {
+            rig.database.execute(
+                    "create user " + name + "@'127.0.0.1' with max_user_connections 2",
+                    "grant select on * to " + name + "@'127.0.0.1'");
+            rig.sessionId();
+            await().until(() -> rig.pool.getHikariPoolMXBean().getIdleConnections() == 2);
+
+            try (var request = rig.get(2 * BUDGET)) {
+                // Unlike sleep(), benchmark() does not look whether its client is still there.
+                assertExpires(Phase.SQL, () -> rig.jdbc.queryForList("select benchmark(1e9, md5('x'))"));
+            }
+
+            await().pollDelay(Duration.ZERO).untilAsserted(() -> {
+                assertThat(rig.jdbc.queryForObject("select 7", Integer.class)).isEqualTo(7);
+                assertThat(rig.direct.queryForObject(running, Integer.class)).isZero();
+            });
+        }
+    }
+}
