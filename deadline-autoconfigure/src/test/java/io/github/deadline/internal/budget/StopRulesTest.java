@@ -14,7 +14,9 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.StepRules.Cut;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +28,7 @@ class StopRulesTest {
     private static final long NEVER = -1;
     private static final StepRules READ = StepRules.of(Phase.SQL);
     private static final StepRules WRITE = READ.withCut(Cut.UNDOABLE_WRITE);
+    private static final StepRules REVOCABLE = READ.withCut(Cut.REVOCABLE_WRITE);
     private static final StepRules BORROW = StepRules.of(Phase.POOL).withCut(Cut.BEFORE_WORK);
     private static final StepRules GET = new StepRules(Phase.HTTP, Cut.AT_DEADLINE, 1, UNLIMITED, 0, "stock");
     private static final StepRules POST = GET.withCut(Cut.SENT_WRITE);
@@ -57,6 +60,39 @@ class StopRulesTest {
         assertThat(millisUntilCut(post(1), READ)).isEqualTo(250);
         assertThat(millisUntilCut(post(1), WRITE)).isEqualTo(250);
         assertThat(post(1_000).begin(BORROW).isSheddable()).isFalse();
+    }
+
+    @Test
+    void aRevocableWriteIsAskedToStopOnlyByTheDeadlineAndOnlyWhenStuck() {
+        assertThat(millisUntilCut(post(1_000), REVOCABLE)).isEqualTo(1_000);
+        assertThat(millisUntilCut(post(1), REVOCABLE)).isEqualTo(250);
+        assertThat(millisUntilCut(post(1_000).within(MILLISECOND), REVOCABLE)).isEqualTo(1_000);
+
+        Budget graced = TestBudgets.post(TestBudgets.withGrace(clock, new Events() {}), 100);
+        Step write = armed(graced, REVOCABLE);
+        graced.request().writes().declare();
+        clock.advanceMillis(10_000);
+        assertThat(write.isCut()).isFalse();
+    }
+
+    @Test
+    void onlyAFirstWriteWhoseFailureTheHandlerHearsMayBeRevoked() {
+        assertThat(post(100).mayRevokeWrite()).isTrue();
+        assertThat(post(100).unawaited().mayRevokeWrite()).isFalse();
+        assertThat(post(100).detached().mayRevokeWrite()).isFalse();
+        assertThat(begun(false, Protection.ALWAYS, 100).mayRevokeWrite()).isFalse();
+
+        List<Consumer<Budget>> reasons = List.of(
+                budget -> budget.request().writes().declare(),
+                budget -> budget.request().writes().transactionStarted(),
+                budget -> budget.request().handler().threads().taskSubmitted(),
+                budget -> budget.begin(BORROW).refused(),
+                Budget::noteExpiry);
+        assertThat(reasons).allSatisfy(reason -> {
+            Budget post = post(100);
+            reason.accept(post);
+            assertThat(post.mayRevokeWrite()).isFalse();
+        });
     }
 
     @Test

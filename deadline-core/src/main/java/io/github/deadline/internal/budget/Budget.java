@@ -259,6 +259,20 @@ public final class Budget {
                 && !CallStacks.isInSharedWork(Thread.currentThread());
     }
 
+    /**
+     * Whether the deadline may take back a write that is about to be sent: the request's first, which is no clean-up,
+     * and whose failure the handler is sure to hear.
+     */
+    public boolean mayRevokeWrite() {
+        return purpose == Purpose.REQUEST
+                && observedRemainingAt(request.arrivalNanos()) != UNLIMITED
+                && !request.writes().arePossible()
+                && request.reasonToFinish() == null
+                && !request.handler().hasTasks()
+                && request.lastExpiry() == null
+                && !request.lateness().hasMetExpiry();
+    }
+
     /** Whether the time is up, or so nearly that a callee may have given up. */
     public boolean isNearlySpent() {
         BudgetRuntime runtime = request.runtime();

@@ -274,7 +274,7 @@ public abstract sealed class StepLimit permits Step {
         // Pending first: a write records its outcome before it stops being pending.
         boolean awaited = awaitsWrite();
         boolean written = request.hasWritten();
-        if (rules.cut() == Cut.NEVER || (written && rules.encloses())) {
+        if (rules.cut() == Cut.NEVER || rules.isRevocable() || (written && rules.encloses())) {
             return UNLIMITED;
         }
         return Nanos.plus(ownAllowance(remaining), awaited && !written ? runtime.scopeGraceNanos() : 0);
@@ -298,11 +298,11 @@ public abstract sealed class StepLimit permits Step {
         }
         boolean awaited = rules.sendsWrite() || awaitsWrite() || (rules.encloses() && !request.isSafe());
         boolean exempt = isExempt();
-        if (rules.cut() == Cut.NEVER || (exempt && rules.encloses())) {
+        if (rules.cut() == Cut.NEVER || (exempt && (rules.encloses() || rules.isRevocable()))) {
             return UNLIMITED;
         }
         long allowance = imposedAllowance(remaining);
-        return awaited && !exempt ? withGrace(allowance) : allowance;
+        return awaited && !exempt && !rules.isRevocable() ? withGrace(allowance) : allowance;
     }
 
     /** The least that the step is given however late it is, or 0 where the deadline holds to the millisecond. */
@@ -312,7 +312,7 @@ public abstract sealed class StepLimit permits Step {
         }
         boolean unsafe = request.handler().isUnsafeAndBegun();
         return switch (rules.cut()) {
-            case UNDOABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> Lateness.ALLOWANCE;
+            case UNDOABLE_WRITE, REVOCABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> Lateness.ALLOWANCE;
             // What these are for shows only later, and a late read is refused then.
             case BEFORE_WORK, QUEUED -> unsafe || cleanUp || remaining < SHORTEST ? Lateness.ALLOWANCE : 0;
             case ENCLOSING -> unsafe || cleanUp ? Lateness.ALLOWANCE : 0;
@@ -330,7 +330,7 @@ public abstract sealed class StepLimit permits Step {
 
     private boolean writesInCleanUp() {
         return switch (rules.cut()) {
-            case BEFORE_WORK, UNDOABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> true;
+            case BEFORE_WORK, UNDOABLE_WRITE, REVOCABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> true;
             case AT_DEADLINE, READ_BEFORE_WRITE, QUEUED, ENCLOSING, WHOLE_REQUEST -> false;
         };
     }
@@ -369,7 +369,8 @@ public abstract sealed class StepLimit permits Step {
             shared = true;
         }
         // With a write grace, a request that must finish has a limit too, and this step has reached it.
-        return shared || (isHeld() && (runtime.graceNanos() == UNLIMITED || elapsed() < graceLimit()));
+        boolean limited = runtime.graceNanos() != UNLIMITED && !rules.isRevocable();
+        return shared || (isHeld() && (!limited || elapsed() < graceLimit()));
     }
 
     private long graceLimit() {

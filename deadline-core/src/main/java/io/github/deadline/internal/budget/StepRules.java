@@ -38,6 +38,8 @@ public record StepRules(
         BEFORE_WORK,
         /** It writes, and stopping it rolls its whole transaction back. */
         UNDOABLE_WRITE,
+        /** It writes for good, but can be asked to stop, and then says whether it has. Only a deadline asks. */
+        REVOCABLE_WRITE,
         /** It may write in a way that no rollback undoes, so only the application's own limits end it. */
         DOUBTFUL_WRITE,
         /** It asks another service to write, and is awaited once sent. */
@@ -79,7 +81,11 @@ public record StepRules(
 
     /** Whether the step's write is in flight from before the step begins. */
     boolean sendsWrite() {
-        return cut == Cut.DOUBTFUL_WRITE || cut == Cut.SENT_WRITE || cut == Cut.NEVER;
+        return cut == Cut.DOUBTFUL_WRITE || cut == Cut.SENT_WRITE || cut == Cut.NEVER || isRevocable();
+    }
+
+    boolean isRevocable() {
+        return cut == Cut.REVOCABLE_WRITE;
     }
 
     boolean encloses() {

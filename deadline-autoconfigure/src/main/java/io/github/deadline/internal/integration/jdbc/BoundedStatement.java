@@ -40,16 +40,18 @@ final class BoundedStatement extends Forwarding<Statement> {
     @Nullable
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
         return switch (method.getName()) {
-            case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" ->
-                bounded(proxy, execute(kindOf(args), method, args));
+            case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
+                Sql sql = sqlOf(args);
+                yield bounded(proxy, execute(session.kindOf(sql), sql, method, args));
+            }
             case "executeBatch", "executeLargeBatch" -> {
                 SqlKind kind = batch;
                 batch = null;
-                yield kind == null ? forward(method, args) : execute(kind, method, args);
+                yield kind == null ? forward(method, args) : execute(kind, Sql.UNCLEAR, method, args);
             }
             case "addBatch" -> {
                 if (batch == null || args.length > 0) {
-                    SqlKind added = kindOf(args);
+                    SqlKind added = session.kindOf(sqlOf(args));
                     batch = added.batchedWith(batch == null ? added : batch);
                 }
                 yield forward(method, args);
@@ -72,19 +74,19 @@ final class BoundedStatement extends Forwarding<Statement> {
         }
     }
 
-    private SqlKind kindOf(Object[] args) throws SQLException {
+    private Sql sqlOf(Object[] args) {
         keepText(args);
-        return session.kindOf(args.length == 0 ? prepared : session.classify(args[0], false));
+        return args.length == 0 ? prepared : session.classify(args[0], false);
     }
 
-    private @Nullable Object execute(SqlKind kind, Method method, Object[] args) throws SQLException {
+    private @Nullable Object execute(SqlKind kind, Sql sql, Method method, Object[] args) throws SQLException {
         queried = kind.isQuery();
         if (updatable && queried) {
             session.bypassed();
         }
         session.running(text);
         try {
-            return session.execute(kind, target, () -> forward(method, args));
+            return session.execute(kind, sql, target, () -> forward(method, args));
         } finally {
             session.running(null);
         }
@@ -98,7 +100,8 @@ final class BoundedStatement extends Forwarding<Statement> {
         if (given != rows) {
             boolean bounded = queried && session.isBounded();
             // With no fetch size the rows have all arrived.
-            streamed = bounded && (target.getFetchSize() != 0 || session.link().driver().computesRows());
+            streamed = bounded
+                    && (target.getFetchSize() != 0 || session.link().driver().computesRows());
             rows = given;
             boundedRows = BoundedResultSet.of(given, bounded ? target : null, streamed, (Statement) proxy, session);
         }

@@ -20,9 +20,9 @@ final class Cancellation {
     static final long PATIENCE_NANOS = 500 * MILLISECOND;
 
     /** A cancel that overtakes its statement is lost, so it is repeated: after this long, and after twice that. */
-    private static final long FIRST_REPEAT_NANOS = 50 * MILLISECOND;
+    static final long FIRST_REPEAT_NANOS = 50 * MILLISECOND;
 
-    private static final int MOST_CANCELS = 3;
+    static final int MOST_CANCELS = 3;
 
     private final Canceller canceller;
     private final PhysicalConnection link;

@@ -72,6 +72,20 @@ final class CatalogueQueries implements Catalogue.Source<SQLException> {
         });
     }
 
+    @Override
+    public @Nullable Boolean answer(Catalogue.Question question) throws SQLException {
+        return ask(false, () -> {
+            try (PreparedStatement query = connection.prepareStatement(question.sql())) {
+                for (int i = 0; i < question.parameters().size(); i++) {
+                    query.setString(i + 1, question.parameters().get(i));
+                }
+                try (ResultSet row = query.executeQuery()) {
+                    return row.next() && row.getBoolean(1);
+                }
+            }
+        });
+    }
+
     @SuppressWarnings("unchecked") // Each question's answer has the type of its stand-in.
     private <T> @Nullable T ask(T ifDenied, SqlCall question) throws SQLException {
         try {

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PreferQueryMode;
 import org.springframework.util.ClassUtils;
 
 /** Where JDBC drivers differ in how a statement is stopped. */
@@ -19,6 +20,13 @@ enum Driver {
         @Override
         void cancel(Connection connection, Statement statement) throws SQLException {
             connection.unwrap(PGConnection.class).cancelQuery();
+        }
+
+        /** A simple query commits before the server last looks for a cancel, so it can fail and yet be applied. */
+        @Override
+        boolean reportsCancelledWrites(Connection connection, Statement statement) throws SQLException {
+            PreferQueryMode mode = connection.unwrap(PGConnection.class).getPreferQueryMode();
+            return mode == PreferQueryMode.EXTENDED || mode == PreferQueryMode.EXTENDED_CACHE_EVERYTHING;
         }
     },
 
@@ -102,6 +110,12 @@ enum Driver {
     /** Asks the server to stop what {@code statement} is running, and returns once the server has been told. */
     void cancel(Connection connection, Statement statement) throws SQLException {
         statement.cancel();
+    }
+
+    /** Whether executing a write fails as cancelled if, and only if, a cancel has undone it. */
+    boolean reportsCancelledWrites(Connection connection, Statement statement) throws SQLException {
+        // A write whose rows stream can still fail after its execution has returned.
+        return speaksMysql() && !pushesRows(statement.getFetchSize());
     }
 
     /** Null unless the driver's own cancel could reach another session, so that a {@link KillTarget} must send it. */

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ final class PhysicalConnection {
     private final Lock severing = new ReentrantLock();
     private volatile @Nullable Driver driver;
     private volatile @Nullable KillTarget target;
+    private volatile @Nullable CompletableFuture<Void> lateCancel;
     private volatile boolean disposable;
     private volatile boolean severed;
     private volatile boolean retired;
@@ -104,6 +106,30 @@ final class PhysicalConnection {
             throw new SQLException("The session is not known well enough to cancel its statement");
         } else {
             driver().cancel(connection, statement);
+        }
+    }
+
+    /** As {@link #cancel}, but whether the statement fails is left to the server alone. */
+    void revoke(Statement statement) throws SQLException {
+        KillTarget aimed = target;
+        if (aimed != null) {
+            aimed.cancel(null);
+        } else {
+            cancel(statement);
+        }
+    }
+
+    /** Keeps a cancel that is still on its way from reaching any other statement, without closing the socket. */
+    void holdUntil(CompletableFuture<Void> arrival) {
+        lateCancel = arrival;
+        retire();
+    }
+
+    /** Call it before anything is sent. The cancel's own timeouts bound the wait. */
+    void awaitLateCancel() {
+        CompletableFuture<Void> arrival = lateCancel;
+        if (arrival != null) {
+            arrival.join();
         }
     }
 

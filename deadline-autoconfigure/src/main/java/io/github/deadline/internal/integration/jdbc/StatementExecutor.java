@@ -13,6 +13,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
 import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.Revocation;
 import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
 import io.github.deadline.internal.policy.sql.SqlClassifier;
@@ -111,21 +112,18 @@ final class StatementExecutor {
         runtime.currentBudget().request().writes().declare(FinishReason.UNWRAPPED_JDBC);
     }
 
+    /** For a batch, or other work that has no one text. */
     @Nullable
     Object execute(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
-        SqlCall introduction = link.aim();
-        if (introduction != null) {
-            watch(introduction);
-        }
-        // Later it would come between two of the borrower's statements, of which the second may ask about the first.
-        SqlCall errand = used ? null : link.errand(canceller.strays());
-        used = true;
-        if (errand != null) {
-            watch(errand);
-        }
+        return execute(kind, Sql.UNCLEAR, statement, call);
+    }
+
+    @Nullable
+    Object execute(SqlKind kind, Sql sql, Statement statement, SqlCall call) throws SQLException {
+        prepareLink();
         try {
             return switch (kind) {
-                case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL -> work(kind, statement, call);
+                case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL -> work(kind, sql, statement, call);
                 case SESSION -> watch(call);
                 case BEGIN -> begin(statement, call);
                 case COMMIT -> commit(call);
@@ -136,6 +134,19 @@ final class StatementExecutor {
                 catalogue.forget();
             }
             transaction.statementEnded();
+        }
+    }
+
+    private void prepareLink() throws SQLException {
+        SqlCall introduction = link.aim();
+        if (introduction != null) {
+            watch(introduction);
+        }
+        // Later it would come between two of the borrower's statements, of which the second may ask about the first.
+        SqlCall errand = used ? null : link.errand(canceller.strays());
+        used = true;
+        if (errand != null) {
+            watch(errand);
         }
     }
 
@@ -248,20 +259,24 @@ final class StatementExecutor {
     private @Nullable Object begin(Statement statement, SqlCall call) throws SQLException {
         if (transaction.isOpen()) {
             // MySQL commits the open one, as it does before DDL.
-            return work(SqlKind.DDL, statement, call);
+            return work(SqlKind.DDL, Sql.UNCLEAR, statement, call);
         }
         Object result = watch(call);
         transaction.state().beganExplicitly();
         return result;
     }
 
-    private @Nullable Object work(SqlKind kind, Statement statement, SqlCall call) throws SQLException {
+    private @Nullable Object work(SqlKind kind, Sql sql, Statement statement, SqlCall call) throws SQLException {
         transaction.failIfDoomed();
         Budget budget = runtime.currentBudget();
         boolean inTransaction = transaction.isOpen();
+        boolean revocable = !inTransaction && isRevocable(kind, sql, statement, budget);
         try {
-            StatementRules rules = new StatementRules(kind, !inTransaction || commitsImplicitly(kind));
+            StatementRules rules = new StatementRules(kind, !inTransaction || commitsImplicitly(kind), revocable);
             link.carries(rules);
+            if (revocable) {
+                return writeRevocably(rules, statement, budget, call);
+            }
             return rules.onlyReads()
                     ? runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), rules, statement, call)
                     : write(rules, statement, budget, call);
@@ -272,6 +287,13 @@ final class StatementExecutor {
             }
             throw failure;
         }
+    }
+
+    private boolean isRevocable(SqlKind kind, Sql sql, Statement statement, Budget budget) throws SQLException {
+        return kind == SqlKind.DML
+                && link.driver().reportsCancelledWrites(connection, statement)
+                && Revocation.isAllowed(
+                        kind, sql, budget, catalogue, new CatalogueQueries(this, connection, sql, budget));
     }
 
     /** The difference matters only in a clean-up, so the driver is not asked before. */
@@ -303,12 +325,38 @@ final class StatementExecutor {
         try {
             Step step = rules.isCancellable() ? beginStep(budget, rules.stepRules()) : budget.begin(rules.stepRules());
             outcome = Outcome.UNKNOWN;
-            Object result = rules.isCancellable() ? runCancellable(step, rules, statement, call) : steps.runUncut(step, call);
+            Object result =
+                    rules.isCancellable() ? runCancellable(step, rules, statement, call) : steps.runUncut(step, call);
             outcome = rules.outcomeOfSuccess();
             return result;
         } catch (SQLException e) {
             outcome = rules.outcomeOfFailure(e.getSQLState());
             throw e;
+        } finally {
+            rules.ended(budget.request(), transaction.state(), outcome);
+        }
+    }
+
+    private @Nullable Object writeRevocably(StatementRules rules, Statement statement, Budget budget, SqlCall call)
+            throws SQLException {
+        Outcome outcome = Outcome.DISCARDED;
+        rules.started(budget.request(), transaction.state());
+        try {
+            Step step = budget.begin(rules.stepRules());
+            WriteCancellation cancellation = new WriteCancellation(canceller, link, statement);
+            outcome = Outcome.UNKNOWN;
+            try {
+                Object result = steps.runRevocable(step, cancellation, call);
+                outcome = rules.outcomeOfSuccess();
+                return result;
+            } catch (SQLException e) {
+                if (cancellation.isConfirmedBy(e)) {
+                    outcome = Outcome.DISCARDED;
+                    throw step.expired(e);
+                }
+                outcome = rules.outcomeOfFailure(e.getSQLState());
+                throw e;
+            }
         } finally {
             rules.ended(budget.request(), transaction.state(), outcome);
         }

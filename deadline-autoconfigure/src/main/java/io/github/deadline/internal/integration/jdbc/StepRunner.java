@@ -45,6 +45,7 @@ final class StepRunner {
         boolean stopped;
         step.onExpiry(stop);
         try {
+            link.awaitLateCancel();
             result = call.run();
         } catch (SQLException e) {
             failure = e;
@@ -71,9 +72,24 @@ final class StepRunner {
     @Nullable
     Object runUncut(Step step, SqlCall call) throws SQLException {
         try {
+            link.awaitLateCancel();
             return call.run();
         } finally {
             end(step);
+        }
+    }
+
+    /** Asks the server to take the write back when the step is due. What the server then answers stands. */
+    @Nullable
+    Object runRevocable(Step step, WriteCancellation cancellation, SqlCall call) throws SQLException {
+        step.onExpiry(cancellation::start);
+        try {
+            link.awaitLateCancel();
+            return call.run();
+        } finally {
+            if (end(step)) {
+                cancellation.settle();
+            }
         }
     }
 

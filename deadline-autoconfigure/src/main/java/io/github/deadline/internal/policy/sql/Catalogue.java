@@ -2,6 +2,7 @@ package io.github.deadline.internal.policy.sql;
 
 import io.github.deadline.internal.policy.sql.Sql.Name;
 import io.github.deadline.internal.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ public final class Catalogue {
     private final Clock clock;
     private final Map<String, Routine> routines = new ConcurrentHashMap<>();
     private final Map<String, Set<String>> tablesWithoutRollback = new ConcurrentHashMap<>();
+    private final Map<Question, Boolean> facts = new ConcurrentHashMap<>();
     private volatile long since;
 
     /** What a name before a bracket is. */
@@ -28,6 +30,9 @@ public final class Catalogue {
         READ_ONLY,
         MAY_WRITE
     }
+
+    /** A query whose one value is yes or no. */
+    public record Question(String sql, List<String> parameters) {}
 
     /** The connection that a question would be put on. An answer is null if the question may not be put now. */
     public interface Source<X extends Exception> {
@@ -44,6 +49,10 @@ public final class Catalogue {
         /** The tables of a MySQL schema whose changes a rollback may leave, directly or through a trigger or a view. */
         @Nullable
         Set<String> tablesWithoutRollback(String schema) throws X;
+
+        default @Nullable Boolean answer(Question question) throws X {
+            return null;
+        }
     }
 
     public Catalogue(Clock clock) {
@@ -55,6 +64,7 @@ public final class Catalogue {
         since = clock.nanoTime();
         routines.clear();
         tablesWithoutRollback.clear();
+        facts.clear();
     }
 
     public <X extends Exception> Routine routine(Name call, Source<X> source) throws X {
@@ -106,6 +116,15 @@ public final class Catalogue {
         return tables.contains(table.name());
     }
 
+    /** Whether the database has said yes. */
+    public <X extends Exception> boolean holds(Question question, Source<X> source) throws X {
+        Boolean answer = known(facts, question);
+        if (answer == null && (answer = source.answer(question)) != null) {
+            facts.put(question, answer);
+        }
+        return Boolean.TRUE.equals(answer);
+    }
+
     /** Keeps an answer, which a source that cannot wait for it gives later. */
     public void learnRoutine(String name, Routine routine) {
         routines.put(name, routine);
@@ -125,7 +144,7 @@ public final class Catalogue {
         return builtIn ? Routine.BUILT_IN : Routine.MAY_WRITE;
     }
 
-    private <T> @Nullable T known(Map<String, T> answers, String key) {
+    private <K, T> @Nullable T known(Map<K, T> answers, K key) {
         if (clock.nanoTime() - since > KEPT_NANOS || answers.size() >= MOST_ANSWERS) {
             forget();
         }

@@ -22,6 +22,28 @@ public final class CatalogueSql {
             "select event_object_table from information_schema.triggers where event_object_schema = ?",
             "select table_name from information_schema.views where table_schema = ?");
 
+    /**
+     * Whether a commit involves no other server. A cancel ends the wait for a synchronous standby with a success that
+     * is not replicated, and leaves it open what a foreign server has done.
+     */
+    static final String POSTGRESQL_COMMITS_ALONE = """
+            select pg_catalog.version() like 'PostgreSQL%'
+            and pg_catalog.current_setting('synchronous_standby_names') = ''
+            and not exists (select 1 from pg_catalog.pg_foreign_server)
+            and not exists (select 1 from pg_catalog.pg_extension where extname in ('dblink', 'citus'))""";
+
+    /** As {@link #POSTGRESQL_COMMITS_ALONE}. MySQL skips the comment, whose table it lacks, and says no. */
+    static final String MARIADB_COMMITS_ALONE = """
+            select version() like '%MariaDB%' /*M! and not exists (select 1 from information_schema.global_variables
+            where variable_name in ('RPL_SEMI_SYNC_MASTER_ENABLED', 'WSREP_ON') and variable_value = 'ON') */""";
+
+    /** Whether a table is InnoDB's and has no trigger, which could lead to one that cannot roll back. */
+    static final String MARIADB_PLAIN_TABLE = """
+            select (select min(engine <=> 'InnoDB') from information_schema.tables
+            where table_schema = ? and lower(table_name) = ?)
+            and not exists (select 1 from information_schema.triggers
+            where event_object_schema = ? and lower(event_object_table) = ?)""";
+
     private static final String POSTGRESQL_ROUTINES = """
             select p.provolatile = 'v' from pg_catalog.pg_proc p
             join pg_catalog.pg_namespace n on n.oid = p.pronamespace

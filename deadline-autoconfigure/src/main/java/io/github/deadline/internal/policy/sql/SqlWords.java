@@ -43,6 +43,9 @@ final class SqlWords {
     /** They write nothing, also where a database that lacks them has been given one. */
     static final Set<String> SLEEPS = words("pg_sleep pg_sleep_for pg_sleep_until sleep");
 
+    /** MySQL's functions that answer a kill with a value, and no error. */
+    static final Set<String> MYSQL_WAITS = words("benchmark get_lock master_gtid_wait master_pos_wait sleep");
+
     /** Built-in functions that plainly write. Drawing from a sequence is no write, since nobody relies on its gaps. */
     static final Set<String> WRITING_CALLS = words("""
             csvwrite file_write lo_creat lo_create lo_export lo_from_bytea lo_import lo_put lo_truncate lo_truncate64

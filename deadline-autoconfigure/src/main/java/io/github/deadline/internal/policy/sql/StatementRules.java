@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * How one statement that reads or writes may be ended, and what it adds to its request's writes.
  *
  * @param committed whether it takes effect at once: outside a transaction, or as DDL that commits the open one
+ * @param revocable whether {@link Revocation} allows it to be cancelled all the same
  */
-public record StatementRules(SqlKind kind, boolean committed) {
+public record StatementRules(SqlKind kind, boolean committed, boolean revocable) {
 
     /** For what only reads. */
     public static final StepRules CUT = StepRules.of(Phase.SQL);
@@ -25,10 +26,15 @@ public record StatementRules(SqlKind kind, boolean committed) {
     public static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
 
     private static final StepRules UNDOABLE = CUT.withCut(StepRules.Cut.UNDOABLE_WRITE);
+    private static final StepRules REVOCABLE = CUT.withCut(StepRules.Cut.REVOCABLE_WRITE);
     private static final StepRules DOUBTFUL = CUT.withCut(StepRules.Cut.DOUBTFUL_WRITE);
 
     /** Bad data, a broken constraint, a rollback or bad syntax. 40003 is "completion unknown". */
     private static final Pattern REJECTED = Pattern.compile("(?!40003)(22|23|40|42)...");
+
+    public StatementRules(SqlKind kind, boolean committed) {
+        this(kind, committed, false);
+    }
 
     /** What became of an all-or-nothing write that failed with the standard's code {@code sqlState}. */
     public static Outcome outcomeOf(@Nullable String sqlState) {
@@ -40,7 +46,7 @@ public record StatementRules(SqlKind kind, boolean committed) {
         return kind == SqlKind.READ || kind == SqlKind.SCRATCH;
     }
 
-    /** Whether it may be cancelled once it has been sent. */
+    /** Whether it may be cancelled once it has been sent, and its connection closed if that fails. */
     public boolean isCancellable() {
         return onlyReads() || kind == SqlKind.ROUTINE || !committed;
     }
@@ -48,6 +54,9 @@ public record StatementRules(SqlKind kind, boolean committed) {
     public StepRules stepRules() {
         if (!writesForGood()) {
             return onlyReads() ? CUT : UNDOABLE;
+        }
+        if (revocable) {
+            return REVOCABLE;
         }
         return isCancellable() ? DOUBTFUL : UNCUT;
     }

@@ -25,7 +25,7 @@ class JdbcConnectionLimitTests {
             pool.setMaximumPoolSize(2);
         })) {
             rig.database.execute(
-                    "create user " + name + "@'127.0.0.1' with max_user_connections 2",
+                    "create or replace user " + name + "@'127.0.0.1' with max_user_connections 2",
                     "grant select on * to " + name + "@'127.0.0.1'");
             rig.sessionId();
             await().until(() -> rig.pool.getHikariPoolMXBean().getIdleConnections() == 2);

@@ -134,7 +134,8 @@ class JdbcLateReadTests {
             JdbcTemplate jdbc = new JdbcTemplate(pool);
             jdbc.execute("create table kept (n int)");
             try (var request = ThreadScope.open(TestBudgets.get(runtime, 60_000))) {
-                assertThat(jdbc.queryForList(numbers.formatted(3), Integer.class)).containsExactly(1, 2, 3);
+                assertThat(jdbc.queryForList(numbers.formatted(3), Integer.class))
+                        .containsExactly(1, 2, 3);
             }
             try (var request = ThreadScope.open(TestBudgets.get(runtime, BUDGET))) {
                 assertExpires(Phase.SQL, () -> jdbc.queryForList(numbers.formatted("2e8") + " where x = 1"));

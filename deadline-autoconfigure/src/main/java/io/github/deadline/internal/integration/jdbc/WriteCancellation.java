@@ -1,0 +1,84 @@
+package io.github.deadline.internal.integration.jdbc;
+
+import io.github.deadline.internal.policy.sql.Revocation;
+import io.github.deadline.internal.time.Clock;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the server to take back one auto-commit write. Unlike {@link Cancellation} it never severs the link, because only
+ * the server's answer tells whether the write was applied.
+ */
+final class WriteCancellation {
+
+    private final Canceller canceller;
+    private final PhysicalConnection link;
+    private final Statement statement;
+
+    private @Nullable CompletableFuture<Void> inFlight;
+    private int sent;
+    private boolean returned;
+
+    WriteCancellation(Canceller canceller, PhysicalConnection link, Statement statement) {
+        this.canceller = canceller;
+        this.link = link;
+        this.statement = statement;
+    }
+
+    /** Runs on the timer's thread. */
+    void start() {
+        canceller.cancel(this::cancel);
+    }
+
+    /** Called once the driver has returned. A slow cancel holds up the connection's next statement, not this one. */
+    void settle() {
+        CompletableFuture<Void> pending;
+        synchronized (this) {
+            returned = true;
+            pending = inFlight;
+        }
+        if (pending == null) {
+            return;
+        }
+        CompletableFuture<Void> wait = pending.copy();
+        Clock.Alarm patience = canceller.after(Cancellation.PATIENCE_NANOS, () -> wait.complete(null));
+        wait.join();
+        patience.cancel();
+        if (!pending.isDone()) {
+            link.holdUntil(pending);
+        }
+    }
+
+    /** Whether {@code failure} is the server's word that a cancel of ours has undone the write. */
+    synchronized boolean isConfirmedBy(SQLException failure) {
+        return sent > 0
+                && Revocation.isConfirmedBy(link.driver().dialect(), failure.getSQLState(), failure.getErrorCode());
+    }
+
+    private void cancel() {
+        CompletableFuture<Void> arrival = new CompletableFuture<>();
+        synchronized (this) {
+            if (returned) {
+                return;
+            }
+            inFlight = arrival;
+            sent++;
+        }
+        try {
+            link.revoke(statement);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            // It may be on its way all the same.
+            link.retire();
+        } finally {
+            synchronized (this) {
+                inFlight = null;
+                if (!returned && sent < Cancellation.MOST_CANCELS) {
+                    canceller.after(sent * Cancellation.FIRST_REPEAT_NANOS, this::start);
+                }
+            }
+            arrival.complete(null);
+        }
+    }
+}
