@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Severed MySQL sessions whose statements may still run, because no new connection reached their server, as at its
- * connection limit. The pool's other connections stop them. Nobody can use such a session again, so a late kill is safe.
+ * connection limit. The pool's other connections stop them. Nobody uses such a session again, so a late kill is safe.
  */
 final class Strays {
 
@@ -43,7 +43,7 @@ final class Strays {
         long now = clock.nanoTime();
         strays.removeIf(stray -> now - stray.since > KEPT_NANOS);
         List<KillTarget> taken = new ArrayList<>();
-        for (Stray stray : strays) {
+        for (Stray stray : List.copyOf(strays)) {
             if (taken.size() < MOST_AT_ONCE && stray.target.sharesServerWith(session) && strays.remove(stray)) {
                 taken.add(stray.target);
             }

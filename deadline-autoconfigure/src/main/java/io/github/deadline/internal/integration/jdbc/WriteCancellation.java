@@ -8,8 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server to take back one auto-commit write. Unlike {@link Cancellation} it never severs the link, because only
- * the server's answer tells whether the write was applied.
+ * Asks the server to take back one auto-commit write. Unlike {@link Cancellation} it never severs the link: only the
+ * server's answer tells whether the write was applied.
  */
 final class WriteCancellation {
 
