@@ -45,10 +45,21 @@
             <configuration>
               <sources>
                 <source>../../harm/src/support/java</source>
+                <source>${maven.multiModuleProjectDirectory}/deadline-autoconfigure/src/test/java/io/github/deadline/differential</source>
               </sources>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Of the differential test, these two are the run that has no clients. -->
+          <testExcludes>
+            <testExclude>DifferentialTests.java</testExclude>
+            <testExclude>SqlOnly.java</testExclude>
+          </testExcludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>

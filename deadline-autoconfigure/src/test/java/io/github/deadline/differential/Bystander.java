@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -21,18 +22,21 @@ final class Bystander {
     private final DataSource pool;
     private final int poolSize;
     private final Shop.Rates rates;
+    private final ObjectProvider<Clients> clients;
     private final Sql sql;
     private final Journal journal;
 
     Bystander(
             DataSource pool,
             Shop.Rates rates,
+            ObjectProvider<Clients> clients,
             Sql sql,
             Journal journal,
             @Value("${spring.datasource.hikari.maximum-pool-size}") int poolSize) {
         this.pool = pool;
         this.poolSize = poolSize;
         this.rates = rates;
+        this.clients = clients;
         this.sql = sql;
         this.journal = journal;
     }
@@ -47,6 +51,11 @@ final class Bystander {
                 case LOCK, SETTING, SETTING_BY_QUERY, TEMPORARY_TABLE -> holders.add(step);
                 case CACHED_READ -> {
                     if (!rates.rate(step.id(), 0).equals(Shop.Rates.REAL)) {
+                        found.add(step.id());
+                    }
+                }
+                case CLIENT -> {
+                    if (clients.getObject().leftBehind(step.operation(), step.id())) {
                         found.add(step.id());
                     }
                 }

@@ -46,12 +46,14 @@ final class Deployment implements AutoCloseable {
     private final Map<Integer, Observed.Reply> replies = new ConcurrentHashMap<>();
     private final Set<Integer> leftovers = new HashSet<>();
     private final List<String> failedBystanders = new ArrayList<>();
+    private final Backends backends;
     private final Sql sql;
     private final TestDatabase database;
     private final ConfigurableApplicationContext callee;
     private final ConfigurableApplicationContext front;
 
-    Deployment(Engine engine, boolean starter) throws IOException {
+    Deployment(Engine engine, boolean starter, Backends backends) throws IOException {
+        this.backends = backends;
         sql = new Sql(engine);
         database = TestDatabase.create(engine);
         database.execute(sql.schema());
@@ -61,9 +63,11 @@ final class Deployment implements AutoCloseable {
 
     private ConfigurableApplicationContext start(boolean starter, int poolSize, String calleeAddress) {
         return new SpringApplicationBuilder(Shop.class)
+                .sources(backends.beans().toArray(Class<?>[]::new))
                 .initializers(context -> Stream.of(journal, vendors, sql)
                         .forEach(bean -> context.getBeanFactory()
                                 .registerSingleton(bean.getClass().getSimpleName(), bean)))
+                .properties(backends.settings())
                 .properties(database.springProperties())
                 .properties(
                         "deadline.enabled=" + starter,
@@ -96,9 +100,13 @@ final class Deployment implements AutoCloseable {
             sendBystander(front, wave);
             sendBystander(callee, List.of());
         }
+        // Closing sends what clients still hold in their buffers.
+        front.close();
+        callee.close();
         List<Integer> rows = new JdbcTemplate(new DriverManagerDataSource(database.url(), database.user(), ""))
                 .queryForList("select step from marks", Integer.class);
-        Map<Integer, Long> marks = Stream.concat(rows.stream(), vendors.marks().stream())
+        Map<Integer, Long> marks = Stream.of(rows, vendors.marks(), backends.marks())
+                .flatMap(List::stream)
                 .collect(Collectors.groupingBy(mark -> mark, Collectors.counting()));
         return new Observed(replies, marks, leftovers, failedBystanders, journal);
     }

@@ -1,5 +1,6 @@
 package io.github.deadline.differential;
 
+import io.github.deadline.differential.Operation.Effect;
 import io.github.deadline.differential.Step.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ final class Generator {
     private static final int VERY_SLOW_MILLIS = 2_300;
 
     private final Random random;
+    private final List<? extends Operation> operations;
     private int ids;
     private int unfollowedPercent;
     private int secondConnectionsLeft;
@@ -36,8 +38,20 @@ final class Generator {
     private boolean readOnly;
     private int millisLeft;
 
-    Generator(long seed) {
+    Generator(long seed, List<? extends Operation> operations) {
         this.random = new Random(seed);
+        this.operations = operations;
+    }
+
+    /** A patient handler for each operation, so that the first short budgets are not spent on loading classes. */
+    List<Handler> warmUp() {
+        return operations.stream()
+                .map(operation -> new Step(++ids, Kind.CLIENT, 0, List.of(), List.of(), operation))
+                .map(step -> List.of(
+                        block(Kind.CALL, List.of(read())),
+                        step.is(Effect.JOINED_WRITE) ? block(Kind.TRANSACTION, List.of(step)) : step))
+                .map(steps -> new Handler(++ids, false, steps, PATIENT_MILLIS, 0))
+                .toList();
     }
 
     List<List<Handler>> waves(int handlers) {
@@ -56,17 +70,26 @@ final class Generator {
     }
 
     private Handler handler(boolean surge) {
-        safe = chance(22);
+        // No guess hides a write that a client misses in a safe request, so runs with clients have more of those.
+        safe = chance(operations.isEmpty() ? 22 : 45);
         readOnly = chance(safe ? 40 : 4);
         millisLeft = SLOW_MILLIS;
         List<Step> steps = some(4, () -> statement(true));
         int length = SLOW_MILLIS - millisLeft + 30;
         int budget = chance(10) ? PATIENT_MILLIS : 3 + random.nextInt(chance(40) ? 60 : length);
-        return new Handler(++ids, safe, steps, budget, random.nextInt(surge ? SURGE_MILLIS : CALM_WAVE_MILLIS));
+        // Clients cost more processor time than SQL does, and a handler that is turned away shows nothing.
+        int spread = (surge ? SURGE_MILLIS : CALM_WAVE_MILLIS) * (operations.isEmpty() ? 1 : 3);
+        return new Handler(++ids, safe, steps, budget, random.nextInt(spread));
     }
 
     /** Anything that code which holds no connection may do. */
     private Step statement(boolean mayHop) {
+        if (!readOnly && draws(Effect.LOCK, 8)) {
+            return client(Effect.LOCK, some(2, () -> chance(30) ? transaction() : action()));
+        }
+        if (!readOnly && draws(Effect.TRANSACTION, 6)) {
+            return client(Effect.TRANSACTION, some(2, () -> chance(40) ? client(Effect.READ, List.of()) : sql()));
+        }
         return switch (random.nextInt(mayHop ? 20 : 17)) {
             case 0, 1, 2 -> transaction();
             case 3 -> block(Kind.CONNECTION, List.of(session(this::onConnection)));
@@ -80,6 +103,15 @@ final class Generator {
     }
 
     private Step action() {
+        if (draws(Effect.READ, readOnly ? 50 : 25)) {
+            return client(Effect.READ, List.of());
+        }
+        if (draws(Effect.UPKEEP, 6)) {
+            return client(Effect.UPKEEP, List.of());
+        }
+        if (!readOnly && draws(Effect.WRITE, 40)) {
+            return client(Effect.WRITE, List.of());
+        }
         if (readOnly) {
             return chance(85) ? read() : block(Kind.CALL, some(2, this::read));
         }
@@ -108,6 +140,9 @@ final class Generator {
     }
 
     private Step inCallee() {
+        if (draws(Effect.WRITE, 30)) {
+            return client(chance(50) ? Effect.READ : Effect.WRITE, List.of());
+        }
         if (chance(25)) {
             return block(Kind.TRANSACTION, some(3, this::sql));
         }
@@ -125,12 +160,18 @@ final class Generator {
             body.add(0, block(Kind.AFTER_COMMIT, List.of(work)));
         }
         if (!readOnly && chance(8) && takeSecondConnection()) {
-            body.add(0, block(Kind.AFTER_ROLLBACK, List.of(audit())));
+            body.add(0, block(Kind.AFTER_ROLLBACK, List.of(draws(Effect.WRITE, 50) ? client(Effect.WRITE, List.of()) : audit())));
         }
         return block(Kind.TRANSACTION, body);
     }
 
     private Step inTransaction() {
+        if (!readOnly && draws(Effect.JOINED_WRITE, 20)) {
+            return client(Effect.JOINED_WRITE, List.of());
+        }
+        if (draws(Effect.READ, 15)) {
+            return action();
+        }
         if (chance(6) && takeSecondConnection()) {
             return newTransaction();
         }
@@ -175,6 +216,9 @@ final class Generator {
     }
 
     private Step cleanUp() {
+        if (draws(Effect.WRITE, 50)) {
+            return client(Effect.WRITE, List.of());
+        }
         return switch (random.nextInt(5)) {
             case 0 -> leaf(Kind.PAYMENT, 0);
             case 1 -> block(Kind.TRANSACTION, List.of(leaf(Kind.READ, 0), leaf(Kind.INSERT, 0)));
@@ -209,6 +253,20 @@ final class Generator {
         }
         millisLeft -= millis;
         return millis;
+    }
+
+    /** Takes no random number where there is no such operation, so that a seed's other handlers stay as they are. */
+    private boolean draws(Effect effect, int percent) {
+        return !having(effect).isEmpty() && chance(percent);
+    }
+
+    private Step client(Effect effect, List<Step> body) {
+        List<? extends Operation> choice = having(effect);
+        return new Step(++ids, Kind.CLIENT, duration(), body, List.of(), choice.get(random.nextInt(choice.size())));
+    }
+
+    private List<? extends Operation> having(Effect effect) {
+        return operations.stream().filter(each -> each.effect() == effect).toList();
     }
 
     private boolean takeSecondConnection() {

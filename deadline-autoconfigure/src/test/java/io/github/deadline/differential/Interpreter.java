@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -32,6 +33,7 @@ final class Interpreter {
     private final ThreadPoolTaskExecutor executor;
     private final Shop.Background background;
     private final Shop.Rates rates;
+    private final ObjectProvider<Clients> clients;
     private final Vendors vendors;
     private final Sql sql;
     private final Journal journal;
@@ -44,6 +46,7 @@ final class Interpreter {
             ThreadPoolTaskExecutor executor,
             Shop.Background background,
             Shop.Rates rates,
+            ObjectProvider<Clients> clients,
             Vendors vendors,
             Sql sql,
             Journal journal,
@@ -56,6 +59,7 @@ final class Interpreter {
         this.executor = executor;
         this.background = background;
         this.rates = rates;
+        this.clients = clients;
         this.vendors = vendors;
         this.sql = sql;
         this.journal = journal;
@@ -89,6 +93,8 @@ final class Interpreter {
                 http.post().uri(vendors.paymentUrl(step)).retrieve().toBodilessEntity();
             case SOCKET_WRITE -> vendors.publish(step);
             case CALL -> call(step);
+            case CLIENT ->
+                clients.getObject().run(step.operation(), step.id(), step.millis(), () -> run(step.body(), context));
             case TRANSACTION -> transaction.executeWithoutResult(status -> run(step.body(), context));
             case NEW_TRANSACTION -> newTransaction.executeWithoutResult(status -> run(step.body(), context));
             case AFTER_COMMIT, AFTER_ROLLBACK -> listen(step, context);

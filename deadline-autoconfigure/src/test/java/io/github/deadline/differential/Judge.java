@@ -1,10 +1,10 @@
 package io.github.deadline.differential;
 
+import io.github.deadline.differential.Operation.Effect;
 import io.github.deadline.differential.Step.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -45,7 +45,10 @@ final class Judge {
         judgeReply(found);
         handler.all()
                 .filter(step -> observed.leftovers().contains(step.id()))
-                .forEach(step -> found.add("left behind: " + step.kind().name().toLowerCase(Locale.ROOT)));
+                .forEach(step -> found.add("left behind: " + step.name()));
+        handler.all()
+                .filter(step -> step.is(Effect.UPKEEP) && journal.failures.containsKey(step.id()))
+                .forEach(step -> found.add("refused: " + step.name()));
         return found;
     }
 
@@ -157,6 +160,8 @@ final class Judge {
             switch (step.kind()) {
                 case INSERT, WRITING_FUNCTION, AFTER_COMMIT -> marks.addAll(Step.marks(List.of(step)));
                 case NEW_TRANSACTION, CALL -> {}
+                case CLIENT ->
+                    marks.addAll(step.is(Effect.JOINED_WRITE) ? List.of(step.id()) : transactional(step.body()));
                 default -> marks.addAll(transactional(step.body()));
             }
         }

@@ -3,12 +3,8 @@ package io.github.deadline.differential;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
-import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
-import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -26,19 +22,6 @@ import org.springframework.web.bind.annotation.RestController;
 @EnableCaching
 @Import({Shop.Routes.class, Shop.Rates.class, Shop.Background.class, Interpreter.class, Bystander.class})
 class Shop {
-
-    @Bean
-    CacheManager cacheManager() {
-        return new ConcurrentMapCacheManager();
-    }
-
-    /** The client's default of five connections for each host would make slow calls take turns. */
-    @Bean
-    ClientHttpRequestFactoryBuilder<?> requestFactoryBuilder() {
-        return ClientHttpRequestFactoryBuilder.httpComponents()
-                .withConnectionManagerCustomizer(
-                        pool -> pool.setMaxConnPerRoute(200).setMaxConnTotal(400));
-    }
 
     @RestController
     static class Routes {

@@ -1,5 +1,6 @@
 package io.github.deadline.differential;
 
+import io.github.deadline.differential.Operation.Effect;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -9,7 +10,11 @@ import java.util.stream.Stream;
  * One statement of a handler. Its id is unique in the run, and is the mark that it leaves if it writes. {@code then}
  * is the clean-up of a {@code try}, or what the handler does between starting a task and joining it.
  */
-record Step(int id, Kind kind, int millis, List<Step> body, List<Step> then) {
+record Step(int id, Kind kind, int millis, List<Step> body, List<Step> then, Operation operation) {
+
+    Step(int id, Kind kind, int millis, List<Step> body, List<Step> then) {
+        this(id, kind, millis, body, then, null);
+    }
 
     enum Kind {
         READ,
@@ -22,6 +27,8 @@ record Step(int id, Kind kind, int millis, List<Step> body, List<Step> then) {
         SOCKET_WRITE,
         /** A POST to the second service, which carries out the body. */
         CALL,
+        /** The only kind that has an {@link Operation}. */
+        CLIENT,
 
         TRANSACTION,
         NEW_TRANSACTION,
@@ -64,8 +71,16 @@ record Step(int id, Kind kind, int millis, List<Step> body, List<Step> then) {
     private boolean writes() {
         return switch (kind) {
             case INSERT, WRITING_FUNCTION, PAYMENT, SOCKET_WRITE -> true;
-            default -> false;
+            default -> is(Effect.WRITE) || is(Effect.JOINED_WRITE) || is(Effect.TRANSACTION);
         };
+    }
+
+    boolean is(Effect effect) {
+        return kind == Kind.CLIENT && operation.effect() == effect;
+    }
+
+    String name() {
+        return (kind == Kind.CLIENT ? operation : kind).toString().toLowerCase(Locale.ROOT);
     }
 
     static String describe(List<Step> steps) {
@@ -78,7 +93,7 @@ record Step(int id, Kind kind, int millis, List<Step> body, List<Step> then) {
             case SWALLOW, CATCH_AND_RETHROW, FINALLY -> " clean-up ";
             default -> " meanwhile ";
         };
-        return kind.name().toLowerCase(Locale.ROOT) + "#" + id
+        return name() + "#" + id
                 + (millis == 0 ? "" : "(" + millis + " ms)")
                 + (body.isEmpty() ? "" : " " + describe(body))
                 + (then.isEmpty() ? "" : second + describe(then));

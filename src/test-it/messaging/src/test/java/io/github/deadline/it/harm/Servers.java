@@ -40,7 +40,7 @@ final class Servers {
         ServerProcess rabbit = untilExit(MessagingServers.rabbitMq(folder));
         links.put(Technology.KAFKA, startKafka());
         links.put(Technology.JMS, startArtemis());
-        links.put(Technology.MAIL, TcpProxy.to(new SmtpStub().port()));
+        links.put(Technology.MAIL, TcpProxy.to(new SmtpStub(Inbox::take).port()));
         links.put(Technology.RABBITMQ, TcpProxy.to(rabbit.awaitPort()));
     }
 

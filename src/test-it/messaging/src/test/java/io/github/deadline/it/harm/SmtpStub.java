@@ -9,13 +9,16 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.function.Consumer;
 
 /** Just enough of a mail server. It takes the subject of each mail for an id. */
 final class SmtpStub {
 
     private final ServerSocket listener = new ServerSocket(0, 64, InetAddress.getLoopbackAddress());
+    private final Consumer<String> subjects;
 
-    SmtpStub() throws IOException {
+    SmtpStub(Consumer<String> subjects) throws IOException {
+        this.subjects = subjects;
         inBackground(this::accept);
     }
 
@@ -34,7 +37,7 @@ final class SmtpStub {
         }
     }
 
-    private static void serve(Socket socket) {
+    private void serve(Socket socket) {
         try (socket) {
             BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
             OutputStream out = socket.getOutputStream();
@@ -45,7 +48,7 @@ final class SmtpStub {
                     in.lines()
                             .takeWhile(text -> !text.equals("."))
                             .filter(text -> text.startsWith("Subject: "))
-                            .forEach(subject -> Inbox.take(subject.substring("Subject: ".length())));
+                            .forEach(subject -> subjects.accept(subject.substring("Subject: ".length())));
                 }
                 out.write((line.equals("QUIT") ? "221 bye\r\n" : "250 ok\r\n").getBytes(US_ASCII));
             }
