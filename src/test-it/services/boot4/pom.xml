@@ -5,9 +5,9 @@
 
   <parent>
     <groupId>io.github.deadline</groupId>
-    <artifactId>deadline-it</artifactId>
+    <artifactId>deadline-it-services</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../pom.xml</relativePath>
   </parent>
 
   <artifactId>deadline-it-services-boot4</artifactId>

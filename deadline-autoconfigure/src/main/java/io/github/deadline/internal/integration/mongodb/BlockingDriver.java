@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.mongodb;
 
 import com.mongodb.client.AggregateIterable;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCursor;
@@ -26,11 +27,22 @@ final class BlockingDriver implements Driver {
 
     private final Integration mongo;
     private final ReadKiller killer;
+    private final @Nullable ClientSession session;
 
     BlockingDriver(Integration mongo, Object client) {
+        this(mongo, new ReadKiller(
+                command -> ((MongoClient) client).getDatabase("admin").runCommand(command)), null);
+    }
+
+    private BlockingDriver(Integration mongo, ReadKiller killer, @Nullable ClientSession session) {
         this.mongo = mongo;
-        this.killer = new ReadKiller(
-                command -> ((MongoClient) client).getDatabase("admin").runCommand(command));
+        this.killer = killer;
+        this.session = session;
+    }
+
+    @Override
+    public Driver forArgument(@Nullable Object first) {
+        return first instanceof ClientSession given ? new BlockingDriver(mongo, killer, given) : this;
     }
 
     @Override
@@ -105,12 +117,14 @@ final class BlockingDriver implements Driver {
         AtomicBoolean aborted = new AtomicBoolean();
         AtomicBoolean answered = new AtomicBoolean();
         try (Wait wait = Driver.begin(work, Wait.Kind.READ)) {
-            wait.onExpiry(() -> {
-                aborted.set(true);
-                // A batch that has come after all leaves a cursor, whose next one the request may need.
-                killer.kill(comment, () -> !answered.get());
-                caller.interrupt();
-            });
+            if (session == null || !session.hasActiveTransaction()) {
+                wait.onExpiry(() -> {
+                    aborted.set(true);
+                    // A batch that has come after all leaves a cursor, whose next one the request may need.
+                    killer.kill(comment, () -> !answered.get());
+                    caller.interrupt();
+                });
+            }
             try {
                 Object result = operation.get();
 

@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** One client's way to run an operation under the budget: by blocking, or as a publisher. */
 interface Driver {
 
+    /**
+     * The driver for an operation whose first argument is {@code first}, which may be a session. A read in a session's
+     * transaction is refused when late, but never killed: the server would abort the transaction, and so a handler that
+     * can do without the read would lose its later writes, or the driver would run it twice.
+     */
+    Driver forArgument(@Nullable Object first);
+
     /** Runs a read, which is given the comment to carry, or null if it has no deadline. */
     @Nullable
     Object read(Function<@Nullable String, @Nullable Object> operation);

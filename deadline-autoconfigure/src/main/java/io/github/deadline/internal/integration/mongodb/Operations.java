@@ -48,7 +48,7 @@ record Operations(Object target, Driver driver) implements Proxies.Handler {
             case "find", "distinct" -> query(method, arguments, false);
             case "aggregate" -> query(method, arguments, writesItsResult(arguments));
             case "mapReduce" -> query(method, arguments, true);
-            case "countDocuments" -> driver.read(comment -> count(method, arguments, comment));
+            case "countDocuments" -> driverFor(arguments).read(comment -> count(method, arguments, comment));
             case "estimatedDocumentCount" -> run(method, arguments, false);
             case "runCommand" -> run(method, arguments, !isReadingCommand(arguments));
             default -> {
@@ -76,12 +76,16 @@ record Operations(Object target, Driver driver) implements Proxies.Handler {
     private @Nullable Object run(Method method, Object[] arguments, boolean writes) {
         return writes
                 ? driver.write(() -> Proxies.call(target, method, arguments))
-                : driver.read(comment -> Proxies.call(target, method, arguments));
+                : driverFor(arguments).read(comment -> Proxies.call(target, method, arguments));
     }
 
     private Object query(Method method, Object[] arguments, boolean writes) {
         Object query = Objects.requireNonNull(Proxies.call(target, method, arguments));
-        return new Query(query, writes, driver).standIn(query, method.getReturnType());
+        return new Query(query, writes, driverFor(arguments)).standIn(query, method.getReturnType());
+    }
+
+    private Driver driverFor(Object[] arguments) {
+        return arguments.length == 0 ? driver : driver.forArgument(arguments[0]);
     }
 
     /** Counts through the overload that takes options, with a copy of the application's. */

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.mongodb;
 
 import com.mongodb.reactivestreams.client.AggregatePublisher;
+import com.mongodb.reactivestreams.client.ClientSession;
 import com.mongodb.reactivestreams.client.FindPublisher;
 import com.mongodb.reactivestreams.client.MongoClient;
 import io.github.deadline.internal.support.reactive.CarriedWork;
@@ -27,12 +28,23 @@ final class ReactiveDriver implements Driver {
 
     private final Integration mongo;
     private final ReadKiller killer;
+    private final @Nullable ClientSession session;
 
     ReactiveDriver(Integration mongo, Object client) {
-        this.mongo = mongo;
-        this.killer = new ReadKiller(command -> Objects.requireNonNull(
+        this(mongo, new ReadKiller(command -> Objects.requireNonNull(
                 Mono.from(((MongoClient) client).getDatabase("admin").runCommand(command))
-                        .block()));
+                        .block())), null);
+    }
+
+    private ReactiveDriver(Integration mongo, ReadKiller killer, @Nullable ClientSession session) {
+        this.mongo = mongo;
+        this.killer = killer;
+        this.session = session;
+    }
+
+    @Override
+    public Driver forArgument(@Nullable Object first) {
+        return first instanceof ClientSession given ? new ReactiveDriver(mongo, killer, given) : this;
     }
 
     @Override
@@ -45,6 +57,9 @@ final class ReactiveDriver implements Driver {
             Flux<Object> results = flux(operation.apply(comment));
             Wait wait = Driver.begin(work, Wait.Kind.READ);
             AtomicBoolean answered = new AtomicBoolean();
+            if (session != null && session.hasActiveTransaction()) {
+                return watch(results, wait, answered);
+            }
             Sinks.Empty<Void> due = Sinks.empty();
             wait.onAbandon(expiry -> {
                 killer.kill(comment, () -> !answered.get());

@@ -33,6 +33,7 @@ final class GrpcPeer {
         ServerServiceDefinition.Builder stock = ServerServiceDefinition.builder("Stock");
         Stream.of(READ, SEARCH, WRITE)
                 .forEach(method -> stock.addMethod(method, ServerCalls.asyncUnaryCall(GrpcPeer::serve)));
+        GrpcStreams.addTo(stock);
         server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .addService(stock.build())
                 .build()

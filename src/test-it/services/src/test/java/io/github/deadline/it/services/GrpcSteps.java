@@ -42,6 +42,7 @@ class GrpcSteps {
                 "grpc-search", job -> call(channel, GrpcPeer.SEARCH, CallOptions.DEFAULT, job),
                 "grpc-write", job -> call(channel, GrpcPeer.WRITE, CallOptions.DEFAULT, job),
                 "grpc-future-read", job -> start(channel, GrpcPeer.READ, job).get(),
+                "grpc-future-write", job -> start(channel, GrpcPeer.WRITE, job).get(),
                 "grpc-read-beside-write",
                         job -> {
                             Future<String> read = start(channel, GrpcPeer.READ, job);

@@ -18,7 +18,7 @@ final class HttpPeer {
 
     private static final Pattern LENGTH = Pattern.compile("content-length: (\\d+)");
 
-    private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ServerSocket server = new ServerSocket(0, 500, InetAddress.getLoopbackAddress());
 
     HttpPeer(ExecutorService threads) throws IOException {
         threads.submit(() -> {

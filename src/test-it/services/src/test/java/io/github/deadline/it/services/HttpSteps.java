@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -16,6 +18,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -57,6 +60,25 @@ class HttpSteps {
                 "sqs-send",
                         job -> sqs.sendMessage(
                                 message -> message.queueUrl(peer + "/queue").messageBody(job.toString()))));
+    }
+
+    @Bean
+    DynamoDbAsyncClient asyncDynamo(@Value("${peer.http}") String peer) {
+        return at(peer, DynamoDbAsyncClient.builder()).build();
+    }
+
+    @Bean
+    Shop.Steps asyncAwsCalls(DynamoDbAsyncClient dynamo) {
+        Function<Job, CompletableFuture<?>> get = job -> dynamo.getItem(item -> item.tableName(job.toString()));
+        Function<Job, CompletableFuture<?>> put = job -> dynamo.putItem(item -> item.tableName(job.toString()));
+        return new Shop.Steps(Map.of(
+                "aws-async-get", job -> get.apply(job).join(),
+                "aws-async-put", job -> put.apply(job).join(),
+                "aws-unawaited-put", put::apply,
+                "aws-read-beside-write",
+                        job -> CompletableFuture.allOf(get.apply(job), put.apply(Job.taking(0))).join(),
+                "aws-chained-put",
+                        job -> get.apply(Job.taking(5)).thenCompose(item -> put.apply(job)).join()));
     }
 
     @Bean

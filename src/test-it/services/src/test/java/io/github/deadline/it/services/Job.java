@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One piece of work for a stand-in. Its name travels in the request, and says how long the work takes. */
 record Job(String id, int millis) {
@@ -44,6 +45,12 @@ record Job(String id, int millis) {
     static Job in(String text) {
         Matcher name = NAME.matcher(text);
         return name.find() ? new Job(name.group(1), Integer.parseInt(name.group(2))) : taking(0);
+    }
+
+    /** The id of every job, as often as the far side has begun it. */
+    static Stream<String> begun() {
+        return EVENTS.entrySet().stream()
+                .flatMap(job -> job.getValue().stream().filter("began"::equals).map(event -> job.getKey()));
     }
 
     void note(String event) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.MongoClient;
-import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,8 +23,7 @@ class MongoIT {
 
     @BeforeAll
     static void fill() {
-        Shops.mongo().require();
-        client = MongoClients.create(Shops.mongo().uri() + "?serverSelectionTimeoutMS=100000");
+        client = Shops.mongo().connect();
         shop = client.getDatabase("shop");
         shop.getCollection("one").insertOne(new Document("_id", 1));
         shop.getCollection("three")

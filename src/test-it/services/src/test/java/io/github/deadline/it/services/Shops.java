@@ -105,7 +105,7 @@ enum Shops {
         return context().getBean(JdbcTemplate.class);
     }
 
-    private static synchronized Map<String, Object> settings() {
+    static synchronized Map<String, Object> settings() {
         if (settings == null) {
             try {
                 settings = startPeers();
@@ -124,7 +124,7 @@ enum Shops {
         threads.setDaemon(true);
         Map<String, Object> all = new HashMap<>(database.springProperties());
         all.put("spring.profiles.active", "shop");
-        all.put("peer.mongo", mongo.uri());
+        all.put("peer.mongo", mongo.uri("shop"));
         all.put("peer.grpc", new GrpcPeer().target());
         all.put("peer.http", new HttpPeer(Executors.newCachedThreadPool(threads)).origin());
         all.put(

@@ -1,0 +1,80 @@
+package io.github.deadline.it.services;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoDatabase;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.bson.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MongoTransactionsIT {
+
+    /** Leaves the starter the time to kill a read, even on an emulated server. */
+    private static final int SLOW_MILLIS = 1_200;
+
+    private static MongoClient client;
+    private static MongoDatabase shop;
+
+    @BeforeAll
+    static void fill() {
+        client = Shops.mongo().connect();
+        shop = client.getDatabase("shop");
+        shop.getCollection("shelf").insertOne(new Document("_id", 1));
+        shop.createCollection("orders");
+    }
+
+    @AfterAll
+    static void disconnect() {
+        if (client != null) {
+            client.close();
+        }
+    }
+
+    /** The server aborts the transaction of a read that is killed, whatever the handler makes of the failure. */
+    @ParameterizedTest
+    @ValueSource(strings = {"write-first", "optional-read", "drivers-optional-read", "reactive-optional-read"})
+    void aTransactionWithASlowReadCommitsOnceAsOnStockBoot(String step) {
+        Shops.STARTER.warm(step);
+        Job ofStock = Job.taking(SLOW_MILLIS);
+        Job ofStarter = Job.taking(SLOW_MILLIS);
+
+        CompletableFuture<HttpResponse<String>> stock = start(Shops.STOCK, step, ofStock);
+        HttpResponse<String> starter = Behaviours.admitted(() -> start(Shops.STARTER, step, ofStarter));
+
+        assertThat(stock.join().body()).isEqualTo("ok");
+        assertThat(written(Shops.STOCK, ofStock)).containsExactly(1L, 1L);
+        assertThat(written(Shops.STARTER, ofStarter)).as(starter.body()).containsExactly(1L, 1L);
+        assertThat(starter.body()).isEqualTo("ok");
+    }
+
+    @Test
+    void aTransactionThatIsStoppedBeforeItsWriteChangesNothingAndEnds() {
+        Shops.STARTER.warm("slow-sql-first");
+        Job job = Job.taking(Job.STUCK);
+
+        HttpResponse<String> reply = Behaviours.admitted(() -> start(Shops.STARTER, "slow-sql-first", job));
+
+        assertThat(reply.statusCode()).isEqualTo(504);
+        assertThat(reply.headers().firstValue("Deadline-Effects")).hasValue("none");
+        assertThat(written(Shops.STARTER, job)).containsExactly(0L, 0L);
+        Document status = client.getDatabase("admin").runCommand(new Document("serverStatus", 1));
+        assertThat(status.getEmbedded(List.of("transactions", "currentOpen"), Long.class))
+                .isZero();
+    }
+
+    private static CompletableFuture<HttpResponse<String>> start(Shops shop, String step, Job job) {
+        return shop.start("POST", "/seen?steps=" + step + ":" + job, Shops.SHORT_MILLIS, "");
+    }
+
+    private static List<Long> written(Shops application, Job job) {
+        long documents = shop.getCollection("orders").countDocuments(new Document("job", job.id()));
+        return List.of(documents, (long) application.rows(job));
+    }
+}
