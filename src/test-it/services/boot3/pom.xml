@@ -91,4 +91,20 @@
       <version>${spring-ai.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- To keep the build short, only the other Boot line runs these unless -Dit.test names them. -->
+          <excludes>
+            <exclude>**/AsyncAwsIT.java</exclude>
+            <exclude>**/GrpcStreamsIT.java</exclude>
+            <exclude>**/MongoTransactionsIT.java</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -98,4 +98,18 @@
       <version>${spring-ai2.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- To keep the build short, only the other Boot line runs this unless -Dit.test names it. -->
+          <excludes>
+            <exclude>**/DifferentialIT.java</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

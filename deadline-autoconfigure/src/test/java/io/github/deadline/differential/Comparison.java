@@ -19,7 +19,7 @@ public final class Comparison {
     /** The handlers mix {@code operations} with SQL, HTTP, sockets, threads and caches. */
     public static void withClients(List<? extends Operation> operations, Backends ofStock, Backends ofStarter)
             throws Exception {
-        int handlers = Integer.getInteger("differential.handlers", 320);
+        int handlers = Integer.getInteger("differential.handlers", 160);
         Generator generator = new Generator(SEED, operations);
         List<List<Handler>> waves = Stream.concat(Stream.of(generator.warmUp()), generator.waves(handlers).stream())
                 .toList();

@@ -88,7 +88,7 @@ final class Generator {
             return client(Effect.LOCK, some(2, () -> chance(30) ? transaction() : action()));
         }
         if (!readOnly && draws(Effect.TRANSACTION, 6)) {
-            return client(Effect.TRANSACTION, some(2, () -> chance(40) ? client(Effect.READ, List.of()) : sql()));
+            return client(Effect.TRANSACTION, some(2, this::inClientsTransaction));
         }
         return switch (random.nextInt(mayHop ? 20 : 17)) {
             case 0, 1, 2 -> transaction();
@@ -157,10 +157,19 @@ final class Generator {
         }
         if (chance(20)) {
             Step work = chance(30) && takeSecondConnection() ? newTransaction() : action();
-            body.add(0, block(Kind.AFTER_COMMIT, List.of(work)));
+            boolean joins = !readOnly && draws(Effect.JOINED_WRITE, 25);
+            body.add(
+                    0,
+                    block(
+                            Kind.AFTER_COMMIT,
+                            joins ? List.of(client(Effect.JOINED_WRITE, List.of()), work) : List.of(work)));
         }
         if (!readOnly && chance(8) && takeSecondConnection()) {
-            body.add(0, block(Kind.AFTER_ROLLBACK, List.of(draws(Effect.WRITE, 50) ? client(Effect.WRITE, List.of()) : audit())));
+            body.add(
+                    0,
+                    block(
+                            Kind.AFTER_ROLLBACK,
+                            List.of(draws(Effect.WRITE, 50) ? client(Effect.WRITE, List.of()) : audit())));
         }
         return block(Kind.TRANSACTION, body);
     }
@@ -168,6 +177,9 @@ final class Generator {
     private Step inTransaction() {
         if (!readOnly && draws(Effect.JOINED_WRITE, 20)) {
             return client(Effect.JOINED_WRITE, List.of());
+        }
+        if (!readOnly && draws(Effect.LOCK, 5)) {
+            return client(Effect.LOCK, List.of(action()));
         }
         if (draws(Effect.READ, 15)) {
             return action();
@@ -182,6 +194,14 @@ final class Generator {
             return block(Kind.SWALLOW, List.of(action()));
         }
         return chance(60) ? sql() : action();
+    }
+
+    private Step inClientsTransaction() {
+        if (chance(50)) {
+            return sql();
+        }
+        Step read = client(Effect.READ, List.of());
+        return chance(50) ? read : block(Kind.SWALLOW, List.of(read));
     }
 
     private Step newTransaction() {

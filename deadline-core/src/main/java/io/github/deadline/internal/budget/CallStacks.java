@@ -46,6 +46,11 @@ public final class CallStacks {
         return hasFrame(Thread.currentThread(), "completeTransactionAfterThrowing", List.of());
     }
 
+    /** Whether the calling thread is in a callback of a transaction that Spring is committing. */
+    public static boolean isCommittingTransaction() {
+        return hasFrame(Thread.currentThread(), "processCommit", List.of());
+    }
+
     /** Whether {@code thread} runs a task that a timer repeats. */
     static boolean isScheduled(Thread thread) {
         return hasFrame(thread, "runAndReset", SCHEDULERS);

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jms;
 
+import io.github.deadline.internal.support.instrument.JoinedWrites;
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
 import io.github.deadline.internal.support.instrument.RequestHeaders;
@@ -18,6 +19,7 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -36,6 +38,7 @@ final class SessionWaits implements LightProxies.Interceptor {
     private final StandIns standIns;
     private final boolean transacted;
     private volatile boolean hasUncommittedWork;
+    private final BooleanSupplier uncommitted = () -> hasUncommittedWork;
 
     SessionWaits(Integration jms, StandIns standIns, boolean transacted) {
         this.jms = jms;
@@ -116,6 +119,9 @@ final class SessionWaits implements LightProxies.Interceptor {
             return Optional.empty();
         }
         hasUncommittedWork = transacted;
+        if (transacted && work.hasDeadline()) {
+            JoinedWrites.countAtCommit(work, uncommitted);
+        }
         return Optional.of(work.begin(transacted ? Kind.UPKEEP : kind));
     }
 

@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.kafka;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import io.github.deadline.internal.support.instrument.JoinedWrites;
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
 import io.github.deadline.internal.support.instrument.RequestHeaders;
@@ -10,6 +11,7 @@ import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -30,6 +32,7 @@ final class ProducerWaits implements LightProxies.Interceptor {
     private volatile boolean inTransaction;
 
     private volatile boolean hasUncommittedWork;
+    private final BooleanSupplier uncommitted = () -> hasUncommittedWork;
 
     ProducerWaits(Integration kafka) {
         this.kafka = kafka;
@@ -49,7 +52,11 @@ final class ProducerWaits implements LightProxies.Interceptor {
                 yield await(call, Kind.UPKEEP);
             }
             case "commitTransaction" -> await(call, hasUncommittedWork ? Kind.COMMIT : Kind.UPKEEP);
-            case "abortTransaction", "initTransactions", "partitionsFor" -> await(call, Kind.UPKEEP);
+            case "abortTransaction" -> {
+                hasUncommittedWork = false;
+                yield await(call, Kind.UPKEEP);
+            }
+            case "initTransactions", "partitionsFor" -> await(call, Kind.UPKEEP);
             default -> call.proceed();
         };
     }
@@ -62,6 +69,9 @@ final class ProducerWaits implements LightProxies.Interceptor {
             // The commit is never refused, so this is the last chance.
             work.checkWrite();
             hasUncommittedWork = true;
+            if (work.hasDeadline()) {
+                JoinedWrites.countAtCommit(work, uncommitted);
+            }
             return await(call, Kind.UPKEEP);
         }
         ProducerRecord<Object, Object> sent =

@@ -30,8 +30,11 @@ final class BlockingDriver implements Driver {
     private final @Nullable ClientSession session;
 
     BlockingDriver(Integration mongo, Object client) {
-        this(mongo, new ReadKiller(
-                command -> ((MongoClient) client).getDatabase("admin").runCommand(command)), null);
+        this(
+                mongo,
+                new ReadKiller(
+                        command -> ((MongoClient) client).getDatabase("admin").runCommand(command)),
+                null);
     }
 
     private BlockingDriver(Integration mongo, ReadKiller killer, @Nullable ClientSession session) {

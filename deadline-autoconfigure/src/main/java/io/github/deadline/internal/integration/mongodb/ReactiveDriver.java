@@ -31,9 +31,12 @@ final class ReactiveDriver implements Driver {
     private final @Nullable ClientSession session;
 
     ReactiveDriver(Integration mongo, Object client) {
-        this(mongo, new ReadKiller(command -> Objects.requireNonNull(
-                Mono.from(((MongoClient) client).getDatabase("admin").runCommand(command))
-                        .block())), null);
+        this(
+                mongo,
+                new ReadKiller(command -> Objects.requireNonNull(
+                        Mono.from(((MongoClient) client).getDatabase("admin").runCommand(command))
+                                .block())),
+                null);
     }
 
     private ReactiveDriver(Integration mongo, ReadKiller killer, @Nullable ClientSession session) {

@@ -6,15 +6,16 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MetricsCollector;
 import com.rabbitmq.client.NoOpMetricsCollector;
+import io.github.deadline.internal.support.instrument.JoinedWrites;
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ChannelProxy;
 import org.springframework.amqp.rabbit.connection.RabbitResourceHolder;
-import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -22,6 +23,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * channel made it. Spring's connection factory has final methods, so it cannot be wrapped.
  */
 final class ChannelEvents implements LightProxies.Interceptor {
+
+    /** The collector does not hear of commits. */
+    private static final BooleanSupplier UNCOMMITTED = () -> true;
 
     private final Integration rabbit;
 
@@ -57,13 +61,10 @@ final class ChannelEvents implements LightProxies.Interceptor {
     }
 
     private static void wrote(Work work, Call event) {
-        Commit commit = new Commit(work);
         if (event.arguments()[0] instanceof Channel channel && commitsWithSpringsTransaction(channel)) {
-            if (!TransactionSynchronizationManager.getSynchronizations().contains(commit)) {
-                TransactionSynchronizationManager.registerSynchronization(commit);
-            }
+            JoinedWrites.countAtCommit(work, UNCOMMITTED);
         } else {
-            commit.count();
+            work.begin(Kind.COMMIT).close();
         }
     }
 
@@ -75,26 +76,5 @@ final class ChannelEvents implements LightProxies.Interceptor {
                                 && bound.isTransactional()
                                 && bound.getChannelNumber() == channel.getChannelNumber()
                                 && bound.getConnection().equals(channel.getConnection()));
-    }
-
-    /** Counts a transaction's messages unless it rolls back. */
-    private record Commit(Work work) implements TransactionSynchronization {
-
-        @Override
-        public void beforeCommit(boolean readOnly) {
-            count();
-        }
-
-        /** A message that was sent from a later callback has missed the first. */
-        @Override
-        public void afterCompletion(int status) {
-            if (status != STATUS_ROLLED_BACK) {
-                count();
-            }
-        }
-
-        void count() {
-            work.begin(Kind.COMMIT).close();
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.redis;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.support.instrument.JoinedWrites;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
@@ -44,6 +45,8 @@ enum Purpose {
             // EXEC is never refused, so this is the last chance.
             if (this == APPLICATION && command.equals("MULTI")) {
                 work.checkWrite();
+                // A template with transaction support sends EXEC after Spring's commit.
+                JoinedWrites.countAtCommit(work, () -> true);
             }
             return work.hasDeadline() || kind == Kind.WRITE || kind == Kind.COMMIT ? work.begin(kind) : null;
         } catch (DeadlineExceededException refused) {

@@ -33,6 +33,7 @@ class RedisUses implements DisposableBean {
     private final Set<String> changedPrices = ConcurrentHashMap.newKeySet();
     private final String name;
     private final StringRedisTemplate redis;
+    private final StringRedisTemplate joining;
     private final ReactiveStringRedisTemplate reactive;
     private final Cache prices;
     private final RedisLockRegistry locks;
@@ -44,6 +45,8 @@ class RedisUses implements DisposableBean {
             CacheManager caches) {
         this.name = name;
         this.redis = redis;
+        this.joining = new StringRedisTemplate(redis.getConnectionFactory());
+        this.joining.setEnableTransactionSupport(true);
         this.reactive = reactive;
         this.prices = caches.getCache("prices");
         this.locks = new RedisLockRegistry(redis.getConnectionFactory(), name, LEASE.toMillis());
@@ -52,8 +55,10 @@ class RedisUses implements DisposableBean {
     void run(Use use, String mark, Runnable body) {
         switch (use) {
             case REDIS_GET -> expect(mark, redis.opsForValue().get(stock(mark)));
-            case REDIS_REACTIVE_GET -> expect(mark, reactive.opsForValue().get(stock(mark)).block());
-            case REDIS_PIPELINED_GET -> pipeline(connection -> connection.stringCommands().get(bytes(stock(mark))));
+            case REDIS_REACTIVE_GET ->
+                expect(mark, reactive.opsForValue().get(stock(mark)).block());
+            case REDIS_PIPELINED_GET ->
+                pipeline(connection -> connection.stringCommands().get(bytes(stock(mark))));
             case REDIS_CACHE_GET -> prices.get(mark);
             case REDIS_CACHE_PUT -> {
                 changedPrices.add(mark);
@@ -64,7 +69,8 @@ class RedisUses implements DisposableBean {
                 prices.evict(mark);
             }
             case REDIS_PUSH -> redis.opsForList().rightPush(name, mark);
-            case REDIS_REACTIVE_PUSH -> reactive.opsForList().rightPush(name, mark).block();
+            case REDIS_REACTIVE_PUSH ->
+                reactive.opsForList().rightPush(name, mark).block();
             case REDIS_PIPELINED_PUSH ->
                 pipeline(connection -> {
                     connection.stringCommands().get(bytes(stock(mark)));
@@ -72,6 +78,7 @@ class RedisUses implements DisposableBean {
                 });
             case REDIS_SCRIPT -> redis.execute(PUSH, List.of(name), mark);
             case REDIS_MULTI -> redis.execute(new Push(name, mark));
+            case REDIS_JOINED_PUSH -> joining.opsForList().rightPush(name, mark);
             case REDIS_LOCK -> withKey(lock(mark), body);
             case REDIS_REGISTRY_LOCK -> withLock(locks.obtain(mark), body);
             default -> throw new IllegalArgumentException(use.name());

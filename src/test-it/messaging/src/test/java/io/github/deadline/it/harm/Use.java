@@ -15,6 +15,7 @@ enum Use implements Operation {
     REDIS_PIPELINED_PUSH(Effect.WRITE),
     REDIS_SCRIPT(Effect.WRITE),
     REDIS_MULTI(Effect.WRITE),
+    REDIS_JOINED_PUSH(Effect.JOINED_WRITE),
     REDIS_LOCK(Effect.LOCK),
     REDIS_REGISTRY_LOCK(Effect.LOCK),
     KAFKA_SEND(Effect.WRITE),

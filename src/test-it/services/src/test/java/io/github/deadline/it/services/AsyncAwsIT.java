@@ -47,8 +47,8 @@ class AsyncAwsIT {
             Job job = Job.taking(0);
             String steps = "aws-chained-put:" + job + ",sql:" + Job.taking(Job.SLOW) + ",insert:" + job;
 
-            HttpResponse<String> reply = Behaviours.admitted(
-                    () -> shop.start("POST", "/run?steps=" + steps, Shops.SHORT_MILLIS, ""));
+            HttpResponse<String> reply =
+                    Behaviours.admitted(() -> shop.start("POST", "/run?steps=" + steps, Shops.SHORT_MILLIS, ""));
 
             assertThat(reply.body()).isEqualTo("ok");
             assertThat(job.events()).containsOnlyOnce("began");

@@ -76,9 +76,12 @@ class HttpSteps {
                 "aws-async-put", job -> put.apply(job).join(),
                 "aws-unawaited-put", put::apply,
                 "aws-read-beside-write",
-                        job -> CompletableFuture.allOf(get.apply(job), put.apply(Job.taking(0))).join(),
+                        job -> CompletableFuture.allOf(get.apply(job), put.apply(Job.taking(0)))
+                                .join(),
                 "aws-chained-put",
-                        job -> get.apply(Job.taking(5)).thenCompose(item -> put.apply(job)).join()));
+                        job -> get.apply(Job.taking(5))
+                                .thenCompose(item -> put.apply(job))
+                                .join()));
     }
 
     @Bean

@@ -61,7 +61,8 @@ final class MongoServer {
     /** A client that no application knows, once the server takes writes. */
     synchronized MongoClient connect() {
         require();
-        MongoClient client = MongoClients.create(uri("admin") + "?directConnection=true&serverSelectionTimeoutMS=100000");
+        MongoClient client =
+                MongoClients.create(uri("admin") + "?directConnection=true&serverSelectionTimeoutMS=100000");
         MongoDatabase admin = client.getDatabase("admin");
         if (!initiated) {
             Document member = new Document("_id", 0).append("host", "127.0.0.1:" + port);

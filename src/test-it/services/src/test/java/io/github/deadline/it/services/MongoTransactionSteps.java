@@ -41,10 +41,9 @@ class MongoTransactionSteps {
                 "optional-read",
                 job -> transaction.execute(status -> {
                     try {
-                        job.note("began");
                         mongo.find(new BasicQuery(slow(job)), Document.class, "shelf");
                     } catch (DataAccessException unavailable) {
-                        job.note("did without");
+                        // The order does not need it.
                     }
                     insert(jdbc, job);
                     return mongo.insert(order(job), "orders");
@@ -59,10 +58,9 @@ class MongoTransactionSteps {
             try (ClientSession session = client.startSession()) {
                 return session.withTransaction(() -> {
                     try {
-                        job.note("began");
                         shop.getCollection("shelf").countDocuments(session, slowCount(job));
                     } catch (RuntimeException unavailable) {
-                        job.note("did without");
+                        // The order does not need it.
                     }
                     insert(jdbc, job);
                     return shop.getCollection("orders").insertOne(session, order(job));
@@ -76,7 +74,6 @@ class MongoTransactionSteps {
         var transaction =
                 TransactionalOperator.create(new ReactiveMongoTransactionManager(mongo.getMongoDatabaseFactory()));
         return new Shop.Steps(Map.of("reactive-optional-read", job -> {
-            job.note("began");
             insertAfterOptionalRead(mongo, job).as(transaction::transactional).block();
             return insert(jdbc, job);
         }));

@@ -7,12 +7,11 @@ import com.mongodb.client.MongoDatabase;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MongoTransactionsIT {
 
@@ -38,20 +37,29 @@ class MongoTransactionsIT {
     }
 
     /** The server aborts the transaction of a read that is killed, whatever the handler makes of the failure. */
-    @ParameterizedTest
-    @ValueSource(strings = {"write-first", "optional-read", "drivers-optional-read", "reactive-optional-read"})
-    void aTransactionWithASlowReadCommitsOnceAsOnStockBoot(String step) {
-        Shops.STARTER.warm(step);
-        Job ofStock = Job.taking(SLOW_MILLIS);
-        Job ofStarter = Job.taking(SLOW_MILLIS);
+    @Test
+    void aTransactionWithASlowReadCommitsOnceAsOnStockBoot() {
+        List<String> steps = List.of("write-first", "optional-read", "drivers-optional-read", "reactive-optional-read");
+        steps.forEach(Shops.STARTER::warm);
 
-        CompletableFuture<HttpResponse<String>> stock = start(Shops.STOCK, step, ofStock);
-        HttpResponse<String> starter = Behaviours.admitted(() -> start(Shops.STARTER, step, ofStarter));
+        steps.stream()
+                .flatMap(step -> Stream.of(Shops.values()).map(application -> check(application, step)))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
 
-        assertThat(stock.join().body()).isEqualTo("ok");
-        assertThat(written(Shops.STOCK, ofStock)).containsExactly(1L, 1L);
-        assertThat(written(Shops.STARTER, ofStarter)).as(starter.body()).containsExactly(1L, 1L);
-        assertThat(starter.body()).isEqualTo("ok");
+    private static CompletableFuture<Void> check(Shops application, String step) {
+        Job job = Job.taking(SLOW_MILLIS);
+        Runnable check = () -> {
+            String reply =
+                    Behaviours.admitted(() -> start(application, step, job)).body();
+
+            assertThat(written(application, job))
+                    .as("%s on %s: %s", step, application, reply)
+                    .containsExactly(1L, 1L);
+            assertThat(reply).isEqualTo("ok");
+        };
+        return CompletableFuture.runAsync(check, task -> new Thread(task).start());
     }
 
     @Test

@@ -18,7 +18,14 @@ import org.springframework.web.bind.annotation.RestController;
 /** An application that knows nothing of the starter. Each request names the steps to run, as {@code name:job}. */
 @EnableAutoConfiguration
 @RestController
-@Import({GrpcSteps.class, GrpcStreamSteps.class, MongoSteps.class, MongoTransactionSteps.class, HttpSteps.class, OAuthSteps.class})
+@Import({
+    GrpcSteps.class,
+    GrpcStreamSteps.class,
+    MongoSteps.class,
+    MongoTransactionSteps.class,
+    HttpSteps.class,
+    OAuthSteps.class
+})
 class Shop {
 
     private final Map<String, Step> steps = new ConcurrentHashMap<>();

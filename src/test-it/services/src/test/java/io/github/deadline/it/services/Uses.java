@@ -30,7 +30,11 @@ class Uses implements Clients {
     private final ReactiveMongoTemplate reactive;
     private final TransactionTemplate transaction;
 
-    Uses(@Value("${shop.name}") String name, List<Shop.Steps> all, MongoTemplate mongo, ReactiveMongoTemplate reactive) {
+    Uses(
+            @Value("${shop.name}") String name,
+            List<Shop.Steps> all,
+            MongoTemplate mongo,
+            ReactiveMongoTemplate reactive) {
         all.forEach(some -> steps.putAll(some.byName()));
         this.name = name;
         this.mongo = mongo;
@@ -43,7 +47,8 @@ class Uses implements Clients {
         Document mark = new Document("step", step);
         switch ((Use) operation) {
             case MONGO_FIND -> mongo.find(taking(millis), Document.class, "one");
-            case MONGO_REACTIVE_FIND -> reactive.find(taking(millis), Document.class, "one").blockLast();
+            case MONGO_REACTIVE_FIND ->
+                reactive.find(taking(millis), Document.class, "one").blockLast();
             case MONGO_INSERT -> mongo.insert(mark, "marks");
             case MONGO_REACTIVE_INSERT -> reactive.insert(mark, "marks").block();
             case MONGO_WRITE_FIRST ->
@@ -57,7 +62,8 @@ class Uses implements Clients {
                     body.run();
                     mongo.insert(mark, "marks");
                 });
-            default -> call(operation.toString().toLowerCase(Locale.ROOT).replace('_', '-'), new Job(name + step, millis));
+            default ->
+                call(operation.toString().toLowerCase(Locale.ROOT).replace('_', '-'), new Job(name + step, millis));
         }
     }
 
