@@ -19,7 +19,6 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -28,7 +27,7 @@ import org.springframework.util.ClassUtils;
  * Counts the messages of one session, and of its producers and consumers, as writes. Receiving takes a message from its
  * queue, so it is a write too, and is never ended. In a transacted session both count at the commit.
  */
-final class SessionWaits implements LightProxies.Interceptor {
+final class SessionWaits implements LightProxies.Interceptor, JoinedWrites.Source {
 
     private static final boolean HAS_SPRING_TRANSACTIONS = ClassUtils.isPresent(
             "org.springframework.transaction.support.TransactionSynchronizationManager",
@@ -38,12 +37,16 @@ final class SessionWaits implements LightProxies.Interceptor {
     private final StandIns standIns;
     private final boolean transacted;
     private volatile boolean hasUncommittedWork;
-    private final BooleanSupplier uncommitted = () -> hasUncommittedWork;
 
     SessionWaits(Integration jms, StandIns standIns, boolean transacted) {
         this.jms = jms;
         this.standIns = standIns;
         this.transacted = transacted;
+    }
+
+    @Override
+    public boolean hasUncommittedWork() {
+        return hasUncommittedWork;
     }
 
     @Override
@@ -120,7 +123,7 @@ final class SessionWaits implements LightProxies.Interceptor {
         }
         hasUncommittedWork = transacted;
         if (transacted && work.hasDeadline()) {
-            JoinedWrites.countAtCommit(work, uncommitted);
+            JoinedWrites.countAtCommit(work, this);
         }
         return Optional.of(work.begin(transacted ? Kind.UPKEEP : kind));
     }

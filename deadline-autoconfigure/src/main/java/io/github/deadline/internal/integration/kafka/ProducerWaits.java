@@ -11,7 +11,6 @@ import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
-import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -24,7 +23,7 @@ import org.springframework.kafka.support.KafkaHeaders;
  * Counts one producer's records as writes. A record is delivered whatever becomes of its sender, so it counts when it
  * is handed over, or when its transaction commits.
  */
-final class ProducerWaits implements LightProxies.Interceptor {
+final class ProducerWaits implements LightProxies.Interceptor, JoinedWrites.Source {
 
     private final Integration kafka;
 
@@ -32,10 +31,14 @@ final class ProducerWaits implements LightProxies.Interceptor {
     private volatile boolean inTransaction;
 
     private volatile boolean hasUncommittedWork;
-    private final BooleanSupplier uncommitted = () -> hasUncommittedWork;
 
     ProducerWaits(Integration kafka) {
         this.kafka = kafka;
+    }
+
+    @Override
+    public boolean hasUncommittedWork() {
+        return hasUncommittedWork;
     }
 
     @Override
@@ -70,7 +73,7 @@ final class ProducerWaits implements LightProxies.Interceptor {
             work.checkWrite();
             hasUncommittedWork = true;
             if (work.hasDeadline()) {
-                JoinedWrites.countAtCommit(work, uncommitted);
+                JoinedWrites.countAtCommit(work, this);
             }
             return await(call, Kind.UPKEEP);
         }

@@ -12,7 +12,6 @@ import io.github.deadline.internal.support.instrument.LightProxies.Call;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.rabbit.connection.ChannelProxy;
 import org.springframework.amqp.rabbit.connection.RabbitResourceHolder;
@@ -23,9 +22,6 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * channel made it. Spring's connection factory has final methods, so it cannot be wrapped.
  */
 final class ChannelEvents implements LightProxies.Interceptor {
-
-    /** The collector does not hear of commits. */
-    private static final BooleanSupplier UNCOMMITTED = () -> true;
 
     private final Integration rabbit;
 
@@ -62,7 +58,7 @@ final class ChannelEvents implements LightProxies.Interceptor {
 
     private static void wrote(Work work, Call event) {
         if (event.arguments()[0] instanceof Channel channel && commitsWithSpringsTransaction(channel)) {
-            JoinedWrites.countAtCommit(work, UNCOMMITTED);
+            JoinedWrites.countAtCommit(work);
         } else {
             work.begin(Kind.COMMIT).close();
         }

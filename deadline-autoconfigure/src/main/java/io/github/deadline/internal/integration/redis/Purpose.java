@@ -46,7 +46,7 @@ enum Purpose {
             if (this == APPLICATION && command.equals("MULTI")) {
                 work.checkWrite();
                 // A template with transaction support sends EXEC after Spring's commit.
-                JoinedWrites.countAtCommit(work, () -> true);
+                JoinedWrites.countAtCommit(work);
             }
             return work.hasDeadline() || kind == Kind.WRITE || kind == Kind.COMMIT ? work.begin(kind) : null;
         } catch (DeadlineExceededException refused) {

@@ -3,14 +3,14 @@ package io.github.deadline.internal.support.instrument;
 import io.github.deadline.internal.budget.CallStacks;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
-import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
 /**
- * Counts a client's uncommitted writes as Spring's transaction begins to commit. Spring commits the client last, even if
- * an after-commit callback has failed, so a request that was stopped in between would be half done.
+ * Counts a client's uncommitted writes as Spring's transaction begins to commit. Spring commits the client last, even
+ * if an after-commit callback has failed, so a request that was stopped in between would be half done.
  */
 public final class JoinedWrites {
 
@@ -20,21 +20,28 @@ public final class JoinedWrites {
 
     private JoinedWrites() {}
 
-    /**
-     * Does nothing outside Spring's transaction.
-     *
-     * @param uncommitted whether the writes are still open by then. Pass the same object for all writes of one session.
-     */
-    public static void countAtCommit(Work work, BooleanSupplier uncommitted) {
+    /** A client's session, which the application may yet commit or roll back by hand. */
+    public interface Source {
+
+        boolean hasUncommittedWork();
+    }
+
+    /** For a client that does not tell when its transaction ends. */
+    public static void countAtCommit(Work work) {
+        countAtCommit(work, null);
+    }
+
+    /** Does nothing outside Spring's transaction. */
+    public static void countAtCommit(Work work, @Nullable Source source) {
         if (HAS_SPRING_TRANSACTIONS) {
-            Commit.register(work, uncommitted);
+            Commit.register(work, source);
         }
     }
 
-    private record Commit(Work work, BooleanSupplier uncommitted) implements TransactionSynchronization {
+    private record Commit(Work work, @Nullable Source source) implements TransactionSynchronization {
 
-        static void register(Work work, BooleanSupplier uncommitted) {
-            Commit commit = new Commit(work, uncommitted);
+        static void register(Work work, @Nullable Source source) {
+            Commit commit = new Commit(work, source);
             if (!TransactionSynchronizationManager.isSynchronizationActive()
                     || TransactionSynchronizationManager.getSynchronizations().contains(commit)) {
                 return;
@@ -59,7 +66,7 @@ public final class JoinedWrites {
         }
 
         private void count() {
-            if (uncommitted.getAsBoolean()) {
+            if (source == null || source.hasUncommittedWork()) {
                 work.begin(Kind.COMMIT).close();
             }
         }
