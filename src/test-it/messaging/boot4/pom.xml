@@ -82,4 +82,18 @@
       <artifactId>kafka_2.13</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- To keep the build short, only the other Boot line runs this unless -Dit.test names it. -->
+          <excludes>
+            <exclude>**/JoinedWritesIT.java</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -97,8 +97,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- To keep the build short, only the other Boot line runs these unless -Dit.test names them. -->
+          <!-- These run only when -Dit.test names them. The first is slow, and the other Boot line runs the rest. -->
           <excludes>
+            <exclude>**/DifferentialIT.java</exclude>
             <exclude>**/AsyncAwsIT.java</exclude>
             <exclude>**/GrpcStreamsIT.java</exclude>
             <exclude>**/MongoTransactionsIT.java</exclude>

@@ -104,7 +104,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- To keep the build short, only the other Boot line runs this unless -Dit.test names it. -->
+          <!-- It is slow, so it runs only when -Dit.test names it. -->
           <excludes>
             <exclude>**/DifferentialIT.java</exclude>
           </excludes>

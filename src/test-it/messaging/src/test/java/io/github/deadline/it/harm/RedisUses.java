@@ -11,10 +11,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
 import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.RedisOperations;
@@ -42,10 +44,11 @@ class RedisUses implements DisposableBean {
             @Value("${shop.name}") String name,
             StringRedisTemplate redis,
             ReactiveStringRedisTemplate reactive,
+            @Qualifier("joiningRedis") RedisConnectionFactory joiningConnections,
             CacheManager caches) {
         this.name = name;
         this.redis = redis;
-        this.joining = new StringRedisTemplate(redis.getConnectionFactory());
+        this.joining = new StringRedisTemplate(joiningConnections);
         this.joining.setEnableTransactionSupport(true);
         this.reactive = reactive;
         this.prices = caches.getCache("prices");

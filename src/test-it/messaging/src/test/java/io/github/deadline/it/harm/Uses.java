@@ -10,6 +10,7 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
@@ -89,6 +90,12 @@ record Uses(
     }
 
     static class Wiring {
+
+        /** A template that joins a transaction takes all other users of its factory along. */
+        @Bean(defaultCandidate = false)
+        LettuceConnectionFactory joiningRedis(@Value("${spring.data.redis.port}") int port) {
+            return new LettuceConnectionFactory("127.0.0.1", port);
+        }
 
         /** A channel cannot have both confirms and transactions, so this has connections of its own. */
         @Bean(defaultCandidate = false)

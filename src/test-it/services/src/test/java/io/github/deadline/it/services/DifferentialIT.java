@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Random handlers that use gRPC, MongoDB, OkHttp and the AWS SDK, on stock Boot and with the starter.
+ * It runs only with {@code -Dit.test=DifferentialIT}.
  * {@code -Ddifferential.handlers} and {@code -Ddifferential.seed} choose a larger or another run.
  */
 @Timeout(value = 60, unit = TimeUnit.MINUTES)
