@@ -22,6 +22,24 @@ public final class CallStacks {
     private static final List<String> SCHEDULERS =
             List.of("org.springframework.scheduling.support.ScheduledMethodRunnable", "org.quartz.", "java.util.Timer");
 
+    /** These park a thread while they open a connection, a session or a channel, which is no step. */
+    private static final List<String> CLIENTS = List.of(
+            "io.lettuce.",
+            "org.apache.commons.pool2.",
+            "org.springframework.data.redis.",
+            "org.apache.kafka.",
+            "org.springframework.kafka.",
+            "com.rabbitmq.",
+            "org.springframework.amqp.",
+            "org.apache.activemq.",
+            "org.apache.qpid.",
+            "com.ibm.mq.",
+            "org.messaginghub.",
+            "org.springframework.jms.",
+            "com.mongodb.",
+            "io.grpc.",
+            "software.amazon.awssdk.");
+
     private static final AtomicLong BEANS = new AtomicLong();
 
     private CallStacks() {}
@@ -54,6 +72,16 @@ public final class CallStacks {
     /** Whether {@code thread} runs a task that a timer repeats. */
     static boolean isScheduled(Thread thread) {
         return hasFrame(thread, "runAndReset", SCHEDULERS);
+    }
+
+    /** Whether the innermost frame of {@code thread}, the JDK's aside, is that of a well-known client. */
+    static boolean isInClient(Thread thread) {
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            if (!"java.base".equals(frame.getModuleName())) {
+                return CLIENTS.stream().anyMatch(frame.getClassName()::startsWith);
+            }
+        }
+        return false;
     }
 
     private static boolean hasFrame(Thread thread, String method, List<String> classes) {

@@ -92,6 +92,12 @@ final class RequestThreads {
         return tasks.get() <= 1 && !isHandlerBusyBeside(thread);
     }
 
+    /** Whether the handler is inside a client, where it may be parked and yet not wait for {@code thread}. Costly. */
+    boolean isHandlerInClientBeside(Thread thread) {
+        Thread main = handler;
+        return main != null && !main.equals(thread) && CallStacks.isInClient(main);
+    }
+
     /** Whether the handler is at work on another thread than {@code thread}, and not just waiting for a result. */
     boolean isHandlerBusyBeside(Thread thread) {
         Thread main = handler;

@@ -162,7 +162,7 @@ public abstract sealed class StepLimit permits Step {
     /** Whether a callee that has just ended this read at the deadline stopped something that must go on. */
     public boolean mustOutliveCalleesExpiry() {
         boolean byDeadline = enforcing && timeout() == UNLIMITED && budget.ownRemainingAt(startNanos) == UNLIMITED;
-        return byDeadline && runtime.graceNanos() == UNLIMITED && (isHeld() || !isBoundByDeadline());
+        return byDeadline && runtime.graceNanos() == UNLIMITED && (isHeldOnLastLook() || !isBoundByDeadline());
     }
 
     /** The budget to send to a callee now, or null for none. */
@@ -370,7 +370,7 @@ public abstract sealed class StepLimit permits Step {
         }
         // With a write grace, a request that must finish has a limit too, and this step has reached it.
         boolean limited = runtime.graceNanos() != UNLIMITED && !rules.isRevocable();
-        return shared || (isHeld() && (!limited || elapsed() < graceLimit()));
+        return shared || (isHeldOnLastLook() && (!limited || elapsed() < graceLimit()));
     }
 
     private long graceLimit() {
@@ -386,6 +386,10 @@ public abstract sealed class StepLimit permits Step {
         return handler.isUnsafeAndBegun()
                 ? handler.mayWriteBeside(thread)
                 : !request.isStopped() && handler.threads().isHandlerBusyBeside(thread);
+    }
+
+    private boolean isHeldOnLastLook() {
+        return isHeld() || (!request.isStopped() && request.handler().threads().isHandlerInClientBeside(thread));
     }
 
     private boolean isOtherWriteInFlight() {

@@ -10,7 +10,11 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.jms.connection.CachingConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -59,6 +63,26 @@ class JmsIT extends BrokerWrites {
                 assertThat(request.hasChangedNothing()).isTrue();
             }
             assertThat(request.hasChangedNothing()).isFalse();
+        }
+    }
+
+    /** The handler is parked, as it would be if it waited for the task. No other test caches a session of this mode. */
+    @Test
+    void aTasksReadGoesOnWhileItsHandlerWaitsForASession() throws Exception {
+        StringRedisTemplate redis = shop.bean(StringRedisTemplate.class);
+        Executor tasks = application().getBean("applicationTaskExecutor", Executor.class);
+        JmsTemplate jms = new JmsTemplate(shop.bean(CachingConnectionFactory.class));
+        jms.setSessionAcknowledgeMode(Session.DUPS_OK_ACKNOWLEDGE);
+        try (AutoCloseable redisStall = shop.stall(Technology.REDIS);
+                AutoCloseable jmsStall = stall();
+                InboundScope request = shop.request(400)) {
+            CompletableFuture<Boolean> read = CompletableFuture.supplyAsync(() -> redis.hasKey(id), tasks);
+            CompletableFuture.delayedExecutor(900, TimeUnit.MILLISECONDS)
+                    .execute(shop.servers.link(Technology.JMS)::restore);
+            jms.convertAndSend(Shop.ORDERS, id);
+            shop.servers.link(Technology.REDIS).restore();
+
+            assertThat(read.join()).isFalse();
         }
     }
 

@@ -76,8 +76,9 @@ class RedisUses implements DisposableBean {
                 reactive.opsForList().rightPush(name, mark).block();
             case REDIS_PIPELINED_PUSH ->
                 pipeline(connection -> {
-                    connection.stringCommands().get(bytes(stock(mark)));
+                    // The write comes first, because a safe request's clean-up may not read before it has written.
                     connection.listCommands().rPush(bytes(name), bytes(mark));
+                    connection.stringCommands().get(bytes(stock(mark)));
                 });
             case REDIS_SCRIPT -> redis.execute(PUSH, List.of(name), mark);
             case REDIS_MULTI -> redis.execute(new Push(name, mark));
