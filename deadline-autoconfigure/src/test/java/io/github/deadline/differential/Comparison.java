@@ -38,10 +38,16 @@ public final class Comparison {
                 Deployment with = new Deployment(engine, true, ofStarter)) {
             long began = System.nanoTime();
             // Both mostly sleep, so they run side by side.
-            FutureTask<Observed> stockRun = new FutureTask<>(() -> without.run(waves));
+            FutureTask<Void> stockRun = new FutureTask<>(() -> {
+                without.run(waves);
+                return null;
+            });
             new Thread(stockRun, "stock").start();
-            Observed starter = with.run(waves);
-            Observed stock = stockRun.get();
+            with.run(waves);
+            stockRun.get();
+            // Neither may end sooner, since that closes Reactor Netty's connections for the whole JVM.
+            Observed stock = without.observe();
+            Observed starter = with.observe();
             long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began);
 
             assertSound(handlers, stock);

@@ -90,7 +90,7 @@ final class Deployment implements AutoCloseable {
         return "http://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port");
     }
 
-    Observed run(List<List<Handler>> waves) throws IOException, InterruptedException, ExecutionException {
+    void run(List<List<Handler>> waves) throws IOException, InterruptedException, ExecutionException {
         for (List<Handler> wave : waves) {
             send(wave);
             await("the end of every handler and task")
@@ -100,7 +100,10 @@ final class Deployment implements AutoCloseable {
             sendBystander(front, wave);
             sendBystander(callee, List.of());
         }
-        // Closing sends what clients still hold in their buffers.
+    }
+
+    /** Ends both services first, so that their clients send what they still hold. */
+    Observed observe() {
         front.close();
         callee.close();
         List<Integer> rows = new JdbcTemplate(new DriverManagerDataSource(database.url(), database.user(), ""))
