@@ -1,5 +1,6 @@
 package io.github.deadline.internal.budget;
 
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -92,10 +93,16 @@ final class RequestThreads {
         return tasks.get() <= 1 && !isHandlerBusyBeside(thread);
     }
 
-    /** Whether the handler is inside a client, where it may be parked and yet not wait for {@code thread}. Costly. */
-    boolean isHandlerInClientBeside(Thread thread) {
+    /**
+     * Whether the handler is inside a client, where it may be parked and yet not wait for {@code thread}. That is
+     * costly to find out, so before the last look a handler that is parked on a future is taken to wait for its task.
+     */
+    boolean isHandlerInClientBeside(Thread thread, boolean lastLook) {
         Thread main = handler;
-        return main != null && !main.equals(thread) && CallStacks.isInClient(main);
+        return main != null
+                && !main.equals(thread)
+                && (lastLook || !(LockSupport.getBlocker(main) instanceof Future))
+                && CallStacks.isInClient(main);
     }
 
     /** Whether the handler is at work on another thread than {@code thread}, and not just waiting for a result. */

@@ -96,7 +96,7 @@ public abstract sealed class StepLimit permits Step {
 
     /** Whether the step may be ended with time left, because it is sure to be stuck or because of overload. */
     public boolean isStoppable() {
-        return enforcing && !budget.isProtected() && (isBoundByScope() || (isBoundByDeadline() && !isHeld()));
+        return enforcing && !budget.isProtected() && (isBoundByScope() || (isBoundByDeadline() && !isHeld(false)));
     }
 
     /** Whether overload control may turn the step away early. An unsafe request is turned away only at the door. */
@@ -162,7 +162,7 @@ public abstract sealed class StepLimit permits Step {
     /** Whether a callee that has just ended this read at the deadline stopped something that must go on. */
     public boolean mustOutliveCalleesExpiry() {
         boolean byDeadline = enforcing && timeout() == UNLIMITED && budget.ownRemainingAt(startNanos) == UNLIMITED;
-        return byDeadline && runtime.graceNanos() == UNLIMITED && (isHeldOnLastLook() || !isBoundByDeadline());
+        return byDeadline && runtime.graceNanos() == UNLIMITED && (isHeld(true) || !isBoundByDeadline());
     }
 
     /** The budget to send to a callee now, or null for none. */
@@ -370,7 +370,7 @@ public abstract sealed class StepLimit permits Step {
         }
         // With a write grace, a request that must finish has a limit too, and this step has reached it.
         boolean limited = runtime.graceNanos() != UNLIMITED && !rules.isRevocable();
-        return shared || (isHeldOnLastLook() && (!limited || elapsed() < graceLimit()));
+        return shared || (isHeld(true) && (!limited || elapsed() < graceLimit()));
     }
 
     private long graceLimit() {
@@ -388,8 +388,9 @@ public abstract sealed class StepLimit permits Step {
                 : !request.isStopped() && handler.threads().isHandlerBusyBeside(thread);
     }
 
-    private boolean isHeldOnLastLook() {
-        return isHeld() || (!request.isStopped() && request.handler().threads().isHandlerInClientBeside(thread));
+    private boolean isHeld(boolean lastLook) {
+        RequestThreads threads = request.handler().threads();
+        return isHeld() || (!request.isStopped() && threads.isHandlerInClientBeside(thread, lastLook));
     }
 
     private boolean isOtherWriteInFlight() {
