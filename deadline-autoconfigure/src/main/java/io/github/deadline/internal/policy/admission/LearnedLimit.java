@@ -261,16 +261,20 @@ final class LearnedLimit {
             queueSeen = false;
             pauseTrials(now);
         } else if (comparable) {
-            queueSeen = growth >= mostGrowth;
-            if (trial == Trial.HIGHER) {
-                pauseTrials(now);
-            }
+            keepBaselines(growth >= mostGrowth, now);
         }
         if (comparable || comparedLoad == 0 || change >= SMALL) {
             trial = Trial.NONE;
             comparedLoad = load;
             comparedStretch = stretch;
             comparedBaseline = baseline;
+        }
+    }
+
+    private void keepBaselines(boolean timeFollowedLoad, long now) {
+        queueSeen = timeFollowedLoad;
+        if (trial == Trial.HIGHER) {
+            pauseTrials(now);
         }
     }
 

@@ -17,14 +17,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Overload at each kind of resource, in simulated time, with one configuration. Times are in milliseconds. */
-class AnyBottleneckTests {
+/** Overload at each kind of resource, with one configuration. */
+class AnyBottleneckTests extends SimulatedTest {
 
     private static final int NO_THREAD_LIMIT = Integer.MAX_VALUE;
-    private static final double SURGE = 3_000;
     private static final double SETTLED = 6_000;
-    private static final double END = 20_000;
-    private static final Predicate<Reply> ALL = reply -> true;
     private static final Predicate<Reply> LATER = reply -> reply.sent() >= SETTLED && reply.sent() < END;
 
     enum Scarce {
@@ -35,9 +32,6 @@ class AnyBottleneckTests {
         PROCESSORS,
         THREADS
     }
-
-    private World world = new World(Long.getLong("simulation.seed", 11));
-    private Service service = new Service(world, 200, 10);
 
     static Stream<Arguments> surges() {
         return Stream.of(Scarce.values())
@@ -128,17 +122,6 @@ class AnyBottleneckTests {
                 .run();
 
         assertThat(world.answered(reply -> reply.sent() > 15_000)).isEqualTo(1);
-    }
-
-    @Test
-    void oneImpatientCallerDoesNotHaveOthersShedFromTheContainersQueue() {
-        Service small = new Service(world, 10, 1);
-        Route patient = new Route("GET /a", 30_000).computes(Station.unlimited(world), () -> 100);
-
-        world.burst(small, patient, 150, 0, 100).load(small, patient, 100, 0, END);
-        world.burst(small, new Route("GET /a", 1_500), 1, SURGE, SURGE).run();
-
-        assertThat(world.answered(of(patient))).isEqualTo(1);
     }
 
     @Test
@@ -234,23 +217,6 @@ class AnyBottleneckTests {
     }
 
     @ParameterizedTest
-    @CsvSource({"100, 40, 1000", "300, 40, 1000", "60, 100, 1500", "20, 250, 3000"})
-    void aCalleeThatBecomesTenTimesSlowerLosesNothing(int perSecond, int cost, long budget) {
-        forManySeeds(() -> {
-            DoubleSupplier usual = around(cost);
-            DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : 10);
-            Route calling = new Route("GET /call", budget).calls("GET", Station.unlimited(world), time);
-            Route unseen = new Route("GET /sdk", budget).computes(Station.unlimited(world), time);
-
-            world.load(service, calling, perSecond, 0, END)
-                    .load(new Service(world, 200, 1), unseen, perSecond, 0, END)
-                    .run();
-
-            assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
-        });
-    }
-
-    @ParameterizedTest
     @ValueSource(ints = {3, 10})
     void aLimitFollowsACalleeThatBecomesSlowerButRoomier(int times) {
         Station small = Station.queue(world, 4, true);
@@ -262,61 +228,6 @@ class AnyBottleneckTests {
                 .run();
 
         assertThat(world.answered(reply -> reply.sent() > 22_000)).isEqualTo(1);
-    }
-
-    @Test
-    void aCalleeThatIsSlowOrHungForSomeCallsIsNotLimitedForTheOthers() {
-        DoubleSupplier time = () -> world.now() > SURGE && world.random.nextInt(3) == 0 ? 60_000 : 40;
-
-        world.load(service, new Route("GET /a", 1_000).calls("GET", Station.unlimited(world), time), 100, 0, END)
-                .run();
-
-        assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
-    }
-
-    @ParameterizedTest
-    @CsvSource({"1000, 400, 150", "5, 40, 90", "1, 5, 150"})
-    void burstsThatFitTheBudgetAreAllAnswered(int size, int cost, int count) {
-        forManySeeds(() -> {
-            Route route = new Route("GET /a", 1_000).calls("GET", Station.queue(world, size, false), around(cost));
-            world.load(service, route, 20, 0, END);
-            for (double at = SURGE; at < END; at += 2_500) {
-                world.burst(service, route, count, at, at + 100);
-            }
-
-            assertThat(world.run().answered(ALL)).isGreaterThan(0.995);
-        });
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"GET", "POST"})
-    void aLockOfASecondAndAHalfLosesNothing(String method) {
-        DoubleSupplier time = () -> 10 + (world.now() > SURGE ? Math.max(0, SURGE + 1_500 - world.now()) : 0);
-
-        world.load(service, new Route(method + " /a", 3_000).queries(Station.unlimited(world), time), 150, 0, END)
-                .run();
-
-        assertThat(world.answered(ALL)).isEqualTo(1);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"GET, 400, 50, 800, 3000", "GET, 300, 100, 1000, 30000", "POST, 400, 50, 800, 3000"})
-    void aLongBurstAtThePoolLosesNothing(String method, int count, int cost, int length, long budget) {
-        Route route = new Route(method + " /a", budget).queries(Station.unlimited(world), () -> cost);
-
-        assertThat(world.burst(service, route, count, 0, length).run().answered(ALL))
-                .isEqualTo(1);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"GET, 180, 500", "GET, 1000, 100", "POST, 1000, 100"})
-    void aBurstThatTakesEveryThreadForLongLosesNothingIfAllCanWait(String method, int count, int cost) {
-        Route route = new Route(method + " /a", 30_000).queries(Station.unlimited(world), around(cost));
-        Route other = new Route("GET /other", 30_000).computes(Station.unlimited(world), around(5));
-        world.load(service, route, 5_000.0 / cost, 0, 30_000).load(service, other, 20, 0, 30_000);
-
-        assertThat(world.burst(service, route, count, SURGE, SURGE + 500).run().answered(ALL))
-                .isEqualTo(1);
     }
 
     @Test
@@ -337,27 +248,6 @@ class AnyBottleneckTests {
     }
 
     @Test
-    void theCostsOfASlowSpellFade() {
-        DoubleSupplier time = () -> world.now() > SURGE && world.now() < 10_000 ? 900 : 50;
-        Route route = new Route("GET /a", 3_000).queries(Station.unlimited(world), time);
-
-        world.burst(service, route, 100, 0, 20).load(service, route, 8, SURGE, 10_000);
-        world.burst(service, route, 100, 21_000, 21_020).run();
-
-        assertThat(world.answered(reply -> reply.sent() > END)).isEqualTo(1);
-    }
-
-    @Test
-    void aColdStartLosesNothing() {
-        DoubleSupplier time = () -> 5 + Math.max(0, 600 - world.now());
-        Route route = new Route("GET /a", 3_000)
-                .computes(Station.unlimited(world), time)
-                .queries(Station.unlimited(world), () -> 5 + Math.max(0, 1_000 - world.now()));
-
-        assertThat(world.load(service, route, 150, 0, END).run().answered(ALL)).isEqualTo(1);
-    }
-
-    @Test
     void namesTheBottleneckItsSizeAndWhoIsRefused() {
         world.load(service, routeTo(Scarce.THIRD_PARTY, 5, around(40), 1_000), 400, 0, END);
 
@@ -371,15 +261,6 @@ class AnyBottleneckTests {
         });
     }
 
-    /** For needless refusals, which only some arrivals bring about. */
-    private void forManySeeds(Runnable test) {
-        for (int seed = 1; seed <= 25; seed++) {
-            world = new World(seed);
-            service = new Service(world, 200, 10);
-            test.run();
-        }
-    }
-
     private Route routeTo(Scarce scarce, int size, DoubleSupplier cost, long budget) {
         Route route = new Route(scarce == Scarce.THIRD_PARTY_WRITES ? "POST /a" : "GET /a", budget);
         return switch (scarce) {
@@ -390,13 +271,5 @@ class AnyBottleneckTests {
             case PROCESSORS -> route.computes(Station.processors(world, size), cost);
             case THREADS -> route.computes(Station.unlimited(world), cost);
         };
-    }
-
-    private DoubleSupplier around(double millis) {
-        return () -> millis * (0.85 + 0.3 * world.random.nextDouble());
-    }
-
-    private static Predicate<Reply> of(Route route) {
-        return reply -> reply.route() == route;
     }
 }

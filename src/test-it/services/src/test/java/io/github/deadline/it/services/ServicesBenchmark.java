@@ -39,7 +39,7 @@ class ServicesBenchmark {
 
     @Test
     void mongoDb() throws Exception {
-        Shops.mongo().require();
+        Shops.mongo().connect().close();
         MongoTemplate filler = Shops.STOCK.context().getBean(MongoTemplate.class);
         filler.insert(new Document("_id", 1), "one");
         filler.insert(
