@@ -22,6 +22,7 @@ final class BoundedMetaData extends Forwarding<DatabaseMetaData> {
         if (method.getName().equals("getConnection")) {
             return connection;
         }
+        session.link().awaitLateCancel();
         Object result = forward(method, args);
         return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, false, null, session) : result;
     }

@@ -108,6 +108,7 @@ final class StatementExecutor {
 
     /** The borrower gets at the driver's own objects, through which anything can be written. */
     void bypassed() {
+        link.awaitLateCancel();
         changed();
         runtime.currentBudget().request().writes().declare(FinishReason.UNWRAPPED_JDBC);
     }
@@ -363,15 +364,15 @@ final class StatementExecutor {
     }
 
     /**
-     * A plain read that beats its cancel still fails, because MySQL can end one early with a made-up value. Anything
-     * else has then done its work, and keeps its result.
+     * MySQL can end a killed statement early and report success. So one that beats its cancel still fails if it is a
+     * plain read, or if MySQL can roll it back. Anything else has then done its work, and keeps its result.
      */
     private @Nullable Object runCancellable(Step step, StatementRules rules, Statement statement, SqlCall call)
             throws SQLException {
         Cancellation cancellation = new Cancellation(canceller, link, statement);
-
+        boolean keepsResult = !rules.onlyReads() && !(link.driver().speaksMysql() && transaction.isOpen());
         try {
-            return steps.run(step, cancellation, cancellation::start, !rules.onlyReads(), call);
+            return steps.run(step, cancellation, cancellation::start, keepsResult, call);
         } catch (DeadlineExceededException e) {
             if (e.getCause() == null && !link.isSevered() && link.driver().pushesRows(statement.getFetchSize())) {
                 link.sever();

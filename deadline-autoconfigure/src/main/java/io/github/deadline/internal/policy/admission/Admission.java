@@ -221,10 +221,12 @@ public final class Admission {
 
     /** Whether no more than a tenth of the container's threads would be free after a {@code change}. */
     private boolean areThreadsTaken(int change) {
-        // The handlers' gate counts the others' requests too, but only Spring's own handlers pass it.
+        // Only Spring's own handlers pass the handlers' gate, so pools are asked too. A call may hold no thread.
         long taken = 0;
         for (Gate gate : gates) {
-            taken = Math.max(taken, (long) gate.capacity().permits.occupying() + gate.waiting());
+            if (gate.resource.kind() != Kind.DEPENDENCY) {
+                taken = Math.max(taken, (long) gate.capacity().permits.occupying() + gate.waiting());
+            }
         }
         return taken + change > threads - threads / 10;
     }

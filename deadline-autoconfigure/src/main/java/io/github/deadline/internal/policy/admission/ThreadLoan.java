@@ -83,9 +83,10 @@ final class ThreadLoan {
             if (!admission.areThreadsTaken()) {
                 passedUntil = now;
             }
-            boolean ends = isOver(now) || !admission.hasTooManyWaiters();
-            review = ends ? null : admission.clock().arm(now + REVIEW_INTERVAL, this::review);
-            return ends;
+            boolean repaid = gate.waiting() <= Gate.FEWEST_WAITERS || !admission.hasTooManyWaiters();
+            boolean due = !repaid && isOver(now);
+            review = repaid || due ? null : admission.clock().arm(now + REVIEW_INTERVAL, this::review);
+            return due;
         });
         if (over) {
             admission.recallThreads();

@@ -33,7 +33,8 @@ public final class Revocation {
                 catalogue.holds(new Question(CatalogueSql.POSTGRESQL_COMMITS_ALONE, List.of()), source)
                         && callsOnlyBuiltIns(sql, catalogue, source);
             case MYSQL ->
-                sql.calls().stream().noneMatch(Revocation::makesUpValueWhenKilled)
+                !sql.ignoresErrors()
+                        && sql.calls().stream().noneMatch(Revocation::makesUpValueWhenKilled)
                         && catalogue.holds(new Question(CatalogueSql.MARIADB_COMMITS_ALONE, List.of()), source)
                         && callsOnlyBuiltIns(sql, catalogue, source)
                         && changesOnlyPlainTables(sql, catalogue, source);

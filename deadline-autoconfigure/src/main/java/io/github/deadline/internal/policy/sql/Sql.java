@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param calls the routines that it may call
  * @param tables the tables that it may change, create or drop
  * @param changesSession whether it may leave a setting, a lock or a variable on its connection
+ * @param ignoresErrors whether it has MySQL's IGNORE, with which a killed statement can succeed half done
  */
-public record Sql(SqlKind kind, List<Name> calls, List<Name> tables, boolean changesSession) {
+public record Sql(SqlKind kind, List<Name> calls, List<Name> tables, boolean changesSession, boolean ignoresErrors) {
 
-    public static final Sql UNCLEAR = new Sql(SqlKind.UNCLEAR, List.of(), List.of(), true);
+    public static final Sql UNCLEAR = new Sql(SqlKind.UNCLEAR, List.of(), List.of(), true, true);
 
     /**
      * A name in lower case, with its qualifier as it was written.

@@ -130,7 +130,7 @@ public final class SqlClassifier {
     }
 
     private static Sql schemaChange(List<Name> dropped) {
-        return new Sql(SqlKind.DDL, List.of(), List.copyOf(dropped), true);
+        return new Sql(SqlKind.DDL, List.of(), List.copyOf(dropped), true, false);
     }
 
     private Sql set() {
@@ -163,6 +163,11 @@ public final class SqlClassifier {
     private static Sql of(SqlKind kind, SqlScan scan) {
         return scan.unclear
                 ? Sql.UNCLEAR
-                : new Sql(kind, List.copyOf(scan.calls), List.copyOf(scan.tables), scan.changesSession);
+                : new Sql(
+                        kind,
+                        List.copyOf(scan.calls),
+                        List.copyOf(scan.tables),
+                        scan.changesSession,
+                        scan.ignoresErrors);
     }
 }

@@ -33,6 +33,7 @@ final class SqlScan {
     boolean selectsInto;
     boolean changesSession;
     boolean hasFrom;
+    boolean ignoresErrors;
 
     private final SqlTokens tokens;
     private Set<String> endOfTables;
@@ -63,6 +64,7 @@ final class SqlScan {
         if (endOfTables.contains(token)) {
             endOfTables = Set.of();
         }
+        ignoresErrors |= last.equals("ignore");
         changesSession |= token.equals(SqlTokens.ASSIGNMENT) || (token.equals("@") && last.equals("into"));
         selectsInto |= last.equals("into") && !token.equals("@");
         unclear |= calls.size() + tables.size() > MOST_NAMES;

@@ -140,6 +140,11 @@ class JdbcAutoCommitTests {
         assertAwaited(Rig.on(Engine.MARIADB), rig -> rig.jdbc.update("update items set n = sleep(0)"));
     }
 
+    @Test
+    void mariaDbAwaitsAWriteThatCouldIgnoreItsKill() throws SQLException {
+        assertAwaited(Rig.on(Engine.MARIADB), rig -> rig.jdbc.update("delete ignore from items where id = 0"));
+    }
+
     private static void assertAwaited(Rig prepared, Consumer<Rig> write) throws SQLException {
         try (Rig rig = prepared) {
             int opened = rig.proxy.accepted();

@@ -95,6 +95,14 @@ class NeedlessRefusalTests extends SimulatedTest {
     }
 
     @Test
+    void oneImpatientCallerOfAnotherRouteDoesNotHaveABurstRefused() {
+        Route route = new Route("GET /a", 30_000).queries(Station.unlimited(world), around(100));
+        world.burst(service, route, 600, 0, 500).burst(service, new Route("GET /other", 5), 1, 100, 100);
+
+        assertThat(world.run().answered(of(route))).isEqualTo(1);
+    }
+
+    @Test
     void theCostsOfASlowSpellFade() {
         DoubleSupplier time = () -> world.now() > SURGE && world.now() < 10_000 ? 900 : 50;
         Route route = new Route("GET /a", 3_000).queries(Station.unlimited(world), time);
