@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -121,6 +122,33 @@ class JdbcWriteTests {
             });
             assertThat(rig.inserted()).containsExactly(1, 2);
             assertThat(rig.writes().hasLastingEffect()).isTrue();
+        }
+    }
+
+    @Test
+    void mariaDbRollsBackAWriteThatSucceedsAsItIsKilled() throws SQLException {
+        String delete = "delete ignore from items where id = 0";
+        try (Rig rig = Rig.on(Engine.MARIADB)) {
+            Consumer<Duration> deleteWithReplyAfter = delay -> rig.tx.executeWithoutResult(status -> {
+                rig.proxy.delayReplies(delay);
+                try {
+                    rig.jdbc.update(delete);
+                } finally {
+                    rig.proxy.restore();
+                }
+                if (delay.isZero()) {
+                    status.setRollbackOnly();
+                }
+            });
+            try (var request = rig.post(60_000)) {
+                deleteWithReplyAfter.accept(Duration.ZERO);
+            }
+
+            try (var request = rig.post(BUDGET)) {
+                assertExpires(Phase.SQL, () -> deleteWithReplyAfter.accept(Duration.ofMillis(BUDGET + 400)));
+            }
+
+            assertThat(rig.direct.queryForList("select id from items")).hasSize(1);
         }
     }
 
