@@ -1,9 +1,12 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.time.Nanos;
 
 /** A resource's permits, how many of them there are, and what its turns cost. Guarded by its gate's lock. */
 final class Capacity {
+
+    private static final long TIME_SLICE = 5 * Nanos.MILLISECOND;
 
     final Permits permits = new Permits();
     final Pressure pressure = new Pressure();
@@ -184,8 +187,7 @@ final class Capacity {
         if (ending == Ending.SERVED || ending == Ending.CUT || resource.kind() == Resource.Kind.POOL) {
             learnCost(ticket, used, ending == Ending.CUT || ticket.ranOut(), now);
         }
-        // A request that spends nearly all of its time elsewhere says little of this resource.
-        Ending judged = used < held / 10 ? Ending.UNMEASURED : ending;
+        Ending judged = showsLoad(ticket, used, held) ? ending : Ending.UNMEASURED;
         long allowance = ticket.claim.allowance() - (held - used);
         Round.Turn turn =
                 new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load);
@@ -193,6 +195,14 @@ final class Capacity {
         if (telling && limit.isOn() && !ticket.isInTime(ending, now)) {
             lost(now);
         }
+    }
+
+    /**
+     * A request that spends nearly all of its time elsewhere says little of this resource. Nor does a turn that fits in
+     * one of the scheduler's slices, which is quick however busy the processors are with longer ones.
+     */
+    private boolean showsLoad(Ticket ticket, long used, long held) {
+        return used >= held / 10 && (used >= TIME_SLICE || !permits.dwarf(ticket));
     }
 
     private void learnCost(Ticket ticket, long used, boolean ranOut, long now) {

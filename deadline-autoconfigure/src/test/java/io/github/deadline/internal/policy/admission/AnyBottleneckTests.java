@@ -70,6 +70,17 @@ class AnyBottleneckTests extends SimulatedTest {
     }
 
     @Test
+    void aTrivialRouteDoesNotHideASurgeAtTheProcessors() {
+        Route busy = routeTo(Scarce.PROCESSORS, 2, around(25), 1_000);
+        // A scheduler lets so short a turn run at once, however many others there are.
+        Route trivial = new Route("GET /ping", 1_000).computes(Station.unlimited(world), around(0.3));
+        world.load(service, trivial, 100, 0, END).load(service, busy, 40, 0, SURGE);
+        world.load(service, busy, 240, SURGE, END).run();
+
+        assertThat(world.goodput(2, SURGE + 2_000, SURGE + 6_000, of(busy))).isGreaterThan(0.9);
+    }
+
+    @Test
     void cheapRequestsAreAnsweredWhileCostlyOnesFillTheProcessors() {
         Station processors = Station.processors(world, 2);
         Route cheap = new Route("GET /cheap", 250).computes(processors, around(2));
