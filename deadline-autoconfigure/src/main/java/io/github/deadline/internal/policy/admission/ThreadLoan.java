@@ -19,6 +19,9 @@ final class ThreadLoan {
     /** The longest that a resource which serves nothing may keep health checks from a thread. */
     private static final long LONGEST_STALL = 2_000 * MILLISECOND;
 
+    /** Requests that reach the server this soon after a queue forms have come all at once. */
+    private static final long AT_ONCE = 200 * MILLISECOND;
+
     private static final long REVIEW_INTERVAL = 50 * MILLISECOND;
 
     private final Admission admission;
@@ -68,13 +71,19 @@ final class ThreadLoan {
         if (waited > 0 && request.arrivalNanos() - passedUntil > 0) {
             passedUntil = request.arrivalNanos();
         }
-        return !isOver(now);
+        boolean straggler = request.arrivalNanos() - queuedAt >= AT_ONCE;
+        return !isOver(now) && !(straggler && keepsOthersWaiting(now));
     }
 
     private boolean isOver(long now) {
-        return growing
-                || now - servedAt >= Math.max(LONGEST_STALL, 3 * gate.capacity().usualCostNanos())
-                || now - passedUntil >= admission.bystanders().patienceNanos(now);
+        long usualGap = 3 * gate.capacity().usualCostNanos();
+        // Most bursts are soon gone, and ending the loan would fail far more requests than it saved.
+        boolean passing = now - queuedAt < LONGEST_BURST && now - servedAt < usualGap + ContainerQueue.SHORT;
+        return growing || now - servedAt >= Math.max(LONGEST_STALL, usualGap) || (!passing && keepsOthersWaiting(now));
+    }
+
+    private boolean keepsOthersWaiting(long now) {
+        return now - passedUntil >= admission.bystanders().patienceNanos(now);
     }
 
     private void review() {

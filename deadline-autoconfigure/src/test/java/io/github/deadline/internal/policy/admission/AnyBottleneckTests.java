@@ -242,12 +242,13 @@ class AnyBottleneckTests extends SimulatedTest {
     }
 
     @Test
-    void aBurstGivesThreadsBackBeforeAnotherRouteRunsOutOfTime() {
+    void aLongBurstGivesThreadsBackToARouteThatCannotWait() {
         Route route = new Route("GET /a", 30_000).queries(Station.unlimited(world), around(100));
         Route other = new Route("GET /other", 1_000).computes(Station.unlimited(world), around(5));
         world.load(service, other, 50, 0, END).burst(service, route, 1_000, SURGE, SURGE + 500);
 
-        assertThat(world.run().answered(of(other))).isEqualTo(1);
+        assertThat(world.run().answered(of(other).and(reply -> reply.sent() > SURGE + 2_000)))
+                .isEqualTo(1);
     }
 
     @Test

@@ -103,6 +103,18 @@ class NeedlessRefusalTests extends SimulatedTest {
     }
 
     @Test
+    void aShortBurstKeepsItsThreadsBesideARouteWithASmallBudget() {
+        Route route = new Route("GET /a", 8_000).queries(Station.unlimited(world), around(100));
+        Route other = new Route("GET /other", 1_000).computes(Station.unlimited(world), around(1));
+        world.load(service, other, 10, 0, END);
+        for (double at = SURGE; at < END; at += 4_500) {
+            world.burst(service, route, 310, at, at + 100);
+        }
+
+        assertThat(world.run().answered(of(route))).isEqualTo(1);
+    }
+
+    @Test
     void theCostsOfASlowSpellFade() {
         DoubleSupplier time = () -> world.now() > SURGE && world.now() < 10_000 ? 900 : 50;
         Route route = new Route("GET /a", 3_000).queries(Station.unlimited(world), time);
