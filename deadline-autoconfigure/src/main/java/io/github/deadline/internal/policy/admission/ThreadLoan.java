@@ -20,7 +20,7 @@ final class ThreadLoan {
     private static final long LONGEST_STALL = 2_000 * MILLISECOND;
 
     /** Requests that reach the server this soon after a queue forms have come all at once. */
-    private static final long AT_ONCE = 200 * MILLISECOND;
+    private static final long AT_ONCE = 600 * MILLISECOND;
 
     private static final long REVIEW_INTERVAL = 50 * MILLISECOND;
 
