@@ -238,9 +238,7 @@ final class LearnedLimit {
     private void begin(Trial kind, long now) {
         trial = kind;
         trialBeganAt = now;
-        comparedLoad = round.meanLoad();
-        comparedStretch = stretch;
-        comparedBaseline = baseline;
+        keepForComparison();
         nextTrialAt = now + (long) Math.max(TRIAL_LENGTH, 4 * latency);
     }
 
@@ -265,10 +263,14 @@ final class LearnedLimit {
         }
         if (comparable || comparedLoad == 0 || change >= SMALL) {
             trial = Trial.NONE;
-            comparedLoad = load;
-            comparedStretch = stretch;
-            comparedBaseline = baseline;
+            keepForComparison();
         }
+    }
+
+    private void keepForComparison() {
+        comparedLoad = round.meanLoad();
+        comparedStretch = stretch;
+        comparedBaseline = baseline;
     }
 
     private void keepBaselines(boolean timeFollowedLoad, long now) {

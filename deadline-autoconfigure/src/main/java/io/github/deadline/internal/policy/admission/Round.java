@@ -72,14 +72,15 @@ final class Round {
         } else {
             return false;
         }
-        missed += turn.ending == Ending.CUT || turn.nanos > turn.allowance ? 1 : 0;
+        boolean wasMissed = turn.ending == Ending.CUT || turn.nanos > turn.allowance;
+        missed += wasMissed ? 1 : 0;
         endangered += turn.nanos > turn.allowance / 2 ? 1 : 0;
         slow += turn.nanos > turn.allowance / 4 ? 1 : 0;
         allowances += Math.max(turn.allowance, 0);
         // Long turns make up most of the stretch, so the load that they met counts most.
         double weight = turn.baseline > 0 ? turn.baseline : Baseline.ASSUMED;
         weights += weight;
-        wasted += turn.ending == Ending.CUT || turn.nanos > turn.allowance ? weight : 0;
+        wasted += wasMissed ? weight : 0;
         usedOfAllowance += turn.ending == Ending.SERVED ? weight * turn.nanos / Math.max(1, turn.allowance) : 0;
         loadsBefore += weight * turn.loadBefore;
         meanLoads += weight * turn.meanLoad;
