@@ -61,7 +61,7 @@ class MonitoringIT {
                 troubleCallers(shop);
                 troubleThePool(shop);
                 for (String query : List.copyOf(queries)) {
-                    if (hasPositiveValue(prometheus, query)) {
+                    if (hadPositiveValue(prometheus, query)) {
                         queries.remove(query);
                     }
                 }
@@ -85,16 +85,23 @@ class MonitoringIT {
     private static void troubleThePool(Shop shop) {
         shop.inventory().database(Duration.ofMillis(200), 1);
         Http.get(shop.inventory(), shop.arena().event(), BUDGET, "10", "Deadline-Enforce", "false");
-        Customers customers = new Customers(shop.inventory(), Duration.ofMillis(700), Duration.ofSeconds(60));
+        crowd(shop, Duration.ofMillis(700));
+        // These are patient, so the queue stands for longer than the second between two scrapes.
+        crowd(shop, Duration.ofSeconds(10));
+        shop.endFaults();
+    }
+
+    private static void crowd(Shop shop, Duration budget) {
+        Customers customers = new Customers(shop.inventory(), budget, Duration.ofSeconds(60));
         Stream.generate(() -> customers.get(shop.arena().event()))
                 .limit(20)
                 .toList()
                 .forEach(CompletableFuture::join);
-        shop.endFaults();
     }
 
-    private static boolean hasPositiveValue(Prometheus prometheus, String query) throws IOException {
-        JsonNode answer = JSON.readTree(prometheus.query("(" + query + ") > 0"));
+    /** Looks at every scrape, since a gauge is back at 0 by the time that the trouble has ended. */
+    private static boolean hadPositiveValue(Prometheus prometheus, String query) throws IOException {
+        JsonNode answer = JSON.readTree(prometheus.query("count_over_time(((" + query + ") > 0)[2m:500ms])"));
         return !answer.requiredAt("/data/result").isEmpty();
     }
 
