@@ -145,10 +145,12 @@ public final class Admission {
 
     /** Notes a request that has ended, if its route has no part in the longest queue. */
     void ended(Budget budget) {
+        if (budget.grantedNanos() == Nanos.UNLIMITED) {
+            return;
+        }
         Gate longest = longest();
         RequestState request = budget.request();
         if (longest.waiting() > Gate.FEWEST_WAITERS
-                && budget.grantedNanos() != Nanos.UNLIMITED
                 && (longest.equals(handlers) || Visit.find(request, longest) == null)
                 && !longest.test(request, (lane, queue) -> lane.waiting > 0)) {
             bystanders.saw(budget.grantedNanos(), request.containerWaitNanos(), clock.nanoTime());
