@@ -94,7 +94,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(ROOT, ROOT + ".spi", "..internal.budget", "..internal.time")
                 .should()
-                .onlyDependOnClassesThat(resideInAnyPackage("java..", "org.jspecify..", ROOT + ".."))
+                .onlyDependOnClassesThat(resideInAnyPackage("java..", "com.sun.management", "org.jspecify..", ROOT + ".."))
                 .check(MAIN);
     }
 

@@ -16,6 +16,11 @@ public interface Clock {
         return 0;
     }
 
+    /** The processor time that the process has used for each of its processors, or 0 where that is not known. */
+    default long busyNanos() {
+        return 0;
+    }
+
     /** How many classes the process has loaded so far, or 0 where that is not known. */
     default long loadedClasses() {
         return 0;

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.time;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.lang.System.Logger.Level;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
@@ -51,6 +52,13 @@ final class TimingWheel implements Clock {
     @Override
     public long processorNanos(Thread thread) {
         return Management.TIMED ? Math.max(0, Management.THREADS.getThreadCpuTime(thread.getId())) : 0;
+    }
+
+    @Override
+    public long busyNanos() {
+        return Management.EXTENDED && ManagementFactory.getOperatingSystemMXBean() instanceof OperatingSystemMXBean system
+                ? Math.max(0, system.getProcessCpuTime()) / system.getAvailableProcessors()
+                : 0;
     }
 
     @Override
@@ -130,6 +138,9 @@ final class TimingWheel implements Clock {
         static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
         static final boolean TIMED = THREADS.isThreadCpuTimeSupported();
         static final ClassLoadingMXBean CLASSES = ManagementFactory.getClassLoadingMXBean();
+
+        /** A trimmed runtime may lack this module. */
+        static final boolean EXTENDED = ModuleLayer.boot().findModule("jdk.management").isPresent();
     }
 
     private static void fire(Runnable task) {

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 
 /** A resource's permits, how many of them there are, and what its turns cost. Guarded by its gate's lock. */
@@ -16,17 +17,20 @@ final class Capacity {
     private final Estimate usualCost = new Estimate();
 
     private final Reserve reserve = new Reserve(permits);
+    private final Surge surge;
     private final Resource resource;
     private final FairQueue queue;
     private final Lanes lanes;
     private final int threads;
     private long fadedAt;
 
-    Capacity(Resource resource, FairQueue queue, Lanes lanes, int threads, long now) {
+    Capacity(Resource resource, FairQueue queue, Lanes lanes, int threads, Clock clock) {
+        long now = clock.nanoTime();
         this.resource = resource;
         this.queue = queue;
         this.lanes = lanes;
         this.threads = threads;
+        this.surge = new Surge(permits, lanes, isHandlers() ? clock : null, now);
         this.limit = new LearnedLimit(threads, now);
     }
 
@@ -47,6 +51,11 @@ final class Capacity {
     /** Notes that a request of {@code lane} asks for its first turn, and returns what that is expected to cost. */
     long asked(Lane lane, long now) {
         limit.asked(permits.load(), now);
+        surge.asked(now);
+        double backlog = limit.isOn() ? 0 : surge.backlog(now);
+        if (backlog > 0) {
+            limit.stopGrowth(permits.load(), backlog, now);
+        }
         if (queue.size() == 0) {
             lane.fade(now);
             fadedAt = permits.load() > 0 || usualCost.fade(now - fadedAt) ? now : fadedAt;
@@ -77,6 +86,11 @@ final class Capacity {
         return pressure.isStanding()
                 ? 0
                 : (long) (lane.baseline.nanos() * limit.stretchAt(Math.min(permits.load(), size())));
+    }
+
+    /** For a turn that does not wait for room under a learned limit. 0 with no such limit. */
+    long turnNanosAtPresentLoad(Lane lane) {
+        return (long) (lane.baseline.nanos() * limit.stretchAt(permits.load()));
     }
 
     /** How long the resource needs for its waiters, and for the turns that it has beyond its size. */
@@ -170,10 +184,11 @@ final class Capacity {
     void release(Ticket ticket, Ending ending, boolean pressed, long now) {
         double load = permits.load();
         double meanLoad = permits.meanLoadOf(ticket, now);
+        double leeway = permits.leeway();
         permits.remove(ticket, now);
         Lane lane = ticket.visit.lane;
         long held = now - ticket.heldSince;
-        long used = isHandlers() ? Math.max(held / 50, held - elsewhere(ticket)) : held;
+        long used = isHandlers() ? Math.max(held / 50, held - ticket.elsewhereNanos()) : held;
         // While only the threads are scarce, a request's cost is the time for which it holds one.
         queue.charge(ticket, (limit.isOn() ? used : held) - ticket.cost);
         if (ending != Ending.CUT) {
@@ -181,6 +196,8 @@ final class Capacity {
         }
         if (ending == Ending.SERVED) {
             ticket.visit.served = true;
+            permits.served(ticket);
+            surge.served(ticket, used);
             lane.addShare(used, held);
             lane.baseline.add(used, limit.stretchOf(meanLoad), now);
         }
@@ -190,7 +207,7 @@ final class Capacity {
         Ending judged = showsLoad(ticket, used, held) ? ending : Ending.UNMEASURED;
         long allowance = ticket.claim.allowance() - (held - used);
         Round.Turn turn =
-                new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load);
+                new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load, leeway);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
         if (telling && limit.isOn() && !ticket.isInTime(ending, now)) {
             lost(now);
@@ -222,10 +239,6 @@ final class Capacity {
         fadedAt = now;
         visit.lane.addSpan(now - visit.measuredUntil, ticket.first, ranOut, budget, now);
         visit.measuredUntil = now;
-    }
-
-    private static long elsewhere(Ticket ticket) {
-        return ticket.request().timeSpent().elsewhereNanos() - ticket.elsewhereBefore;
     }
 
     private boolean isHandlers() {

@@ -23,12 +23,18 @@ record DoorCheck(Capacity capacity, FairQueue queue) {
         return false;
     }
 
+    /** Turns that skip the queue wait inside the resource, where a learned limit has already left room for some. */
+    private int inHand() {
+        boolean inside = queue.size() == 0 && capacity.overdraft() > 0;
+        return inside && capacity.limit.isOn() && capacity.pressure.isStanding() ? 1 : Gate.FEWEST_WAITERS;
+    }
+
     private boolean hasRoomFor(Lane lane, Budget budget, boolean threadsAreTaken, long now) {
         Forecast forecast = lane.forecast;
-        if (queue.size() + capacity.overdraft() + forecast.turns() < Gate.FEWEST_WAITERS || queue.isOwed(lane)) {
+        if (queue.size() + capacity.overdraft() + forecast.turns() < inHand() || queue.isOwed(lane)) {
             return true;
         }
-        if (threadsAreTaken) {
+        if (threadsAreTaken || (queue.size() == 0 && capacity.turnNanosAtPresentLoad(lane) > budget.remainingAt(now))) {
             return false;
         }
         long foreseen = (long) (forecast.turns() * lane.cost.nanos() / capacity.size()) - forecast.leadNanos();

@@ -52,7 +52,7 @@ public final class Gate {
         this.admission = admission;
         this.clock = admission.clock();
         this.resource = resource;
-        this.capacity = new Capacity(resource, queue, lanes, admission.threads(), clock.nanoTime());
+        this.capacity = new Capacity(resource, queue, lanes, admission.threads(), clock);
         this.loan = new ThreadLoan(admission, this);
         this.door = new DoorCheck(capacity, queue);
     }

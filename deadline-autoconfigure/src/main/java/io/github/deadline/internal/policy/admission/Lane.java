@@ -42,6 +42,11 @@ final class Lane {
 
     int waiting;
 
+    /** Its turns that have begun since {@link Surge} last counted, and how many usually do in a nanosecond. */
+    int newTurns;
+
+    double usualTurns;
+
     /** The wait inside the pool for a second connection. */
     final Estimate laterWait = new Estimate();
 

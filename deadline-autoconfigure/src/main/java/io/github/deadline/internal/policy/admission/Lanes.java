@@ -1,5 +1,7 @@
 package io.github.deadline.internal.policy.admission;
 
+import java.util.stream.Stream;
+import java.util.List;
 import io.github.deadline.internal.budget.RequestState;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,5 +31,9 @@ final class Lanes {
 
     boolean areSeveral() {
         return lanes.size() > 1;
+    }
+
+    List<Lane> all() {
+        return Stream.concat(lanes.values().stream(), Stream.of(overflow)).toList();
     }
 }

@@ -25,6 +25,9 @@ final class LearnedLimit {
 
     private static final int SMALL_LIMIT = 8;
 
+    /** Turns that are under way with little time to spare are lost anyway, so they do not shrink the limit further. */
+    private static final double LEAST_LEEWAY = 4;
+
     // Changes of the load, as logarithms.
     private static final double SMALL = Math.log(1.5);
     private static final double LARGE = Math.log(2.5);
@@ -57,6 +60,13 @@ final class LearnedLimit {
     private volatile int size;
 
     private double limit;
+
+    /** Whether the limit only keeps a surge from growing, and no round has been judged under it. */
+    private boolean provisional;
+
+    /** Whether the last round was late under a small part of the first load. */
+    private boolean wasBeyondHelp;
+
     private Round round;
     private double loadAtLastRound;
     private double firstLoad;
@@ -83,6 +93,9 @@ final class LearnedLimit {
     private double throughput;
     private double baseline;
     private double allowance;
+
+    /** Of the turns that are under way. The costly ones of a surge are among them long before any has ended. */
+    private double leeway;
 
     /** How many turns the resource has been seen to serve at once under the limit. 0 if that is not known. */
     private double pace;
@@ -138,6 +151,15 @@ final class LearnedLimit {
         }
     }
 
+    /** Keeps a {@link Surge} at its {@code load}, until turns have ended that show what the resource can do. */
+    void stopGrowth(double load, double leastStretch, long now) {
+        stretch = leastStretch;
+        stretchedLoad = load;
+        movedAt = now;
+        impose(load, now);
+        provisional = true;
+    }
+
     /** The limit has held a request back. */
     void bound(long now) {
         boundAt = now;
@@ -146,10 +168,11 @@ final class LearnedLimit {
     /** Returns whether the turn says anything of the load. */
     boolean ended(Round.Turn turn, boolean standing, long now) {
         movedAt = now;
+        leeway = turn.leeway();
         // A callee also refuses a budget that is below its minimum, however idle it is.
         boolean telling = (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn);
         // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
-        int enough = isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
+        int enough = provisional ? 4 : isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
         if (telling && round.isComplete(enough, isOn() ? correction : 0, now)) {
             loadAtLastRound = turn.loadAfter();
             judge(turn.loadAfter(), standing, now);
@@ -172,19 +195,27 @@ final class LearnedLimit {
             boolean busy = stretch >= BUSY * correction && round.isSteady();
             pace = Math.max(
                     busy ? 0 : pace, Math.max(throughput * baseline, round.served > 0 ? round.load() / stretch : 0));
-            set(next(standing, now));
+            double next = next(standing, now);
+            set(provisional && round.served > 0 ? Math.min(next, largestInTime(now)) : next);
+            provisional = false;
         } else if (saturation.isShownBy(round, load, load >= threads / 2.0, standing, now)) {
-            limit = load;
-            firstLoad = load;
-            boundAt = now;
-            trialBeganAt = now;
-            nextTrialAt = now;
-            pause = FIRST_PAUSE;
+            impose(load, now);
             set(round.served > 0 ? Math.min(next(standing, now), largestInTime(now)) : next(standing, now));
         }
     }
 
+    private void impose(double load, long now) {
+        firstLoad = load;
+        boundAt = now;
+        trialBeganAt = now;
+        nextTrialAt = now;
+        pause = FIRST_PAUSE;
+        set(load);
+    }
+
     private double next(boolean standing, long now) {
+        boolean again = wasBeyondHelp;
+        wasBeyondHelp = false;
         if (round.served == 0) {
             // A resource that goes on with calls that were cut must get fewer than it used to serve.
             double probes = round.cut == 0 ? 0 : round.allowance() * Math.min(1.0 / PROBE_INTERVAL, throughput / 4);
@@ -194,7 +225,8 @@ final class LearnedLimit {
             return Math.min(limit, 1.25 * throughput * latency + 1);
         }
         if (round.isOverfull()) {
-            if (round.isSteady() && round.load() <= firstLoad / 4 && correction <= 1) {
+            wasBeyondHelp = round.isSteady() && round.load() <= firstLoad / 4 && correction <= 1;
+            if (wasBeyondHelp && again) {
                 // Most of the load has gone, and turns are as late as ever. No limit can help them.
                 return Double.POSITIVE_INFINITY;
             }
@@ -307,7 +339,7 @@ final class LearnedLimit {
     /** How many times their baseline turns take if they use this {@code share} of what their requests have to spare. */
     private double headroom(double share) {
         double unqueued = Math.max(1, Math.min(round.baseline() * correction, latency));
-        double allowed = round.allowance() / unqueued;
+        double allowed = Math.min(round.allowance() / unqueued, Math.max(leeway / correction, LEAST_LEEWAY));
         return Math.max(1, Math.min(1 + share * (allowed - 1), LONGEST_TURN * allowed));
     }
 
@@ -328,6 +360,7 @@ final class LearnedLimit {
 
     private void lift() {
         size = 0;
+        provisional = false;
         correction = 1;
         comparedLoad = 0;
         trial = Trial.NONE;

@@ -1,5 +1,7 @@
 package io.github.deadline.internal.policy.admission;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -14,11 +16,16 @@ final class Permits {
     private int outer;
     private double load;
     private long baselines;
+    private double allowances;
 
     /** The load, summed over time. */
     private double loadNanos;
 
     private long summedUntil;
+
+    // The baselines of all turns that have begun, and of those that have been served.
+    private double workBegun;
+    private double workServed;
     private volatile int occupying;
 
     /** The permits that are taken. */
@@ -66,6 +73,31 @@ final class Permits {
         return rival.equals(lane) ? 0 : rival.holding * rival.share();
     }
 
+    /** How many times their baseline the turns under way may take. */
+    double leeway() {
+        return allowances / baselines;
+    }
+
+    double workBegun() {
+        return workBegun;
+    }
+
+    double workServed() {
+        return workServed;
+    }
+
+    void served(Ticket ticket) {
+        workServed += ticket.baseline;
+    }
+
+    /** The turns whose time goes into this resource, the oldest first. */
+    List<Ticket> busyHere(long now) {
+        return holders.stream()
+                .filter(holder -> !holder.isHeldUpElsewhere(now))
+                .sorted(Comparator.comparingLong(holder -> holder.grantedAt - now))
+                .toList();
+    }
+
     int costlierThan(long cost) {
         return (int) holders.stream().filter(holder -> holder.cost > cost).count();
     }
@@ -75,6 +107,10 @@ final class Permits {
         holders.add(ticket);
         load += ticket.share;
         baselines += ticket.baseline;
+        allowances += ticket.claim.allowance();
+        workBegun += ticket.baseline;
+        ticket.workBegunBefore = workBegun;
+        ticket.workServedBefore = workServed;
         ticket.loadBefore = load;
         ticket.occupies = true;
         count(ticket, 1);
@@ -82,6 +118,7 @@ final class Permits {
             ticket.visit.lane.progressAt = now;
         }
         ticket.visit.permits++;
+        ticket.visit.lane.newTurns++;
         nesting += ticket.nests ? 1 : 0;
         outer += ticket.nests && ticket.first ? 1 : 0;
     }
@@ -92,6 +129,7 @@ final class Permits {
         if (holders.remove(ticket)) {
             load = holders.isEmpty() ? 0 : load - ticket.share;
             baselines -= ticket.baseline;
+            allowances = holders.isEmpty() ? 0 : allowances - ticket.claim.allowance();
             vacate(ticket);
             ticket.visit.permits--;
             nesting -= ticket.nests ? 1 : 0;

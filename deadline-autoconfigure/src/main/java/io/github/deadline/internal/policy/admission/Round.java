@@ -15,6 +15,7 @@ final class Round {
      *
      * @param allowance the time that its request had for it, before any queue of the starter's
      * @param loadBefore the turns under way as it began, and {@code loadAfter} as it ended, itself included
+     * @param leeway how many times their baseline the turns under way as it ended may take
      */
     record Turn(
             Ending ending,
@@ -23,7 +24,7 @@ final class Round {
             long allowance,
             double loadBefore,
             double meanLoad,
-            double loadAfter) {}
+            double loadAfter, double leeway) {}
 
     private final long start;
 

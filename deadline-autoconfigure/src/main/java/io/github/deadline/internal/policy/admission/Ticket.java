@@ -61,6 +61,8 @@ public final class Ticket {
     long order;
     double loadBefore;
     double loadNanosBefore;
+    double workBegunBefore;
+    double workServedBefore;
     long grantedAt;
 
     /** Whether it counts among the turns that hold a thread or a connection for its route. */
@@ -171,6 +173,17 @@ public final class Ticket {
     /** Whether an earlier turn of this request at the resource has been served. */
     public boolean followsServedTurn() {
         return visit.served;
+    }
+
+    /** The part of this turn so far that its request has spent in pools, databases and other services. */
+    long elsewhereNanos() {
+        return request().timeSpent().elsewhereNanos() - elsewhereBefore;
+    }
+
+    /** Only a handler's turn encloses those at other resources. */
+    boolean isHeldUpElsewhere(long now) {
+        return visit.gate.resource.kind() == Resource.Kind.HANDLERS
+                && (visit.hasTurnElsewhere(request()) || elsewhereNanos() > (now - grantedAt) / 2);
     }
 
     boolean isInTime(Ending ending, long now) {

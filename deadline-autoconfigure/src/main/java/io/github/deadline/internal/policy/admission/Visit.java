@@ -56,6 +56,16 @@ final class Visit implements VisitLog {
         }
     }
 
+    /** Reads the counts of other gates without their locks, so it may be a moment out of date. */
+    boolean hasTurnElsewhere(RequestState request) {
+        for (Visit other = latest(request); other != null; other = other.previous) {
+            if (!other.equals(this) && other.permits + other.waiting > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Takes the request out of its lane's forecast, if it is in it. */
     void settle(boolean came, long now) {
         Long since = expectedSince;

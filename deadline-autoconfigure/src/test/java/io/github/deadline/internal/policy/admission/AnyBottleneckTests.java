@@ -69,6 +69,31 @@ class AnyBottleneckTests extends SimulatedTest {
         assertThat(world.goodput(4, SETTLED, END, ALL)).isGreaterThan(0.9);
     }
 
+    @ParameterizedTest
+    @CsvSource({"PROCESSORS, 2, 30, 0.95", "PROCESSORS, 2, 150, 0.8", "THIRD_PARTY_WRITES, 1, 45, 0.93"})
+    void theStartOfASteepSurgeIsNotLost(Scarce scarce, int size, int cost, double least) {
+        forManySeeds(() -> {
+            Route route = routeTo(scarce, size, around(cost), 1_000);
+            double limit = size * 1000.0 / cost;
+            world.load(service, route, limit / 2, 0, SURGE)
+                    .load(service, route, 3 * limit, SURGE, SURGE + 9_000)
+                    .run();
+
+            assertThat(world.goodput(size, SURGE + 2_000, SURGE + 9_000, ALL)).isGreaterThan(least);
+        });
+    }
+
+    @Test
+    void writesThatLineUpAtOneRowAreLimitedBeforeTheyFillALargePool() {
+        forManySeeds(() -> {
+            Service roomy = new Service(world, 200, 30);
+            Route route = new Route("POST /a", 1_000).queries(Station.queue(world, 1, true), around(45));
+            world.load(roomy, route, 11, 0, SURGE).load(roomy, route, 66, SURGE, SURGE + 9_000).run();
+
+            assertThat(world.goodput(1, SURGE + 2_000, SURGE + 9_000, ALL)).isGreaterThan(0.9);
+        });
+    }
+
     @Test
     void aTrivialRouteDoesNotHideASurgeAtTheProcessors() {
         Route busy = routeTo(Scarce.PROCESSORS, 2, around(25), 1_000);

@@ -39,6 +39,23 @@ class NeedlessRefusalTests extends SimulatedTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({"GET, 200, 1, false", "GET, 40, 5, false", "POST, 100, 4, false", "GET, 40, 5, true"})
+    void aSurgeAtACalleeWithRoomLosesNothingEvenIfThatSlowsDown(String method, int cost, int times, boolean uneven) {
+        forManySeeds(() -> {
+            DoubleSupplier usual = uneven ? () -> cost * world.random.nextExponential() : around(cost);
+            DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : times);
+            Route calling = new Route(method + " /call", 1_500).calls(method, Station.unlimited(world), time);
+            Route unseen = new Route(method + " /sdk", 1_500).computes(Station.unlimited(world), time);
+            Service other = new Service(world, 200, 1);
+
+            world.load(service, calling, 20, 0, SURGE).load(service, calling, 120, SURGE, 8_000);
+            world.load(other, unseen, 20, 0, SURGE).load(other, unseen, 120, SURGE, 8_000);
+
+            assertThat(world.run().replies(reply -> reply.status() == 503)).isEmpty();
+        });
+    }
+
     @Test
     void aCalleeThatIsSlowOrHungForSomeCallsIsNotLimitedForTheOthers() {
         DoubleSupplier time = () -> world.now() > SURGE && world.random.nextInt(3) == 0 ? 60_000 : 40;
@@ -133,14 +150,5 @@ class NeedlessRefusalTests extends SimulatedTest {
                 .queries(Station.unlimited(world), () -> 5 + Math.max(0, 1_000 - world.now()));
 
         assertThat(world.load(service, route, 150, 0, END).run().answered(ALL)).isEqualTo(1);
-    }
-
-    /** For needless refusals, which only some arrivals bring about. */
-    private void forManySeeds(Runnable test) {
-        for (int seed = 1; seed <= 25; seed++) {
-            world = new World(seed);
-            service = new Service(world, 200, 10);
-            test.run();
-        }
     }
 }

@@ -18,6 +18,15 @@ abstract class SimulatedTest {
         return () -> millis * (0.85 + 0.3 * world.random.nextDouble());
     }
 
+    /** For what only some arrivals bring about. */
+    void forManySeeds(Runnable test) {
+        for (int seed = 1; seed <= 25; seed++) {
+            world = new World(seed);
+            service = new Service(world, 200, 10);
+            test.run();
+        }
+    }
+
     static Predicate<Reply> of(Route route) {
         return reply -> reply.route() == route;
     }

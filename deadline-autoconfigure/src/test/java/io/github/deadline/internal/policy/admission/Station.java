@@ -1,6 +1,7 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.PriorityQueue;
@@ -87,12 +88,19 @@ interface Station {
         /** The processor time that a job would have had if it had run since the start. */
         private double progress;
 
+        /** The time for which each core has been in use. */
+        private double busy;
+
         private double movedAt;
         private Clock.Alarm alarm = () -> {};
 
         private Processors(World world, int cores) {
             this.world = world;
             this.cores = cores;
+            world.clock.measureProcessorsWith(() -> {
+                advance();
+                return (long) (busy * Nanos.MILLISECOND);
+            });
         }
 
         @Override
@@ -109,6 +117,7 @@ interface Station {
 
         private void advance() {
             progress += (world.now() - movedAt) * speed();
+            busy += (world.now() - movedAt) * Math.min(1, (double) jobs.size() / cores);
             movedAt = world.now();
         }
 
