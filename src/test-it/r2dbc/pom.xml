@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.github.deadline</groupId>
+      <artifactId>deadline-test</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-r2dbc</artifactId>
     </dependency>

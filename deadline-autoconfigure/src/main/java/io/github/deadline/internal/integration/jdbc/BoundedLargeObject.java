@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.support.instrument.BeanProxies;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.FilterReader;
@@ -10,7 +11,10 @@ import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.core.NativeDetector;
 
 /** A PostgreSQL {@code Blob} or {@code Clob}. Each read of it, or of one of its streams, is a step. */
 final class BoundedLargeObject extends Forwarding<Object> {
@@ -23,6 +27,16 @@ final class BoundedLargeObject extends Forwarding<Object> {
     BoundedLargeObject(Object target, Statement query, StatementExecutor session) {
         super(target, session);
         this.query = query;
+    }
+
+    /** Applications cast to the driver's class. A native image cannot make a subclass, and gets only {@code type}. */
+    Object ofDriversClass(Class<?> type) {
+        if (NativeDetector.inNativeImage()) {
+            return proxy(type);
+        }
+        MethodInterceptor bounded =
+                call -> invoke(((ProxyMethodInvocation) call).getProxy(), call.getMethod(), call.getArguments());
+        return BeanProxies.of(target, bounded);
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.integration.jdbc.KillTarget.Reach;
 import io.github.deadline.internal.support.instrument.Aborts;
 import io.github.deadline.internal.support.instrument.Workers;
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The threads that stop one data source's statements. Each source has its own, so that a silent database holds up no
@@ -18,10 +21,14 @@ final class Canceller {
 
     private static final int MOST_QUEUED = 4096;
 
+    /** How often a full server is asked for one connection, however many strays it has. */
+    private static final long RETRY_NANOS = 500 * Nanos.MILLISECOND;
+
     private final Clock clock;
     private final Executor cancels;
     private final Executor severs;
     private final Strays strays;
+    private final AtomicBoolean retryDue = new AtomicBoolean();
 
     Canceller(Clock clock) {
         this(clock, Workers.create("cancel", THREADS, new LinkedBlockingQueue<>(MOST_QUEUED)), new Aborts("sever"));
@@ -43,16 +50,38 @@ final class Canceller {
     }
 
     void sever(PhysicalConnection link) {
-        offer(severs, link::sever);
+        offer(severs, link::severUnderCall);
     }
 
     /** MySQL goes on with the statement of a closed connection until it has something to send. */
     void stopStray(KillTarget stray) {
         cancel(() -> {
-            if (!stray.stopIfPresent()) {
+            Reach reach = stray.stopIfPresent(strays);
+            if (reach != Reach.REACHED) {
                 strays.add(stray);
             }
+            if (reach == Reach.FULL) {
+                retryLater();
+            }
         });
+    }
+
+    /** When strays hold all of the pool's places on the server, no borrower comes that could stop them. */
+    private void retryLater() {
+        if (retryDue.compareAndSet(false, true)) {
+            after(RETRY_NANOS, () -> {
+                retryDue.set(false);
+                cancel(this::retry);
+            });
+        }
+    }
+
+    /** It gives up on a server that does not answer, since broken handshakes can get a client's host blocked. */
+    private void retry() {
+        KillTarget stray = strays.oldest();
+        if (stray != null && stray.stopIfPresent(strays) != Reach.MISSED) {
+            retryLater();
+        }
     }
 
     Strays strays() {

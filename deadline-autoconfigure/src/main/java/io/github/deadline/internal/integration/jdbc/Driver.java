@@ -54,6 +54,11 @@ enum Driver {
         }
 
         @Override
+        boolean failsOverIfSevered(Connection connection) throws SQLException {
+            return MariaDbSession.hasFailover(connection);
+        }
+
+        @Override
         boolean pushesRows(int fetchSize) {
             return fetchSize != 0;
         }
@@ -127,6 +132,14 @@ enum Driver {
     /** Closes the socket, under a thread that may be waiting on it. */
     void sever(Connection connection) throws SQLException {
         connection.abort(Runnable::run);
+    }
+
+    /**
+     * Whether closing the socket under a waiting thread looks like the server's failure. The driver would then send all
+     * new connections of the JVM to another host.
+     */
+    boolean failsOverIfSevered(Connection connection) throws SQLException {
+        return false;
     }
 
     /** Whether the server sends rows unasked, so that closing the result set reads all that remain. */

@@ -8,6 +8,7 @@ import java.sql.Statement;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,18 @@ final class KillTarget {
     /** Null if the session could not be described. Then no kill is safe. */
     private final @Nullable String description;
 
+    /** What came of a try to reach a session's server. */
+    enum Reach {
+        REACHED,
+        /** The server is at a connection limit, so a later try may get in. */
+        FULL,
+        MISSED
+    }
+
+    private interface Kill {
+        void send(Statement other) throws SQLException;
+    }
+
     private KillTarget(long threadId, MysqlSession.Address address, @Nullable String description) {
         this.threadId = threadId;
         this.address = address;
@@ -65,17 +78,39 @@ final class KillTarget {
     }
 
     /**
-     * Returns once the session's server has been told, and throws if that server was not found. The driver is told too
-     * if {@code running} is given, and may then fail that statement whatever the server answers.
+     * Returns once the session's server has been told, and throws if that server was not found. The driver is told too,
+     * and may then fail {@code running} whatever the server answers.
      */
-    void cancel(@Nullable Statement running) throws SQLException {
+    void cancel(Statement running) throws SQLException {
+        onOwnServer(other -> {
+            other.execute("kill query " + threadId);
+            address.cancelled(running);
+        });
+    }
+
+    /** As {@link #cancel}, for MariaDB alone. It names the statement, so it hits no other however late it arrives. */
+    void revoke(BooleanSupplier stillRuns) throws SQLException {
+        onOwnServer(other -> {
+            String query = describe(other, CatalogueSql.runningQuery(threadId));
+            // Asked after the look-up, which may have been late enough to see the session's next statement.
+            if (query != null && stillRuns.getAsBoolean()) {
+                try {
+                    other.execute(CatalogueSql.killQuery(query));
+                } catch (SQLException e) {
+                    if (e.getErrorCode() != CatalogueSql.NO_SUCH_QUERY) {
+                        throw e;
+                    }
+                }
+            }
+        });
+    }
+
+    private void onOwnServer(Kill kill) throws SQLException {
         for (int tries = 0; description != null && tries < CatalogueSql.MOST_SEARCHES; tries++) {
             try (Connection other = address.connect();
                     Statement statement = other.createStatement()) {
-                if (kill(statement)) {
-                    if (running != null) {
-                        address.cancelled(running);
-                    }
+                if (isSeenBy(statement)) {
+                    kill.send(statement);
                     return;
                 }
             }
@@ -83,27 +118,41 @@ final class KillTarget {
         throw new SQLException("Found no server that is sure to hold session " + threadId);
     }
 
-    /** For a severed session, which has often ended already. Tells whether its server was reached, in one try. */
-    boolean stopIfPresent() {
+    /**
+     * For a severed session, which has often ended already. It makes one try, and a connection that reaches the server
+     * stops that server's other {@code strays} too.
+     */
+    Reach stopIfPresent(Strays strays) {
         if (description == null) {
-            return false;
+            return Reach.MISSED;
         }
         try (Connection other = address.connect();
                 Statement statement = other.createStatement()) {
-            return kill(statement) || part(SERVER).equals(describe(statement, CatalogueSql.SERVER));
+            if (!kill(statement) && !part(SERVER).equals(describe(statement, CatalogueSql.SERVER))) {
+                return Reach.MISSED;
+            }
+            strays.remove(this);
+            for (KillTarget stray : strays.takeBeside(this)) {
+                stray.kill(statement);
+            }
+            return Reach.REACHED;
         } catch (SQLException | RuntimeException | LinkageError e) {
             LOG.debug("Could not stop the statement of a connection that was closed", e);
-            return false;
+            return e instanceof SQLException refusal && SqlStates.isMysqlFull(refusal) ? Reach.FULL : Reach.MISSED;
         }
     }
 
     /** Kills the session's statement if {@code other}, which is of another session, sees it. */
     boolean kill(Statement other) throws SQLException {
-        boolean seen = description != null && description.equals(describe(other, CatalogueSql.session(threadId)));
+        boolean seen = isSeenBy(other);
         if (seen) {
             other.execute("kill query " + threadId);
         }
         return seen;
+    }
+
+    private boolean isSeenBy(Statement other) throws SQLException {
+        return description != null && description.equals(describe(other, CatalogueSql.session(threadId)));
     }
 
     boolean sharesServerWith(KillTarget other) {

@@ -19,6 +19,15 @@ record MariaDbSession(org.mariadb.jdbc.Connection connection) implements MysqlSe
         connection.unwrap(org.mariadb.jdbc.Connection.class).getClient().close();
     }
 
+    static boolean hasFailover(Connection connection) throws SQLException {
+        return connection
+                        .unwrap(org.mariadb.jdbc.Connection.class)
+                        .getContext()
+                        .getConf()
+                        .haMode()
+                != HaMode.NONE;
+    }
+
     @Override
     public Object key() {
         return connection.getContext();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -21,6 +22,7 @@ final class PhysicalConnection {
     private final Connection connection;
     private final Consumer<KillTarget> onStray;
     private final Lock severing = new ReentrantLock();
+    private boolean socketClosed;
     private volatile @Nullable Driver driver;
     private volatile @Nullable KillTarget target;
     private volatile @Nullable CompletableFuture<Void> lateCancel;
@@ -110,10 +112,10 @@ final class PhysicalConnection {
     }
 
     /** As {@link #cancel}, but whether the statement fails is left to the server alone. */
-    void revoke(Statement statement) throws SQLException {
+    void revoke(Statement statement, BooleanSupplier stillRuns) throws SQLException {
         KillTarget aimed = target;
         if (aimed != null) {
-            aimed.cancel(null);
+            aimed.revoke(stillRuns);
         } else {
             cancel(statement);
         }
@@ -135,15 +137,26 @@ final class PhysicalConnection {
 
     /** Closes the socket, so that the server rolls back whatever is open. A second caller waits for the first. */
     void sever() {
+        sever(false);
+    }
+
+    /** As {@link #sever()}, while a call may be waiting. Its thread must then call that too, once it has returned. */
+    void severUnderCall() {
+        sever(true);
+    }
+
+    private void sever(boolean underCall) {
         severing.lock();
         try {
             if (!severed) {
                 severed = true;
                 KillTarget stray = target;
                 if (stray != null && disposable) {
-                    // First, since a connection with failover closes only once its statement has returned.
                     onStray.accept(stray);
                 }
+            }
+            if (!socketClosed && !(underCall && driver().failsOverIfSevered(connection))) {
+                socketClosed = true;
                 driver().sever(connection);
             }
         } catch (SQLException | RuntimeException e) {

@@ -43,7 +43,7 @@ final class References {
 
     <T> T bounded(T value, Class<T> type) {
         return type == Blob.class || type == Clob.class
-                ? new BoundedLargeObject(value, query, session).proxy(type)
+                ? type.cast(new BoundedLargeObject(value, query, session).ofDriversClass(type))
                 : value;
     }
 }

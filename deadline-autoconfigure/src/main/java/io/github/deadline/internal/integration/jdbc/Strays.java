@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Severed MySQL sessions whose statements may still run, because no new connection reached their server, as at its
- * connection limit. The pool's other connections stop them. Nobody uses such a session again, so a late kill is safe.
+ * connection limit. The next connection to get there stops them, be it the pool's or the {@link Canceller}'s. Nobody
+ * uses such a session again, so a late kill is safe.
  */
 final class Strays {
 
@@ -40,8 +42,7 @@ final class Strays {
         if (strays.isEmpty()) {
             return List.of();
         }
-        long now = clock.nanoTime();
-        strays.removeIf(stray -> now - stray.since > KEPT_NANOS);
+        dropOld();
         List<KillTarget> taken = new ArrayList<>();
         for (Stray stray : List.copyOf(strays)) {
             if (taken.size() < MOST_AT_ONCE && stray.target.sharesServerWith(session) && strays.remove(stray)) {
@@ -49,5 +50,21 @@ final class Strays {
             }
         }
         return taken;
+    }
+
+    @Nullable
+    KillTarget oldest() {
+        dropOld();
+        Stray oldest = strays.peek();
+        return oldest == null ? null : oldest.target;
+    }
+
+    void remove(KillTarget target) {
+        strays.removeIf(stray -> stray.target.equals(target));
+    }
+
+    private void dropOld() {
+        long now = clock.nanoTime();
+        strays.removeIf(stray -> now - stray.since > KEPT_NANOS);
     }
 }

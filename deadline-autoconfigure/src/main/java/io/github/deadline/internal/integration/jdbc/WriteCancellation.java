@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.policy.sql.Revocation;
 import io.github.deadline.internal.time.Clock;
+import io.github.deadline.internal.time.Nanos;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  * server's answer tells whether the write was applied.
  */
 final class WriteCancellation {
+
+    /**
+     * PostgreSQL's driver gives up on an unanswered cancel in silence, after a second at the least. So one that takes
+     * this long counts as still on its way.
+     */
+    private static final long ANSWER_NANOS = 900 * Nanos.MILLISECOND;
 
     private final Canceller canceller;
     private final PhysicalConnection link;
@@ -57,6 +64,10 @@ final class WriteCancellation {
                 && Revocation.isConfirmedBy(link.driver().dialect(), failure.getSQLState(), failure.getErrorCode());
     }
 
+    private synchronized boolean stillRuns() {
+        return !returned;
+    }
+
     private void cancel() {
         CompletableFuture<Void> arrival = new CompletableFuture<>();
         synchronized (this) {
@@ -66,12 +77,14 @@ final class WriteCancellation {
             inFlight = arrival;
             sent++;
         }
+        Clock.Alarm unanswered = canceller.after(ANSWER_NANOS, link::retire);
         try {
-            link.revoke(statement);
+            link.revoke(statement, this::stillRuns);
         } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             link.retire();
         } finally {
+            unanswered.cancel();
             synchronized (this) {
                 inFlight = null;
                 if (!returned && sent < Cancellation.MOST_CANCELS) {

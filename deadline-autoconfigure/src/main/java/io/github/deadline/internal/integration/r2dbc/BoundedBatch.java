@@ -35,6 +35,6 @@ final class BoundedBatch implements Batch {
     public Publisher<? extends Result> execute() {
         return statements.isEmpty()
                 ? target.execute()
-                : session.execute(first, List.copyOf(statements), false, target.execute());
+                : session.execute(List.copyOf(statements), Form.batch(first), target.execute());
     }
 }

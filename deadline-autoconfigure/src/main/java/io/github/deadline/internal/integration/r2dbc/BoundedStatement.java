@@ -14,7 +14,9 @@ final class BoundedStatement implements Statement {
     private final Sql sql;
     private final StatementExecutor session;
 
-    private boolean repeated;
+    private boolean bound;
+    private int added;
+    private boolean givesKeys;
 
     BoundedStatement(Statement target, String text, StatementExecutor session) {
         this.target = target;
@@ -25,43 +27,49 @@ final class BoundedStatement implements Statement {
 
     @Override
     public Flux<Result> execute() {
-        return session.execute(text, List.of(sql), repeated, target.execute());
+        Form form = new Form(text, false, bound || added > 0 ? added + 1 : 0, givesKeys);
+        return session.execute(List.of(sql), form, target.execute());
     }
 
     @Override
     public Statement add() {
         target.add();
-        repeated = true;
+        added++;
         return this;
     }
 
     @Override
     public Statement bind(int index, Object value) {
         target.bind(index, value);
+        bound = true;
         return this;
     }
 
     @Override
     public Statement bind(String name, Object value) {
         target.bind(name, value);
+        bound = true;
         return this;
     }
 
     @Override
     public Statement bindNull(int index, Class<?> type) {
         target.bindNull(index, type);
+        bound = true;
         return this;
     }
 
     @Override
     public Statement bindNull(String name, Class<?> type) {
         target.bindNull(name, type);
+        bound = true;
         return this;
     }
 
     @Override
     public Statement returnGeneratedValues(String... columns) {
         target.returnGeneratedValues(columns);
+        givesKeys = true;
         return this;
     }
 

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.r2dbc;
 
 import io.github.deadline.internal.policy.sql.Catalogue;
+import io.github.deadline.internal.policy.sql.Catalogue.Question;
 import io.github.deadline.internal.policy.sql.Catalogue.Routine;
 import io.github.deadline.internal.policy.sql.CatalogueSql;
 import io.github.deadline.internal.policy.sql.Dialect;
@@ -9,10 +10,13 @@ import io.github.deadline.internal.policy.sql.SqlJudge;
 import io.github.deadline.internal.policy.sql.SqlKind;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.Readable;
+import io.r2dbc.spi.Statement;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -35,6 +39,7 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
     private final PhysicalConnection link;
     private final Catalogue catalogue;
     private final Map<String, Mono<?>> open = new LinkedHashMap<>();
+    private final Set<String> asked = new HashSet<>();
 
     private boolean missesTables;
 
@@ -54,17 +59,24 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
         }
     }
 
-    /** Puts the open questions. Null if there are none. One that fails stays open. */
+    /**
+     * Puts the questions that {@code look} raises, and then those that their answers lead it to. Null if there are none.
+     * One that fails stays unanswered.
+     */
     @Nullable
-    Mono<Void> ask() {
+    Mono<Void> ask(Runnable look) {
+        look.run();
+        open.keySet().removeAll(asked);
         if (open.isEmpty()) {
             return null;
         }
+        asked.addAll(open.keySet());
         Mono<Void> all = Flux.concat(List.<Mono<?>>copyOf(open.values())).then();
         return Mono.defer(() ->
                         dialect() == Dialect.POSTGRESQL && !connection.isAutoCommit() ? withinSavepoint(all) : all)
                 .doOnError(failure -> LOG.debug("Could not read the database's catalogue", failure))
-                .onErrorComplete(failure -> !link.isSevered());
+                .onErrorComplete(failure -> !link.isSevered())
+                .then(Mono.defer(() -> Objects.requireNonNullElse(ask(look), Mono.empty())));
     }
 
     /** Whether a table was looked up of which it is not known whether it can roll back. */
@@ -88,7 +100,7 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
     public @Nullable Routine routine(String name) {
         open.put(
                 "routine " + name,
-                query(CatalogueSql.routines(dialect()), name, CatalogueQueries::isTrue)
+                query(CatalogueSql.routines(dialect()), List.of(name), CatalogueQueries::isTrue)
                         .reduce(
                                 Routine.BUILT_IN,
                                 (found, writes) ->
@@ -114,6 +126,17 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
         return null;
     }
 
+    @Override
+    public @Nullable Boolean answer(Question question) {
+        open.put(
+                question.toString(),
+                query(question.sql(), question.parameters(), row -> row.get(0) != null && isTrue(row))
+                        .last(false)
+                        .onErrorReturn(Failures::isDenial, false)
+                        .doOnNext(answer -> catalogue.learn(question, answer)));
+        return null;
+    }
+
     /** On PostgreSQL a query that is denied would otherwise abort the application's transaction. */
     private Mono<Void> withinSavepoint(Mono<Void> questions) {
         return Mono.from(connection.createSavepoint(SAVEPOINT))
@@ -124,13 +147,20 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
 
     private Flux<String> names(String sql, String schema) {
         return query(
-                sql, schema, row -> String.valueOf(row.get(0, String.class)).toLowerCase(Locale.ROOT));
+                sql,
+                List.of(schema),
+                row -> String.valueOf(row.get(0, String.class)).toLowerCase(Locale.ROOT));
     }
 
-    private <T> Flux<T> query(String sql, String parameter, Function<Readable, T> mapping) {
+    private <T> Flux<T> query(String sql, List<String> parameters, Function<Readable, T> mapping) {
         String text = dialect() == Dialect.POSTGRESQL ? sql.replace("?", "$1") : sql;
-        return Flux.defer(() -> Flux.from(
-                        connection.createStatement(text).bind(0, parameter).execute()))
+        return Flux.defer(() -> {
+                    Statement statement = connection.createStatement(text);
+                    for (int i = 0; i < parameters.size(); i++) {
+                        statement.bind(i, parameters.get(i));
+                    }
+                    return Flux.from(statement.execute());
+                })
                 .concatMap(result -> result.<T>map(mapping));
     }
 

@@ -5,6 +5,7 @@ import io.r2dbc.postgresql.api.PostgresqlConnection;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import java.util.Arrays;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.r2dbc.api.MariadbConnection;
 import reactor.core.publisher.Mono;
@@ -17,12 +18,23 @@ enum Driver {
         Mono<Void> cancel(Connection physical, ConnectionFactory unpooled) {
             return ((PostgresqlConnection) physical).cancelRequest();
         }
+
+        /** A statement with no parameters goes as a simple query, which can fail and yet be applied. */
+        @Override
+        boolean reportsCancelledWrites(Form form) {
+            return form.isSingle() && form.bindings() == 1;
+        }
     },
 
     MARIADB("MariaDB", Dialect.MYSQL) {
         @Override
         Mono<Void> cancel(Connection physical, ConnectionFactory unpooled) {
             return KillTarget.cancel((MariadbConnection) physical, unpooled);
+        }
+
+        @Override
+        Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
+            return KillTarget.revoke((MariadbConnection) physical, unpooled, stillRuns);
         }
 
         @Override
@@ -59,6 +71,16 @@ enum Driver {
 
     /** Asks the server to stop what the session is running. It fails where no cancel is sure to reach only that. */
     abstract Mono<Void> cancel(Connection physical, ConnectionFactory unpooled);
+
+    /** As {@link #cancel}, for an auto-commit write whose connection stays open if the cancel goes unanswered. */
+    Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
+        return cancel(physical, unpooled);
+    }
+
+    /** Whether such a write fails as cancelled if, and only if, a cancel has undone it. */
+    boolean reportsCancelledWrites(Form form) {
+        return form.isSingle();
+    }
 
     /** What must run in a session before its statements can be cancelled, or null for nothing. */
     @Nullable

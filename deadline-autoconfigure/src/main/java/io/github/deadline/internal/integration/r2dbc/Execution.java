@@ -28,10 +28,14 @@ final class Execution {
         OVER
     }
 
+    /** The standard's code for a statement that the server has rolled back. */
+    private static final String ROLLED_BACK = "40000";
+
     /** Also the lock, since a cut and the doom of its transaction must be one act. */
     private final StatementExecutor session;
 
     private final PhysicalConnection link;
+    private final Form form;
     private final List<Relay<?>> listeners = new ArrayList<>(2);
 
     private Stage stage = Stage.WAITING;
@@ -47,11 +51,13 @@ final class Execution {
     private boolean leftEarly;
 
     private volatile boolean sent;
+    private volatile @Nullable WriteCancellation revocation;
     private volatile @Nullable R2dbcException expiry;
 
-    Execution(StatementExecutor session, PhysicalConnection link) {
+    Execution(StatementExecutor session, PhysicalConnection link, Form form) {
         this.session = session;
         this.link = link;
+        this.form = form;
     }
 
     /** Sends the statement once the line is free, unless {@code planner} then refuses it. */
@@ -72,11 +78,14 @@ final class Execution {
                 link.leave();
                 return;
             }
-            Flux.from(results)
+            WriteCancellation write =
+                    made.revocable() ? new WriteCancellation(session, link, () -> stage == Stage.RUNNING) : null;
+            revocation = write;
+            (write != null ? write.results(results, form) : Flux.<Result>from(results))
                     .<Result>map(result -> new BoundedResult(result, this))
                     .subscribe(relay);
             markSent();
-            made.step().onExpiry(() -> ReactiveBudgets.offTheTimer(this::cut));
+            made.step().onExpiry(() -> ReactiveBudgets.offTheTimer(write != null ? write::start : this::cut));
         });
     }
 
@@ -106,9 +115,19 @@ final class Execution {
         return sent;
     }
 
+    /** The failure in {@code segment} if it says that our cancel undid the write, which no reading may pass over. */
+    @Nullable
+    R2dbcException undoneBy(Result.Segment segment) {
+        WriteCancellation write = revocation;
+        return write != null && segment instanceof Result.Message message && write.isConfirmedBy(message.exception())
+                ? message.exception()
+                : null;
+    }
+
     /** Makes the reading of one result a part of this run. */
     <T> Flux<T> follow(Publisher<T> rows, Relay.Content content) {
-        return new FluxOperator<T, T>(Flux.from(rows)) {
+        WriteCancellation write = revocation;
+        return new FluxOperator<T, T>(write != null ? write.values(rows) : Flux.from(rows)) {
             @Override
             public void subscribe(CoreSubscriber<? super T> actual) {
                 Relay<T> relay = new Relay<>(actual, Execution.this, content);
@@ -171,6 +190,13 @@ final class Execution {
     Throwable failed(Relay<?> relay, Throwable failure) {
         synchronized (session) {
             listeners.remove(relay);
+        }
+        WriteCancellation write = revocation;
+        if (write != null && write.isConfirmedBy(failure)) {
+            Plan undone = Objects.requireNonNull(plan);
+            R2dbcException told = undone.onExpiry().apply(undone.step().expired(failure));
+            end(false, ROLLED_BACK, false);
+            return told;
         }
         String sqlState = Failures.sqlState(failure);
         end(false, sqlState, sqlState == null || isSeveral());

@@ -3,10 +3,13 @@ package io.github.deadline.internal.integration.r2dbc;
 import io.github.deadline.internal.policy.sql.CatalogueSql;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
+import io.r2dbc.spi.R2dbcException;
 import io.r2dbc.spi.Result;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.r2dbc.api.MariadbConnection;
 import reactor.core.publisher.Flux;
@@ -36,22 +39,45 @@ record KillTarget(long threadId, String description) {
     }
 
     static Mono<Void> cancel(MariadbConnection session, ConnectionFactory unpooled) {
+        return onOwnServer(session, unpooled, (other, id) -> run(other, "kill query " + id));
+    }
+
+    /** As {@link #cancel}, but it names the statement, so it hits no other however late it arrives. */
+    static Mono<Void> revoke(MariadbConnection session, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
+        return onOwnServer(
+                session,
+                unpooled,
+                (other, id) -> describe(other, CatalogueSql.runningQuery(id))
+                        // Asked after the look-up, which may have been late enough to see the session's next statement.
+                        .filter(query -> !query.isEmpty() && stillRuns.getAsBoolean())
+                        .flatMap(query -> run(other, CatalogueSql.killQuery(query)))
+                        .onErrorComplete(failure -> failure instanceof R2dbcException error
+                                && error.getErrorCode() == CatalogueSql.NO_SUCH_QUERY));
+    }
+
+    private static Mono<Void> onOwnServer(
+            MariadbConnection session, ConnectionFactory unpooled, BiFunction<Connection, Long, Mono<Void>> kill) {
         KillTarget target = KNOWN.get(session);
         if (target == null || target.description.isEmpty() || target.threadId != session.getThreadId()) {
             return Mono.error(
                     new IllegalStateException("The session is not known well enough to cancel its statement"));
         }
         return Mono.usingWhen(
-                        Mono.<Connection>defer(() -> Mono.from(unpooled.create())), target::killFrom, Connection::close)
+                        Mono.<Connection>defer(() -> Mono.from(unpooled.create())),
+                        other -> target.killFrom(other, kill),
+                        Connection::close)
                 .retry(CatalogueSql.MOST_SEARCHES - 1);
     }
 
-    private Mono<Void> killFrom(Connection other) {
+    private Mono<Void> killFrom(Connection other, BiFunction<Connection, Long, Mono<Void>> kill) {
         return describe(other, CatalogueSql.session(threadId))
-                .flatMapMany(seen -> seen.equals(description)
-                        ? other.createStatement("kill query " + threadId).execute()
-                        : Mono.<Result>error(
-                                new IllegalStateException("This server does not hold session " + threadId)))
+                .flatMap(seen -> seen.equals(description)
+                        ? kill.apply(other, threadId)
+                        : Mono.error(new IllegalStateException("This server does not hold session " + threadId)));
+    }
+
+    private static Mono<Void> run(Connection connection, String sql) {
+        return Flux.from(connection.createStatement(sql).execute())
                 .flatMap(Result::getRowsUpdated)
                 .then();
     }

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,10 @@ final class PhysicalConnection {
     private static final Log LOG = LogFactory.getLog(PhysicalConnection.class);
 
     /** A cancel that overtakes its statement is lost, so it is repeated: after this long, and after twice that. */
-    private static final long FIRST_REPEAT_NANOS = 50 * Nanos.MILLISECOND;
+    static final long FIRST_REPEAT_NANOS = 50 * Nanos.MILLISECOND;
 
-    private static final int MOST_CANCELS = 3;
+    static final int MOST_CANCELS = 3;
+
     private static final Duration LONGEST_CANCEL = Duration.ofSeconds(5);
     private static final Duration LONGEST_CLOSE = Duration.ofSeconds(1);
 
@@ -51,11 +53,13 @@ final class PhysicalConnection {
     private final List<Orphan> orphans = new ArrayList<>(0);
     private int running;
     private boolean cancelInFlight;
+    private boolean revoking;
     private int cancelsSent;
     private Clock.@Nullable Alarm backstop;
     private @Nullable Runnable whenIdle;
 
     private volatile boolean severed;
+    private volatile boolean retired;
 
     /** A statement that nobody listens to, and that may still be running. */
     final class Orphan {
@@ -110,6 +114,34 @@ final class PhysicalConnection {
         return driver.introduction(physical);
     }
 
+    boolean reportsCancelledWrites(Form form) {
+        return driver.reportsCancelledWrites(form);
+    }
+
+    /**
+     * Holds the line for a cancel of the caller's write, which the result sends. It never severs the link, since only
+     * the server can say whether the write applied. Null if anything else is on the line.
+     */
+    synchronized @Nullable Mono<Void> revocation(BooleanSupplier stillRuns) {
+        if (running != 1 || !isFree() || severed) {
+            return null;
+        }
+        revoking = true;
+        return Mono.defer(() -> driver.revoke(physical, unpooled, stillRuns))
+                .timeout(LONGEST_CANCEL)
+                .doOnError(failure -> {
+                    LOG.debug("Could not cancel a write, so it is awaited", failure);
+                    retired = true;
+                })
+                .onErrorComplete()
+                .doOnTerminate(() -> change(() -> revoking = false));
+    }
+
+    /** Whether a cancel may still be on its way, so that the connection must serve no other borrower. */
+    boolean isRetired() {
+        return retired;
+    }
+
     /** Runs {@code call} once the line is free. It must end with {@link #leave()} or {@link #leaveOrphan()}. */
     void enter(Runnable call) {
         change(() -> waiting.add(call));
@@ -159,7 +191,7 @@ final class PhysicalConnection {
     }
 
     private boolean isFree() {
-        return orphans.isEmpty() && !cancelInFlight;
+        return orphans.isEmpty() && !cancelInFlight && !revoking;
     }
 
     /** Changes the state under the lock, and then does outside it whatever that has made possible. */
@@ -179,7 +211,7 @@ final class PhysicalConnection {
 
     private @Nullable Runnable next() {
         if (!isFree()) {
-            if (backstop != null || running > 0 || !orphans.stream().allMatch(orphan -> orphan.due)) {
+            if (revoking || backstop != null || running > 0 || !orphans.stream().allMatch(orphan -> orphan.due)) {
                 return null;
             }
             backstop = after(PATIENCE_NANOS, this::giveUpIfStopping);

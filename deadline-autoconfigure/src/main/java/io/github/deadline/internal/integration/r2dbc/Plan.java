@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * {@link StatementExecutor}.
  *
  * @param several whether the server runs more than one statement for it
+ * @param revocable whether it is an auto-commit write that the server is asked to take back when it is due
  * @param onEnd is told once how it ended
  * @param onExpiry books a cut, and gives the exception for it
  */
@@ -19,6 +20,7 @@ record Plan(
         Step step,
         SqlKind kind,
         boolean several,
+        boolean revocable,
         End onEnd,
         Function<DeadlineExceededException, R2dbcException> onExpiry) {
 

@@ -15,6 +15,7 @@ import io.github.deadline.internal.budget.Writes.Outcome;
 import io.github.deadline.internal.policy.shape.SqlShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.Dialect;
+import io.github.deadline.internal.policy.sql.Revocation;
 import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
 import io.github.deadline.internal.policy.sql.SqlClassifier;
@@ -68,11 +69,8 @@ final class StatementExecutor {
         return SqlClassifier.classifyPrepared(sql, link.dialect() == Dialect.MYSQL);
     }
 
-    /**
-     * Runs the statements of a batch, or one statement, which is {@code repeated} if it has several bindings. Reports
-     * name it by the shape of {@code text}.
-     */
-    Flux<Result> execute(String text, List<Sql> statements, boolean repeated, Publisher<? extends Result> results) {
+    /** Runs the statements of a batch, or one statement. */
+    Flux<Result> execute(List<Sql> statements, Form form, Publisher<? extends Result> results) {
         return Flux.deferContextual(context -> {
             Budget budget = budget(context);
             if (isClosed()) {
@@ -83,12 +81,12 @@ final class StatementExecutor {
             Flux<Result> run = new FluxOperator<Result, Result>(Flux.from(results)) {
                 @Override
                 public void subscribe(CoreSubscriber<? super Result> actual) {
-                    new Execution(StatementExecutor.this, link)
-                            .start(source, () -> named(plan(statements, repeated, budget), text), actual);
+                    new Execution(StatementExecutor.this, link, form)
+                            .start(source, () -> named(plan(statements, form, budget), form.text()), actual);
                 }
             };
             endIgnoredStatements();
-            Mono<Void> first = preparation(statements, budget);
+            Mono<Void> first = preparation(statements, form, budget);
             return first == null ? run : call(budget, CUT, () -> first).thenMany(run);
         });
     }
@@ -162,7 +160,7 @@ final class StatementExecutor {
     private Mono<Void> leaveNothingBehind() {
         boolean retired;
         synchronized (this) {
-            retired = state.mayBeLeftChanged();
+            retired = state.mayBeLeftChanged() || link.isRetired();
         }
         Mono<Void> tidied = retired ? link.sever() : transaction.isDoomed() ? transaction.rollBack() : Mono.empty();
         return tidied.doOnTerminate(() -> transaction.end(retired ? Outcome.DISCARDED : Outcome.UNKNOWN));
@@ -217,7 +215,7 @@ final class StatementExecutor {
     }
 
     /** What must run before the statement can be judged and cancelled, or null for nothing. */
-    private @Nullable Mono<Void> preparation(List<Sql> statements, Budget budget) {
+    private @Nullable Mono<Void> preparation(List<Sql> statements, Form form, Budget budget) {
         Mono<Void> resumption = transaction.resumption();
         if (resumption == null && transaction.isDoomed()) {
             return null;
@@ -226,11 +224,23 @@ final class StatementExecutor {
         boolean interposes = true;
         for (Sql sql : statements) {
             interposes &= !sql.dependsOnLastStatement();
-            if (SqlJudge.mayAskCatalogue(sql, budget)) {
-                questions.gather(sql);
-            }
         }
-        return then(then(resumption, interposes && budget.isEnforced() ? link.introduction() : null), questions.ask());
+        Mono<Void> answers = questions.ask(() -> {
+            for (Sql sql : statements) {
+                if (SqlJudge.mayAskCatalogue(sql, budget)) {
+                    questions.gather(sql);
+                    // Only for the questions that it raises.
+                    isRevocable(sql.kind(), sql, form, budget, questions);
+                }
+            }
+        });
+        return then(then(resumption, interposes && budget.isEnforced() ? link.introduction() : null), answers);
+    }
+
+    private boolean isRevocable(SqlKind kind, Sql sql, Form form, Budget budget, CatalogueQueries questions) {
+        return link.reportsCancelledWrites(form)
+                && !transaction.isOpen()
+                && Revocation.isAllowed(kind, sql, budget, catalogue, questions);
     }
 
     private static @Nullable Mono<Void> then(@Nullable Mono<Void> first, @Nullable Mono<Void> second) {
@@ -242,7 +252,8 @@ final class StatementExecutor {
         return plan;
     }
 
-    private Plan plan(List<Sql> statements, boolean repeated, Budget budget) {
+    private Plan plan(List<Sql> statements, Form form, Budget budget) {
+        boolean repeated = form.bindings() > 1;
         SqlKind kind = kindOf(statements.get(0), budget);
         for (Sql next : statements.subList(1, statements.size())) {
             kind = kind.batchedWith(kindOf(next, budget));
@@ -251,17 +262,20 @@ final class StatementExecutor {
             kind = SqlKind.BATCH;
         }
         boolean several = repeated || kind == SqlKind.BATCH || kind == SqlKind.UNCLEAR || kind == SqlKind.DDL;
-        boolean inTransaction = transaction.isOpen();
         DeadlineExceededException doom = transaction.state().doomedBy();
         if (doom != null && kind != SqlKind.SESSION && kind != SqlKind.ROLLBACK) {
             throw Failures.aftermath(DOOMED, doom);
         }
         return switch (kind) {
-            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL ->
-                work(kind, several, inTransaction, budget);
+            case READ, SCRATCH, DML, BATCH, ROUTINE, NO_ROLLBACK, UNCLEAR, DDL -> {
+                CatalogueQueries unanswered = new CatalogueQueries(connection, link, catalogue);
+                yield work(kind, several, isRevocable(kind, statements.get(0), form, budget, unanswered), budget);
+            }
             // MySQL commits the open one, as it does before DDL.
             case BEGIN ->
-                inTransaction ? work(SqlKind.DDL, several, true, budget) : uncut(kind, budget, (done, sqlState) -> {});
+                transaction.isOpen()
+                        ? work(SqlKind.DDL, several, false, budget)
+                        : uncut(kind, budget, (done, sqlState) -> {});
             case SESSION ->
                 uncut(kind, budget, (done, sqlState) -> transaction.state().statementEnded());
             case COMMIT -> {
@@ -286,13 +300,14 @@ final class StatementExecutor {
     }
 
     private Plan uncut(SqlKind kind, Budget budget, Plan.End onEnd) {
-        return new Plan(budget.beginAnyway(UNCUT), kind, false, onEnd, expiry -> expired(expiry, budget));
+        return new Plan(budget.beginAnyway(UNCUT), kind, false, false, onEnd, expiry -> expired(expiry, budget));
     }
 
-    private Plan work(SqlKind kind, boolean several, boolean inTransaction, Budget budget) {
+    private Plan work(SqlKind kind, boolean several, boolean revocable, Budget budget) {
+        boolean inTransaction = transaction.isOpen();
         RequestState request = budget.request();
         boolean mysql = link.dialect() == Dialect.MYSQL;
-        StatementRules rules = new StatementRules(kind, !inTransaction || (kind == SqlKind.DDL && mysql));
+        StatementRules rules = new StatementRules(kind, !inTransaction || (kind == SqlKind.DDL && mysql), revocable);
         Function<DeadlineExceededException, R2dbcException> onExpiry = expiry -> {
             R2dbcException failure = expired(expiry, budget);
             if (inTransaction && kind == SqlKind.READ && request.isStopped()) {
@@ -319,7 +334,7 @@ final class StatementExecutor {
                 catalogue.forget();
             }
         };
-        return new Plan(step, kind, several, onEnd, onExpiry);
+        return new Plan(step, kind, several, revocable, onEnd, onExpiry);
     }
 
     /** Books that something on the connection was cut or refused, and gives the exception for it. */

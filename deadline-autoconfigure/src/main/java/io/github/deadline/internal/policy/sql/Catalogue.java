@@ -120,7 +120,7 @@ public final class Catalogue {
     public <X extends Exception> boolean holds(Question question, Source<X> source) throws X {
         Boolean answer = known(facts, question);
         if (answer == null && (answer = source.answer(question)) != null) {
-            facts.put(question, answer);
+            learn(question, answer);
         }
         return Boolean.TRUE.equals(answer);
     }
@@ -133,6 +133,11 @@ public final class Catalogue {
     /** As {@link #learnRoutine}, for a schema's tables that cannot roll back. */
     public void learnTables(String schema, Set<String> withoutRollback) {
         tablesWithoutRollback.put(schema, withoutRollback);
+    }
+
+    /** As {@link #learnRoutine}, for a question. */
+    public void learn(Question question, boolean answer) {
+        facts.put(question, answer);
     }
 
     /** What a name is taken for while the database has not said. */

@@ -8,6 +8,9 @@ public final class CatalogueSql {
     /** How many connections one cancel opens in search of the server that holds a MySQL session. */
     public static final int MOST_SEARCHES = 8;
 
+    /** MariaDB's error for a {@link #killQuery} that comes after its statement has ended. */
+    public static final int NO_SUCH_QUERY = 1957;
+
     /** Describes a MySQL server, as the end of {@link #session} does. */
     public static final String SERVER = "select concat_ws(' ', @@hostname, @@port, @@server_id)";
 
@@ -67,6 +70,16 @@ public final class CatalogueSql {
     /** As {@link #session}, from within. It gives no row behind a SQL proxy, which may lend the session to others. */
     public static String ownSession(long id) {
         return session(id) + " and id = connection_id()";
+    }
+
+    /** Gives the id of the statement that a MariaDB session is running, or no row. */
+    public static String runningQuery(long id) {
+        return "select concat(query_id) from information_schema.processlist where info is not null and id = " + id;
+    }
+
+    /** Kills the statement that {@link #runningQuery} has named, and never a later one of its session. */
+    public static String killQuery(String queryId) {
+        return "kill query id " + Long.parseLong(queryId);
     }
 
     /** Gives a row for every routine of a name that is not built in, which says whether it may write. */

@@ -32,10 +32,6 @@ public record StatementRules(SqlKind kind, boolean committed, boolean revocable)
     /** Bad data, a broken constraint, a rollback or bad syntax. 40003 is "completion unknown". */
     private static final Pattern REJECTED = Pattern.compile("(?!40003)(22|23|40|42)...");
 
-    public StatementRules(SqlKind kind, boolean committed) {
-        this(kind, committed, false);
-    }
-
     /** What became of an all-or-nothing write that failed with the standard's code {@code sqlState}. */
     public static Outcome outcomeOf(@Nullable String sqlState) {
         return sqlState != null && REJECTED.matcher(sqlState).matches() ? Outcome.DISCARDED : Outcome.UNKNOWN;

@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.jdbc;
 import static io.github.deadline.internal.integration.jdbc.Rig.BUDGET;
 import static io.github.deadline.internal.integration.jdbc.Rig.assertExpires;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.Phase;
@@ -12,10 +13,13 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** A request's first write is in auto-commit, and gets stuck. */
 class JdbcAutoCommitTests {
@@ -69,6 +73,62 @@ class JdbcAutoCommitTests {
             assertThat(rig.direct.queryForList("select n from items order by id", Integer.class))
                     .containsExactly(5, 7);
             assertThat(rig.writes().hasLastingEffect()).isTrue();
+        }
+    }
+
+    @Test
+    void connectionWhoseCancelWentUnansweredIsNotLentAgain() throws SQLException {
+        try (Rig rig = Rig.on(Engine.POSTGRESQL, pool -> pool.addDataSourceProperty("cancelSignalTimeout", "1"));
+                Connection locker = rig.lockRow()) {
+            long session = rig.sessionId();
+            int opened = rig.proxy.accepted();
+            rig.proxy.delayNewConnections(Duration.ofSeconds(60));
+            Rig.after(0, () -> {
+                try (locker) {
+                    await().atMost(Duration.ofSeconds(30))
+                            .until(() -> rig.proxy.accepted() >= opened + Cancellation.MOST_CANCELS);
+                    // The driver has then given up on the last cancel too.
+                    Thread.sleep(1200);
+                    rig.proxy.restore();
+                }
+            });
+
+            try (var request = rig.post(BUDGET)) {
+                assertThat(rig.jdbc.update(BLOCKED)).isOne();
+            }
+
+            assertThat(rig.sessionId()).isNotEqualTo(session);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "CONNECTOR_J"})
+    void killThatArrivesAfterItsWriteSparesTheNextStatement(Engine engine) throws SQLException {
+        try (Rig rig = Rig.on(engine);
+                Connection locker = rig.lockRow();
+                Connection connection = rig.pool.getConnection();
+                Statement statement = connection.createStatement()) {
+            PhysicalConnection link = new PhysicalConnection(connection);
+            link.aim();
+            String waiting = "select count(*) from information_schema.processlist where db = database() and info = ?";
+            String next = rig.sleep(1);
+            CompletableFuture<Integer> both = CompletableFuture.supplyAsync(
+                    () -> {
+                        JdbcTemplate jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+                        jdbc.update(BLOCKED);
+                        return jdbc.queryForObject(next, Integer.class);
+                    },
+                    task -> new Thread(task).start());
+            await().until(() -> rig.direct.queryForObject(waiting, Integer.class, BLOCKED) == 1);
+
+            // Holds the kill up between its last check and the server, as a network could.
+            link.revoke(statement, () -> {
+                assertThatCode(locker::close).doesNotThrowAnyException();
+                await().until(() -> both.isDone() || rig.direct.queryForObject(waiting, Integer.class, next) == 1);
+                return true;
+            });
+
+            assertThat(both).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(7);
         }
     }
 

@@ -182,7 +182,9 @@ class JdbcBalancerTests {
     }
 
     private long openPool(String scheme, String user) {
-        plain.setJdbcUrl(url(scheme, balancer.port()) + "shop" + (scheme.contains("mysql") ? "?sslMode=DISABLED" : ""));
+        // A pool that is connecting when the balancer closes would otherwise take 30 s to give up.
+        String options = "?retriesAllDown=1" + (scheme.contains("mysql") ? "&sslMode=DISABLED" : "");
+        plain.setJdbcUrl(url(scheme, balancer.port()) + "shop" + options);
         plain.setUsername(user);
         plain.setMaximumPoolSize(1);
         BudgetRuntime runtime = BudgetRuntime.withDefaults(Clock.system(), new Events() {});

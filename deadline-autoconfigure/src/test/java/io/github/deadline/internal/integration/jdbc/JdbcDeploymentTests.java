@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
+import io.github.deadline.fixtures.TcpProxy;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,6 +43,26 @@ class JdbcDeploymentTests {
             try (var request = rig.get(Rig.BUDGET)) {
                 assertExpires(Phase.SQL, () -> rig.jdbc.execute(rig.sleep(10)));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jdbc:mariadb:sequential:", "jdbc:mysql:"})
+    void aCancelThatCannotConnectDoesNotMakeTheDriverFailOver(String scheme) {
+        Engine engine = scheme.contains("mysql") ? Engine.CONNECTOR_J : Engine.MARIADB;
+        try (Rig rig = Rig.unstarted(engine, pool -> {});
+                TcpProxy standby = TcpProxy.to(rig.database.server().port())) {
+            rig.pool.setJdbcUrl(rig.pool
+                    .getJdbcUrl()
+                    .replaceFirst("jdbc:\\w+://([^/]+)", scheme + "//$1,127.0.0.1:" + standby.port()));
+            rig.jdbc.execute("select 1");
+            rig.proxy.delayNewConnections(Duration.ofSeconds(3));
+
+            try (var request = rig.get(Rig.BUDGET)) {
+                assertExpires(Phase.SQL, () -> rig.jdbc.execute("select sleep(1.5), repeat('x', 4000000)"));
+            }
+
+            assertThat(standby.accepted()).isZero();
         }
     }
 

@@ -20,10 +20,13 @@ import java.io.UncheckedIOException;
 import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.postgresql.jdbc.PgBlob;
+import org.postgresql.jdbc.PgClob;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.RowMapper;
@@ -103,6 +106,29 @@ class JdbcLateReadTests {
             inTransaction(rig, sql, (row, n) -> row.getBlob(1).setBytes(1, "x".getBytes(UTF_8)));
             assertThat(rig.writes().hasLastingEffect()).isTrue();
             assertThat(inTransaction(rig, sql, JdbcLateReadTests::readEveryWay)).containsOnly("xbc");
+        }
+    }
+
+    @Test
+    void largeObjectKeepsTheDriversClassAndItsDeadline() {
+        try (Rig rig = Rig.on(Engine.POSTGRESQL);
+                var request = rig.get(60_000)) {
+            String sql = "select " + rig.direct.queryForObject("select lo_from_bytea(0, 'abc')", Long.class) + "::oid";
+            inTransaction(rig, sql, (row, n) -> {
+                PgBlob blob = (PgBlob) row.getBlob(1);
+                assertThat(blob.getBytes(1, 3)).asString(UTF_8).isEqualTo("abc");
+                assertThat(((PgClob) row.getClob(1)).getSubString(2, 2)).isEqualTo("bc");
+                assertThat(List.of(row.getBlob(1), blob).indexOf(blob)).isOne();
+                return blob;
+            });
+
+            RowMapper<Long> late = (row, n) -> {
+                PgBlob blob = (PgBlob) row.getBlob(1);
+                try (var scope = Deadlines.within(Duration.ZERO)) {
+                    return blob.length();
+                }
+            };
+            assertExpires(Phase.SQL, () -> inTransaction(rig, sql, late));
         }
     }
 

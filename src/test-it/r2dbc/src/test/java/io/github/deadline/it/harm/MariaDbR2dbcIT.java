@@ -3,7 +3,7 @@ package io.github.deadline.it.harm;
 import io.github.deadline.fixtures.Engine;
 import org.junit.jupiter.api.Test;
 
-class MariaDbR2dbcIT extends R2dbcContract {
+class MariaDbR2dbcIT extends R2dbcWriteContract {
 
     @Override
     Engine engine() {
@@ -36,6 +36,16 @@ class MariaDbR2dbcIT extends R2dbcContract {
     }
 
     @Override
+    String tableLock() {
+        return "lock tables entry write";
+    }
+
+    @Override
+    String waiters() {
+        return "select count(*) from information_schema.processlist where state like 'Waiting for table%'";
+    }
+
+    @Override
     String isLockFree() {
         return "select is_free_lock('report')";
     }
@@ -49,5 +59,17 @@ class MariaDbR2dbcIT extends R2dbcContract {
     void aChangeToATableThatCannotRollBackLetsItsTransactionFinish() throws Exception {
         assertFinishes(
                 id -> path("/transaction", "insert into visit values (1)", sleep(LATE), insert(id, "order")), "order");
+    }
+
+    @Test
+    void anUndoneWriteFailsAlthoughItsResultIsNotRead() throws Exception {
+        assertUndone(id -> binds(order(), id, "nothing"));
+    }
+
+    @Test
+    void aWriteThatCouldIgnoreItsKillIsAwaited() throws Exception {
+        String id = Ledger.newId();
+        assertAwaited(binds("insert ignore into entry (id, step) values (?, 'order')", id, "count"));
+        ledger.awaitSteps(id, "order");
     }
 }

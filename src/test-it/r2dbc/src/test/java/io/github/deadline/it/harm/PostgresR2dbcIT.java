@@ -1,8 +1,16 @@
 package io.github.deadline.it.harm;
 
-import io.github.deadline.fixtures.Engine;
+import static org.assertj.core.api.Assertions.assertThat;
 
-class PostgresR2dbcIT extends R2dbcContract {
+import io.github.deadline.fixtures.Engine;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+class PostgresR2dbcIT extends R2dbcWriteContract {
 
     @Override
     Engine engine() {
@@ -34,6 +42,16 @@ class PostgresR2dbcIT extends R2dbcContract {
     }
 
     @Override
+    String tableLock() {
+        return "lock table entry";
+    }
+
+    @Override
+    String waiters() {
+        return "select count(*) from pg_stat_activity where wait_event_type = 'Lock'";
+    }
+
+    @Override
     String isLockFree() {
         return "select pg_try_advisory_lock(1)::int";
     }
@@ -41,5 +59,32 @@ class PostgresR2dbcIT extends R2dbcContract {
     @Override
     String parameter() {
         return "$1";
+    }
+
+    /** It is slow, so only one Boot line runs it. */
+    @Test
+    @EnabledIfSystemProperty(named = "boot.version", matches = "4.*")
+    void aCancelThatIsGivenUpOnReachesNoOtherRequest() throws Exception {
+        String id = Ledger.newId();
+        assertThat(beatCancel(Duration.ofSeconds(6), binds(order(), id, "keys")).status())
+                .isEqualTo(200);
+        nothingIsLeftBehind();
+
+        // The starter has waited 5 s for the cancel. These two fill the pool until it has arrived.
+        String slow = path("/each", slowInsert(id, "other", 2));
+        List<CompletableFuture<Reply>> others = Stream.generate(
+                        () -> caller().withoutBudget().start("POST", slow))
+                .limit(2)
+                .toList();
+
+        assertThat(others).allSatisfy(other -> assertThat(other.join().status()).isEqualTo(200));
+        ledger.awaitSteps(id, "order", "other", "other");
+    }
+
+    @Test
+    void aWriteThatGoesAsASimpleQueryIsAwaited() throws Exception {
+        String id = Ledger.newId();
+        assertAwaited(path("/each", insert(id, "order")));
+        ledger.awaitSteps(id, "order");
     }
 }

@@ -43,12 +43,12 @@ abstract class R2dbcContract {
     static final double LATE = 0.6;
 
     private static final Duration SOON = Duration.ofSeconds(8);
-    private static final Duration POLL = Duration.ofMillis(20);
+    static final Duration POLL = Duration.ofMillis(20);
 
     Ledger ledger;
     Twins app;
     private Broker broker;
-    private TcpProxy network;
+    TcpProxy network;
 
     /** An application that closes Netty's global loops would stop the other database's. */
     @Configuration(proxyBeanMethods = false)
@@ -302,7 +302,7 @@ abstract class R2dbcContract {
         return Stream.of(statements).map(sql -> "sql=" + encode(sql)).collect(Collectors.joining("&", way + "?", ""));
     }
 
-    private String slowInsert(String id, String step, double seconds) {
+    String slowInsert(String id, String step, double seconds) {
         return "insert into entry (id, step) select '%s', '%s' from (%s) slow".formatted(id, step, sleep(seconds));
     }
 
@@ -310,15 +310,15 @@ abstract class R2dbcContract {
         return "&then=" + encode(sql);
     }
 
-    private static String encode(String text) {
+    static String encode(String text) {
         return URLEncoder.encode(text, UTF_8);
     }
 
-    private Caller caller() {
+    Caller caller() {
         return app.caller(Setup.DEFAULTS);
     }
 
-    private Reply timed(String method, String path) {
+    Reply timed(String method, String path) {
         return timed(method, Setup.DEFAULTS.prefix(), path);
     }
 
@@ -333,7 +333,7 @@ abstract class R2dbcContract {
         assertThat(reply.status()).as("%s", reply).isIn(503, 504);
     }
 
-    private ConnectionPool pool() {
+    ConnectionPool pool() {
         return app.context(Setup.DEFAULTS).getBean(ConnectionPool.class);
     }
 
@@ -341,13 +341,13 @@ abstract class R2dbcContract {
         return pool().getMetrics().orElseThrow().acquiredSize();
     }
 
-    private void awaitCount(String query, int expected) {
+    void awaitCount(String query, int expected) {
         await().atMost(SOON)
                 .pollInterval(POLL)
                 .untilAsserted(() -> assertThat(count(query)).as(query).isEqualTo(expected));
     }
 
-    private int count(String query) throws SQLException {
+    int count(String query) throws SQLException {
         try (var connection = ledger.database().connect();
                 ResultSet row = connection.createStatement().executeQuery(query)) {
             row.next();

@@ -102,6 +102,37 @@ class Statements {
                 .then(run(exchange, "sql"));
     }
 
+    /** Runs a write with one parameter, and takes its result in the way that {@code reading} names. */
+    @RequestMapping("/binds")
+    Mono<String> binds(ServerWebExchange exchange, String write, String id, String reading) {
+        DatabaseClient.GenericExecuteSpec spec = database.sql(write).bind(0, id);
+        Mono<?> written = switch (reading) {
+            case "count" -> spec.fetch().rowsUpdated();
+            case "first" -> spec.map(row -> String.valueOf(row.get(0))).first();
+            case "keys" ->
+                spec.filter(statement -> statement.returnGeneratedValues("n"))
+                        .map(row -> String.valueOf(row.get(0)))
+                        .one();
+            case "segments" ->
+                spec.flatMap(result -> result.flatMap(segment -> Mono.empty())).then();
+            case "filtered" ->
+                spec.flatMap(result -> result.filter(Result.UpdateCount.class::isInstance)
+                                .getRowsUpdated())
+                        .then();
+            default -> spec.flatMap(unread -> Mono.empty()).then();
+        };
+        return written.then(run(exchange, "sql"));
+    }
+
+    /** As {@link #byHand}, after a write with one parameter. */
+    @RequestMapping("/binds-by-hand")
+    Mono<String> bindsByHand(ServerWebExchange exchange, String write, String id) {
+        return database.inConnection(connection -> Mono.from(
+                        connection.createStatement(write).bind(0, id).execute())
+                .flatMap(result -> Mono.from(result.getRowsUpdated()))
+                .then(byHand(connection, exchange, "sql")));
+    }
+
     /** The connection is closed before the rows are read. */
     @RequestMapping("/reads-later")
     Mono<String> readsLater(String sql) {
