@@ -55,8 +55,9 @@ public final class DeadlineServletAutoConfiguration {
         FilterRegistrationBean<AfterSecurityFilter> registration =
                 new FilterRegistrationBean<>(new AfterSecurityFilter());
         registration.setEnabled(beans.containsBean(SECURITY_FILTER));
-        registration.setOrder(
-                environment.getProperty("spring.security.filter.order", Integer.class, DEFAULT_SECURITY_ORDER) + 1);
+        int security = environment.getProperty("spring.security.filter.order", Integer.class, DEFAULT_SECURITY_ORDER);
+        // Ahead of the filter that opens the budget, it would have none to put in force.
+        registration.setOrder(Math.max(security, DeadlineFilter.ORDER) + 1);
         registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
         return registration;
     }

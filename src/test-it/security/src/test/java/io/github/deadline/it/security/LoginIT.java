@@ -12,12 +12,14 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.Ordered;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
@@ -35,19 +37,29 @@ class LoginIT {
     @ParameterizedTest
     @EnumSource(names = {"SERVLET", "REACTIVE"})
     void theDeadlineBindsBehindTheFilterChainAndYieldsToAFailedLogin(WebApplicationType stack) throws Exception {
+        assertThat(get(stack, "/sign-in")).isEqualTo("lasting: true");
+    }
+
+    @Test
+    void theDeadlineBindsBehindAFilterChainThatComesFirst() throws Exception {
+        String first = "spring.security.filter.order=" + Ordered.HIGHEST_PRECEDENCE;
+        assertThat(get(WebApplicationType.SERVLET, "/bound", first)).isEqualTo("true");
+    }
+
+    private static String get(WebApplicationType stack, String path, String... properties) throws Exception {
         try (var app = new SpringApplicationBuilder(App.class)
                 .web(stack)
                 .properties("server.port=0", "server.shutdown=immediate")
+                .properties(properties)
                 .run()) {
             String port = app.getEnvironment().getProperty("local.server.port");
-            HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/sign-in"))
+            HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                     .header("Authorization", "Basic " + HttpHeaders.encodeBasicAuth("ann", "right", UTF_8))
                     .header("Deadline-Remaining-Ms", "60000")
                     .build();
-
-            HttpResponse<String> reply = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
-
-            assertThat(reply.body()).isEqualTo("lasting: true");
+            return HttpClient.newHttpClient()
+                    .send(request, HttpResponse.BodyHandlers.ofString())
+                    .body();
         }
     }
 
@@ -76,6 +88,11 @@ class LoginIT {
                 throw new BadCredentialsException("Under a deadline");
             }
             return UsernamePasswordAuthenticationToken.authenticated(login.getName(), null, List.of());
+        }
+
+        @GetMapping("/bound")
+        boolean bound() {
+            return Deadlines.current().isPresent();
         }
 
         @GetMapping("/sign-in")
