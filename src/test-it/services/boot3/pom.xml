@@ -100,6 +100,8 @@
           <!-- These run only when -Dit.test names them. The first is slow, and the other Boot line runs the rest. -->
           <excludes>
             <exclude>**/DifferentialIT.java</exclude>
+            <exclude>**/AwsBehavioursIT.java</exclude>
+            <exclude>**/OkHttpBehavioursIT.java</exclude>
             <exclude>**/AsyncAwsIT.java</exclude>
             <exclude>**/GrpcStreamsIT.java</exclude>
             <exclude>**/MongoTransactionsIT.java</exclude>

@@ -107,6 +107,7 @@
           <!-- It is slow, so it runs only when -Dit.test names it. -->
           <excludes>
             <exclude>**/DifferentialIT.java</exclude>
+            <exclude>**/MongoBehavioursIT.java</exclude>
           </excludes>
         </configuration>
       </plugin>

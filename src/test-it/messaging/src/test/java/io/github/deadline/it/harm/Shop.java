@@ -20,9 +20,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.kafka.annotation.KafkaListener;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
-import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.mail.SimpleMailMessage;
 import org.springframework.mail.javamail.JavaMailSenderImpl;
 import org.springframework.messaging.handler.annotation.Header;
@@ -141,7 +139,7 @@ class Shop {
 
     @Configuration(proxyBeanMethods = false)
     @EnableCaching
-    @Import(Prices.class)
+    @Import({Prices.class, TransactedTemplates.class})
     static class Wiring {
 
         @Bean
@@ -159,21 +157,6 @@ class Shop {
             RabbitTemplate template = new RabbitTemplate(connections);
             template.setChannelTransacted(true);
             return template;
-        }
-
-        @Bean(defaultCandidate = false)
-        JmsTemplate transactedJms(jakarta.jms.ConnectionFactory connections) {
-            JmsTemplate template = new JmsTemplate(connections);
-            template.setSessionTransacted(true);
-            return template;
-        }
-
-        /** Its factory is no bean. */
-        @Bean(defaultCandidate = false)
-        KafkaTemplate<String, String> transactedKafka(ProducerFactory<?, ?> boots) {
-            var factory = new DefaultKafkaProducerFactory<String, String>(boots.getConfigurationProperties());
-            factory.setTransactionIdPrefix(UUID.randomUUID().toString());
-            return new KafkaTemplate<>(factory);
         }
 
         @KafkaListener(topics = ORDERS, groupId = "shop", autoStartup = "${deadline.enabled:true}")

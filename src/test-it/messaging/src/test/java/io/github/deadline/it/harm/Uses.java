@@ -2,7 +2,6 @@ package io.github.deadline.it.harm;
 
 import io.github.deadline.differential.Clients;
 import io.github.deadline.differential.Operation;
-import java.util.UUID;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.beans.factory.DisposableBean;
@@ -12,14 +11,12 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
-import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.mail.MailSender;
 import org.springframework.mail.SimpleMailMessage;
 
 /** Ordinary application code for each {@link Use}. Marks go to the queue, topic or list that {@code name} gives. */
-@Import({Uses.Wiring.class, RedisUses.class})
+@Import({Uses.Wiring.class, TransactedTemplates.class, RedisUses.class})
 record Uses(
         @Value("${shop.name}") String name,
         RedisUses redis,
@@ -108,20 +105,6 @@ record Uses(
             RabbitTemplate template = new RabbitTemplate(connections);
             template.setChannelTransacted(true);
             return template;
-        }
-
-        @Bean(defaultCandidate = false)
-        JmsTemplate transactedJms(jakarta.jms.ConnectionFactory connections) {
-            JmsTemplate template = new JmsTemplate(connections);
-            template.setSessionTransacted(true);
-            return template;
-        }
-
-        @Bean(defaultCandidate = false)
-        KafkaTemplate<String, String> transactedKafka(ProducerFactory<?, ?> boots) {
-            var factory = new DefaultKafkaProducerFactory<String, String>(boots.getConfigurationProperties());
-            factory.setTransactionIdPrefix(UUID.randomUUID().toString());
-            return new KafkaTemplate<>(factory);
         }
     }
 }

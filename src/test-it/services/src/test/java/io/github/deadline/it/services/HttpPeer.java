@@ -52,6 +52,7 @@ final class HttpPeer {
                 job.note("abandoned");
             } else {
                 job.note("done");
+                Job.awaitRelease();
                 line.getOutputStream().write(reply, early, reply.length - early);
             }
         }

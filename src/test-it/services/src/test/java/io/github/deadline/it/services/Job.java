@@ -27,7 +27,7 @@ record Job(String id, int millis) {
 
     private static volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
 
-    /** Has the gRPC peer hold its answers back until the result is closed. */
+    /** Has the peers hold their answers back until the result is closed. */
     static AutoCloseable holdAnswers() {
         CompletableFuture<Void> release = new CompletableFuture<>();
         released = release;

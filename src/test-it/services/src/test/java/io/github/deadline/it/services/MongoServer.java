@@ -46,6 +46,7 @@ final class MongoServer {
         List<String> command = new ArrayList<>(List.of("sh", "-c", TETHER, "sh", data, program.toString()));
         command.addAll(List.of("--dbpath=" + data, "--port=" + port, "--bind_ip=127.0.0.1", "--nounixsocket"));
         command.addAll(List.of("--wiredTigerCacheSizeGB=0.25", "--setParameter=diagnosticDataCollectionEnabled=false"));
+        command.add("--setParameter=enableTestCommands=1");
         // Only a replica set has transactions.
         command.add("--replSet=shop");
         return new ProcessBuilder(command)
