@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -31,24 +32,26 @@ class ArchitectureTest {
 
     private static final Set<String> OLDER_THAN_THE_SPI = Set.of(
             "annotation",
-            "client",
             "cloud",
             "executor",
             "extension",
-            "feign",
             "idempotency",
             "jdbc",
-            "loadbalancer",
             "resilience4j",
-            "security",
             "servlet",
-            "springretry",
-            "tomcat",
             "webclient",
             "webflux");
 
     /** The SPI has no transactions that roll back, so R2DBC shares the policy that JDBC uses. */
     private static final Set<String> ON_THE_SQL_RULES = Set.of("r2dbc");
+
+    /** The SPI cannot veto another library's retry, or charge time in a queue, and it shuns private fields. */
+    private static final Map<String, Set<String>> ON_POLICIES = Map.of(
+            "client", Set.of("outbound"),
+            "feign", Set.of("outbound", "retry"),
+            "loadbalancer", Set.of("outbound", "retry"),
+            "springretry", Set.of("outbound", "retry"),
+            "tomcat", Set.of("inbound"));
 
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -80,6 +83,7 @@ class ArchitectureTest {
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !isOpenTo(use.getOriginClass(), use.getTargetClass()))
+                .filter(use -> !isOpenToPolicies(use.getOriginClass(), use.getTargetClass()))
                 .map(use -> use.getOriginClass().getName() + " -> "
                         + use.getTargetClass().getName())
                 .distinct()
@@ -141,6 +145,20 @@ class ArchitectureTest {
     /** Wiring lies in its technology's folder, and may use anything. */
     private static boolean isWiring(JavaClass type) {
         return type.getName().contains("AutoConfiguration");
+    }
+
+    /** Of the core, these may name only what reports coverage, reads a failure or tells the time: never a budget. */
+    private static boolean isOpenToPolicies(JavaClass integration, JavaClass used) {
+        Set<String> policies = ON_POLICIES.get(part(integration).get(1));
+        return policies != null
+                && switch (part(used).get(0)) {
+                    case "time", "support" -> true;
+                    case "budget" ->
+                        isWiring(integration) || used.getName().matches(".*[.](Coverage|FailureReader)([$].*)?");
+                    case "integration" -> isWiring(integration);
+                    case "policy" -> policies.contains(part(used).get(1));
+                    default -> false;
+                };
     }
 
     private static boolean isOpenTo(JavaClass integration, JavaClass used) {

@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.http.Bounded;
 import io.github.deadline.internal.support.http.BoundedRequestFactory;
+import io.github.deadline.internal.support.http.RequestAttributes;
 import io.github.deadline.internal.support.instrument.BuilderProxy;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.PrivateField;
@@ -41,10 +42,12 @@ public final class RestClientAdapter implements ClientAdapter {
         ClientHttpRequestFactory factory = factoryOf(client);
         return factory == null || BoundedRequestFactory.isBounded(factory)
                 ? client
-                : ((RestClient) client)
-                        .mutate()
-                        .requestFactory(new BoundedRequestFactory(factory, outbound))
-                        .build();
+                : bound(((RestClient) client).mutate(), factory).build();
+    }
+
+    private RestClient.Builder bound(RestClient.Builder builder, ClientHttpRequestFactory factory) {
+        return builder.requestFactory(new BoundedRequestFactory(factory, outbound))
+                .requestInitializer(RequestAttributes::initialize);
     }
 
     @Override
@@ -69,7 +72,7 @@ public final class RestClientAdapter implements ClientAdapter {
         RestClient.Builder builder = (RestClient.Builder) target;
         ClientHttpRequestFactory factory = factoryOf(builder);
         if (factory != null && !BoundedRequestFactory.isBounded(factory)) {
-            builder.requestFactory(new BoundedRequestFactory(factory, outbound));
+            bound(builder, factory);
         }
     }
 

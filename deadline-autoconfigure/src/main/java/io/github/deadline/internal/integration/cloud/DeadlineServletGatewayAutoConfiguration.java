@@ -38,8 +38,7 @@ public final class DeadlineServletGatewayAutoConfiguration {
                 switches,
                 RestClientProxyExchange.class,
                 own -> own.getClass() == RestClientProxyExchange.class
-                                && switches.passes(GATEWAY, ServletGatewayExchange.probe())
-                        ? ServletGatewayExchange.replacing(own, properties.getObject())
+                        ? new ServletGatewayExchange(own, properties.getObject())
                         : own);
     }
 

@@ -1,12 +1,10 @@
 package io.github.deadline.internal.integration.cloud;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.policy.outbound.Replies;
 import io.github.deadline.internal.policy.retry.Retries;
-import io.github.deadline.internal.support.instrument.PrivateField;
+import io.github.deadline.internal.support.http.RequestAttributes;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +15,7 @@ import org.springframework.cloud.gateway.server.mvc.filter.HttpHeadersFilter.Req
 import org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.function.ServerRequest;
@@ -31,49 +29,28 @@ public final class ServletGatewayExchange extends RestClientProxyExchange {
 
     private static final String FAILURE = Failure.class.getName();
 
-    /** The stock exchange gives no way to set a request's attributes. */
-    private static final ThreadLocal<@Nullable ServerRequest> PROXYING = new ThreadLocal<>();
+    private final RestClientProxyExchange stock;
 
-    private ServletGatewayExchange(RestClient client, GatewayMvcProperties properties) {
-        super(client.mutate().requestInitializer(ServletGatewayExchange::mark).build(), properties);
-    }
-
-    /** An exchange with the client of {@code stock}, which has no getter. Without that client it is {@code stock}. */
-    public static RestClientProxyExchange replacing(RestClientProxyExchange stock, GatewayMvcProperties properties) {
-        RestClient client = PrivateField.GATEWAY_CLIENT.read(stock, RestClient.class);
-        return client == null ? stock : new ServletGatewayExchange(client, properties);
-    }
-
-    public static @Nullable Coverage probe() {
-        return PrivateField.probe(
-                Coverage.Kind.CLIENT,
-                Coverage.Level.PARTIAL,
-                "proxied calls count as the application's own, and a route's retries are not vetoed",
-                PrivateField.GATEWAY_CLIENT);
-    }
-
-    private static void mark(ClientHttpRequest outgoing) {
-        ServerRequest incoming = PROXYING.get();
-        if (incoming != null) {
-            Map<String, Object> attributes = outgoing.getAttributes();
-            attributes.put(Outbound.PROXIED, true);
-            // Taken, so that a fallback route does not inherit it.
-            Object service = incoming.attributes().remove(Outbound.SERVICE_ID);
-            if (service != null) {
-                attributes.put(Outbound.SERVICE_ID, service);
-            }
-        }
+    /** It extends the stock class only so that it can be injected as one. {@code stock} does all the sending. */
+    ServletGatewayExchange(RestClientProxyExchange stock, GatewayMvcProperties properties) {
+        super(
+                RestClient.builder()
+                        .requestFactory(new SimpleClientHttpRequestFactory())
+                        .build(),
+                properties);
+        this.stock = stock;
     }
 
     @Override
     public ServerResponse exchange(Request request) {
-        Retries first = Retries.enclosing(ThreadScope.current());
-        PROXYING.set(request.getServerRequest());
-        try {
-            return first != null ? attempt(request, first) : super.exchange(request);
-        } finally {
-            PROXYING.remove();
-        }
+        // Taken, so that a fallback route does not inherit it.
+        Object service = request.getServerRequest().attributes().remove(Outbound.SERVICE_ID);
+        Map<String, Object> marks = service == null
+                ? Map.of(Outbound.PROXIED, true)
+                : Map.of(Outbound.PROXIED, true, Outbound.SERVICE_ID, service);
+        Retries first = Retries.enclosing();
+        return new RequestAttributes(request.getUri(), marks)
+                .during(() -> first != null ? attempt(request, first) : stock.exchange(request));
     }
 
     private ServerResponse attempt(Request request, Retries first) {
@@ -83,8 +60,8 @@ public final class ServletGatewayExchange extends RestClientProxyExchange {
                 ? last.retry()
                 : first;
         inbound.removeAttribute(FAILURE);
-        try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
-            ServerResponse reply = super.exchange(request);
+        try (DeadlineScope scope = retries.enter()) {
+            ServerResponse reply = stock.exchange(request);
             if (reply.statusCode().isError()) {
                 inbound.setAttribute(FAILURE, new Failure(target, retries, errorFor(reply)));
             }

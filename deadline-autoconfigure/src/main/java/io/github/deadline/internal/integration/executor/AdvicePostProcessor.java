@@ -46,7 +46,7 @@ public final class AdvicePostProcessor implements InstantiationAwareBeanPostProc
                     proxy.addAdvisor(place, new DefaultPointcutAdvisor(async.getPointcut(), SUBMIT));
                 } else if (advisor instanceof BeanFactoryCacheOperationSourceAdvisor
                         && advisor.getAdvice() instanceof CacheInterceptor cache
-                        && switches.admits("caches", beanName, Coverage.Kind.OTHER)) {
+                        && switches.admits("caches", beanName)) {
                     SharedCacheLoads loads = new SharedCacheLoads(cache);
                     int place = proxy.indexOf(advisor);
                     proxy.addAdvisor(place + 1, new DefaultPointcutAdvisor(loads, (MethodInterceptor) loads::withhold));

@@ -39,18 +39,14 @@ final class FeignAdapter implements Client {
 
     /** Null stands for Feign's default transport. */
     static Coverage coverage(@Nullable Client client) {
-        Coverage gap = client != null && client.getClass().getName().equals("feign.hc5.ApacheHttp5Client")
-                ? PrivateField.probe(
-                        Coverage.Kind.CLIENT,
-                        Coverage.Level.HEADER_ONLY,
-                        Transport.NO_ABORT,
-                        PrivateField.FEIGN_APACHE_CLIENT)
-                : FeignTransport.probeDefault();
-        if (gap != null && (client == null || FeignTransport.of(client) == null)) {
-            return gap;
+        if (client == null ? FeignTransport.probeDefault() == null : FeignTransport.of(client) != null) {
+            return Coverage.enforced(Coverage.Kind.CLIENT);
         }
-        return client == null || FeignTransport.of(client) != null
-                ? Coverage.enforced(Coverage.Kind.CLIENT)
+        Coverage gap = client != null && client.getClass().getName().equals("feign.hc5.ApacheHttp5Client")
+                ? Transport.probe(PrivateField.FEIGN_APACHE_CLIENT)
+                : FeignTransport.probeDefault();
+        return gap != null
+                ? gap
                 : Coverage.headerOnly(
                         "The starter cannot abort a call on its Feign transport",
                         "Use feign-hc5 or Feign's default transport");

@@ -1,13 +1,15 @@
 package io.github.deadline.internal.integration.feign;
 
+import static feign.Request.HttpMethod.GET;
 import static java.util.Objects.requireNonNull;
 
+import feign.Request;
 import feign.RetryableException;
 import feign.Retryer;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.PrivateField;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,17 @@ final class FeignRetryer implements Retryer {
 
     private static final double STOCK_GROWTH = 1.5;
 
+    /** Its time to retry is long past, so a stock retryer counts it and does not sleep. */
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It never leaves this class.
+    private static final RetryableException OVERDUE =
+            new RetryableException(0, "", GET, 0L, Request.create(GET, "", Map.of(), null, null, null));
+
     private final Retryer own;
     private final @Nullable Retries retries;
+
+    /** A second copy of a stock retryer. It shows whether the first is about to give up. */
+    private @Nullable Retryer rehearsal;
+
     private long attempt;
 
     FeignRetryer(Retryer own, @Nullable Retries retries) {
@@ -35,14 +46,13 @@ final class FeignRetryer implements Retryer {
                 Coverage.Level.PARTIAL,
                 "a retry is judged only after its delay",
                 PrivateField.FEIGN_PERIOD,
-                PrivateField.FEIGN_MAX_PERIOD,
-                PrivateField.FEIGN_MAX_ATTEMPTS);
+                PrivateField.FEIGN_MAX_PERIOD);
     }
 
     /** Feign calls this once for each call, on its thread. */
     @Override
     public Retryer clone() {
-        return new FeignRetryer(own.clone(), Retries.beside(ThreadScope.current()));
+        return new FeignRetryer(own.clone(), Retries.beside());
     }
 
     @Override
@@ -56,20 +66,32 @@ final class FeignRetryer implements Retryer {
         }
     }
 
-    /** What the stock retryer is about to do follows from its fields. */
+    /** How long the stock retryer is about to sleep follows from its fields. */
     private void judgeBeforeSleep(Retries retries, RetryableException failure) {
         attempt++;
         Long notBefore = failure.retryAfter();
         long millis = notBefore != null
                 ? Math.max(0, notBefore - System.currentTimeMillis())
                 : (long) (field(PrivateField.FEIGN_PERIOD) * Math.pow(STOCK_GROWTH, (double) attempt));
-        if (attempt >= field(PrivateField.FEIGN_MAX_ATTEMPTS)) {
+        if (isLast()) {
             retries.exhausted();
         } else if (!retries.permit(
                 TimeUnit.MILLISECONDS.toNanos(Math.min(millis, field(PrivateField.FEIGN_MAX_PERIOD))))) {
             throw failure;
         }
         own.continueOrPropagate(failure);
+    }
+
+    private boolean isLast() {
+        if (rehearsal == null) {
+            rehearsal = own.clone();
+        }
+        try {
+            rehearsal.continueOrPropagate(OVERDUE);
+            return false;
+        } catch (RetryableException last) {
+            return true;
+        }
     }
 
     private void judgeAfterSleep(Retries retries, RetryableException failure) {

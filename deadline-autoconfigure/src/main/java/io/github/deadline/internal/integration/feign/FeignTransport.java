@@ -38,13 +38,7 @@ interface FeignTransport {
 
     /** A twin of Feign's default transport that lacked one of these would lose the application's TLS settings. */
     static @Nullable Coverage probeDefault() {
-        return PrivateField.probe(
-                Coverage.Kind.CLIENT,
-                Coverage.Level.HEADER_ONLY,
-                Transport.NO_ABORT,
-                PrivateField.FEIGN_SOCKETS,
-                PrivateField.FEIGN_VERIFIER,
-                PrivateField.FEIGN_UNBUFFERED);
+        return Transport.probe(PrivateField.FEIGN_SOCKETS, PrivateField.FEIGN_VERIFIER, PrivateField.FEIGN_UNBUFFERED);
     }
 
     static FeignTransport headerOnly(Client client) {

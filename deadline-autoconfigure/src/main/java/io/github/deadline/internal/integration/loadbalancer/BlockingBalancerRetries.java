@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.loadbalancer;
 
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.retry.Retries;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryContext;
@@ -23,7 +22,7 @@ public final class BlockingBalancerRetries implements LoadBalancedRetryFactory {
     @Override
     public @Nullable LoadBalancedRetryPolicy createRetryPolicy(String service, ServiceInstanceChooser chooser) {
         LoadBalancedRetryPolicy policy = own.createRetryPolicy(service, chooser);
-        Retries retries = Retries.beside(ThreadScope.current());
+        Retries retries = Retries.beside();
         return policy == null || retries == null ? policy : new Vetoed(policy, retries);
     }
 

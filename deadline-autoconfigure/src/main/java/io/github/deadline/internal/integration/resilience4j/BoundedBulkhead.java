@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.retry.QueuePace;
+import io.github.deadline.internal.support.instrument.Interrupter;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
@@ -46,12 +47,12 @@ public final class BoundedBulkhead implements Bulkhead, Bound {
         if (budget == null || getBulkheadConfig().getMaxWaitDuration().isZero()) {
             return bulkhead.tryAcquirePermission();
         }
-        Step step = PermitWait.begin(budget, RULES);
+        Step step = Bound.begin(budget, RULES);
         if (step == null) {
             return reject();
         }
         if (getMetrics().getAvailableConcurrentCalls() > 0) {
-            return PermitWait.await(step, bulkhead::tryAcquirePermission);
+            return Interrupter.await(step, bulkhead::tryAcquirePermission);
         }
         if (!queue.tryJoin(step)) {
             step.refused();
@@ -59,7 +60,7 @@ public final class BoundedBulkhead implements Bulkhead, Bound {
         }
         boolean permitted = false;
         try {
-            permitted = PermitWait.await(step, bulkhead::tryAcquirePermission);
+            permitted = Interrupter.await(step, bulkhead::tryAcquirePermission);
             return permitted;
         } finally {
             queue.leave(step, permitted);

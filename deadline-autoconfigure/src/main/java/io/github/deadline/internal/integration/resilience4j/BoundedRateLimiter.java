@@ -5,6 +5,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.support.instrument.Interrupter;
 import io.github.deadline.internal.time.Nanos;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
@@ -46,7 +47,7 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
             return limiter.acquirePermission(permits);
         }
         Step step = begin(budget, permits);
-        return step != null && PermitWait.await(step, () -> limiter.acquirePermission(permits));
+        return step != null && Interrupter.await(step, () -> limiter.acquirePermission(permits));
     }
 
     @Override
@@ -73,7 +74,7 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
 
     /** Looks before it reserves, since a permit that is reserved cannot be given back. Null if there is no chance. */
     private @Nullable Step begin(Budget budget, int permits) {
-        Step step = PermitWait.begin(budget, RULES);
+        Step step = Bound.begin(budget, RULES);
         long next = limiter instanceof AtomicRateLimiter atomic
                 ? atomic.getDetailedMetrics().getNanosToWait()
                 : 0;

@@ -106,7 +106,7 @@ public final class BoundedRetry implements Retry, Bound {
 
     @Override
     public <T> AsyncContext<T> asyncContext() {
-        Retries call = retries != null ? retries : Retries.beside(ThreadScope.current());
+        Retries call = retries != null ? retries : Retries.beside();
         return new VetoedAttempts<>(this, retry.asyncContext(), call != null ? failure -> call : Retries::after);
     }
 
@@ -119,12 +119,12 @@ public final class BoundedRetry implements Retry, Bound {
     @Override
     public <T> CompletionStage<T> executeCompletionStage(
             ScheduledExecutorService scheduler, Supplier<CompletionStage<T>> work) {
-        Retries call = scopes.begin(ThreadScope.current());
+        Retries call = scopes.begin();
         if (call == null) {
             return retry.executeCompletionStage(scheduler, work);
         }
         Supplier<CompletionStage<T>> attempt = () -> {
-            try (DeadlineScope scope = ThreadScope.open(call.budget())) {
+            try (DeadlineScope scope = call.enter()) {
                 return work.get();
             }
         };

@@ -43,7 +43,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
             return bulkhead.submit(task);
         }
         RequestTask carried = RequestTask.submit(budget);
-        Step wait = PermitWait.begin(carried.budget(), QUEUE);
+        Step wait = Bound.begin(carried.budget(), QUEUE);
         if (wait == null) {
             carried.end();
             throw reject(budget);

@@ -1,10 +1,9 @@
 package io.github.deadline.internal.integration.security;
 
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
-import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.spi.Integrations;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -18,16 +17,8 @@ import org.springframework.security.authentication.AuthenticationManager;
 public final class DeadlineSecurityAutoConfiguration {
 
     @Bean
-    static BeanPostProcessor deadlineLoginChecks(BeanFactory beans, Switches switches) {
-        LoginChecks checks = new LoginChecks(beans);
-        return new BeanPostProcessor() {
-            @Override
-            @SuppressWarnings("ReferenceEquality")
-            public Object postProcessAfterInitialization(Object bean, String name) {
-                Object watched = checks.postProcessAfterInitialization(bean, name);
-                return watched != bean && switches.admits("security", name, Coverage.Kind.OTHER) ? watched : bean;
-            }
-        };
+    static LoginChecks deadlineLoginChecks(BeanFactory beans, Switches switches, Integrations integrations) {
+        return new LoginChecks(beans, switches, integrations.named("security"));
     }
 
     @Bean

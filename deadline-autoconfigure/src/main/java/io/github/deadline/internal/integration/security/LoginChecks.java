@@ -1,10 +1,11 @@
 package io.github.deadline.internal.integration.security;
 
+import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
-import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.instrument.BeanProxies;
-import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Work;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -19,44 +20,51 @@ import reactor.core.publisher.Mono;
 public final class LoginChecks implements BeanPostProcessor {
 
     private final BeanFactory beans;
+    private final Switches switches;
+    private final Integration security;
 
-    public LoginChecks(BeanFactory beans) {
+    LoginChecks(BeanFactory beans, Switches switches, Integration security) {
         this.beans = beans;
+        this.switches = switches;
+        this.security = security;
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         boolean manager = bean instanceof AuthenticationManager || bean instanceof ReactiveAuthenticationManager;
         // Spring Security also sends its filters' own managers here, which are no beans and run with no deadline.
-        return manager && beans.containsBean(name) && BeanProxies.canReplace(bean)
-                ? BeanProxies.of(bean, (MethodInterceptor) LoginChecks::watch)
+        return manager && beans.containsBean(name) && BeanProxies.canReplace(bean) && switches.admits("security", name)
+                ? BeanProxies.of(bean, (MethodInterceptor) this::watch)
                 : bean;
     }
 
-    private static @Nullable Object watch(MethodInvocation call) throws Throwable {
+    private @Nullable Object watch(MethodInvocation call) throws Throwable {
         try {
             Object result = call.proceed();
-            return call.getThis() instanceof ReactiveAuthenticationManager ? Reactive.watch(result) : result;
+            return call.getThis() instanceof ReactiveAuthenticationManager ? Reactive.watch(result, security) : result;
         } catch (AuthenticationException failure) {
-            failed(failure, ThreadScope.current());
+            failed(failure, security.current());
             throw failure;
         }
     }
 
     /** A look-up of the user that ran out of time has checked no password. */
-    private static void failed(AuthenticationException failure, @Nullable Budget budget) {
-        if (budget != null && !Deadlines.isExceeded(failure)) {
-            budget.request().writes().declare();
+    private static void failed(AuthenticationException failure, Work work) {
+        if (!Deadlines.isExceeded(failure)) {
+            try (DeadlineScope scope = work.enter()) {
+                Deadlines.declareEffect();
+            }
         }
     }
 
     /** A class of its own, so that it loads only where Reactor does. */
     private static final class Reactive {
 
-        static @Nullable Object watch(@Nullable Object result) {
+        static @Nullable Object watch(@Nullable Object result, Integration security) {
             return result instanceof Mono<?> check
                     ? Mono.deferContextual(context -> check.doOnError(
-                            AuthenticationException.class, failure -> failed(failure, ReactiveBudgets.find(context))))
+                            AuthenticationException.class,
+                            failure -> failed(failure, security.current(key -> context.getOrDefault(key, null)))))
                     : result;
         }
     }

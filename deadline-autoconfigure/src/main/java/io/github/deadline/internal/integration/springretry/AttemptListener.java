@@ -1,7 +1,6 @@
 package io.github.deadline.internal.integration.springretry;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -42,7 +41,7 @@ public final class AttemptListener implements RetryListener {
             return open.retries();
         }
         // A method that names its own listeners has not met this one, so only the time is known.
-        return isLeftAlone(context) ? null : Retries.enclosing(ThreadScope.current());
+        return isLeftAlone(context) ? null : Retries.enclosing();
     }
 
     /** A stateful retry spans deliveries, and one request's deadline must not use up the others. */
@@ -57,9 +56,9 @@ public final class AttemptListener implements RetryListener {
                 && call.getUserAttribute(LEFT_OUT) != null) {
             context.setAttribute(LEFT_OUT, true);
         }
-        Retries retries = isLeftAlone(context) ? null : scopes.begin(ThreadScope.current());
+        Retries retries = isLeftAlone(context) ? null : scopes.begin();
         if (retries != null) {
-            context.setAttribute(ATTRIBUTE, new Open(retries, ThreadScope.open(retries.budget())));
+            context.setAttribute(ATTRIBUTE, new Open(retries, retries.enter()));
         }
         return true;
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.BeanProxies;
@@ -89,8 +88,7 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
     }
 
     private @Nullable Object run(Object template, MethodInvocation call) throws Throwable {
-        Retries retries =
-                RETRYING_METHODS.contains(call.getMethod().getName()) ? scopes.begin(ThreadScope.current()) : null;
+        Retries retries = RETRYING_METHODS.contains(call.getMethod().getName()) ? scopes.begin() : null;
         if (retries == null) {
             return call.proceed();
         }
@@ -99,7 +97,7 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
         Object policy = requireNonNull(copy.getPropertyValue(POLICY));
         copy.setPropertyValue(
                 POLICY, Results.changing(policy, Map.of("getBackOff", own -> vetoing((BackOff) own, retries))));
-        try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
+        try (DeadlineScope scope = retries.enter()) {
             return AopUtils.invokeJoinpointUsingReflection(
                     copy.getWrappedInstance(), call.getMethod(), call.getArguments());
         }

@@ -3,7 +3,6 @@ package io.github.deadline.internal.integration.springretry;
 import static java.util.Objects.requireNonNull;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.PrivateField;
@@ -81,11 +80,11 @@ final class RetryableInterceptor implements MethodInterceptor {
         if (reactive != null) {
             return ReactiveRetries.invoke(call, reactive, stock, scopes, retries -> vetoing(spec, retries));
         }
-        Retries retries = scopes.begin(ThreadScope.current());
+        Retries retries = scopes.begin();
         if (retries == null) {
             return stock.invoke(call);
         }
-        try (DeadlineScope scope = ThreadScope.open(retries.budget())) {
+        try (DeadlineScope scope = retries.enter()) {
             return vetoing(spec, retries).invoke(call);
         }
     }

@@ -8,6 +8,7 @@ import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.policy.admission.Ending;
 import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.outbound.AttemptMonitor.End;
 import io.github.deadline.internal.policy.retry.FailureClassifier;
 import io.github.deadline.internal.policy.retry.SentCall;
 import io.github.deadline.internal.policy.shape.FailureShape;
@@ -29,7 +30,7 @@ public final class Attempt {
     public static final long NO_RETRY = -1;
 
     private final Call call;
-    private final AttemptMonitor oversight;
+    private final AttemptMonitor monitor;
     private final Step step;
     private final @Nullable Ticket turn;
 
@@ -47,11 +48,11 @@ public final class Attempt {
     /** What the reply has said of the dependency's load. */
     private volatile Ending ending = Ending.UNMEASURED;
 
-    private Attempt(Call call, AttemptMonitor oversight, @Nullable Ticket turn) {
+    private Attempt(Call call, AttemptMonitor monitor, @Nullable Ticket turn) {
         this.call = call;
         this.turn = turn;
-        this.oversight = oversight;
-        this.step = oversight.step();
+        this.monitor = monitor;
+        this.step = monitor.step();
         step.about(call.subject());
         this.outcome = new AtomicReference<>(call.isSafe() ? Writes.Outcome.DISCARDED : null);
     }
@@ -98,7 +99,7 @@ public final class Attempt {
         if (enforced) {
             writePriority(headers);
         }
-        oversight.writeHeaders(headers, enforced || (propagates && finish));
+        monitor.writeHeaders(headers, enforced || (propagates && finish));
     }
 
     private void writePriority(HeaderWriter headers) {
@@ -136,7 +137,7 @@ public final class Attempt {
         if (status >= 500 || status == 429) {
             step.noteFailure("status " + status);
         }
-        oversight.replied(status, headers, inFlight);
+        monitor.replied(status, headers, inFlight);
         DeadlineExceededException callees = Replies.expiry(status, headers);
         ending = endingOf(status, callees);
         if (callees != null) {
@@ -171,7 +172,7 @@ public final class Attempt {
     public void finished() {
         lifted = true;
         boolean cut = step.end();
-        oversight.ended(false, cut);
+        monitor.ended(cut ? End.CUT : End.CLOSED);
         settle(Writes.Outcome.UNKNOWN);
         endTurn(cut ? Ending.CUT : ending);
     }
@@ -185,7 +186,7 @@ public final class Attempt {
         if (failure != null) {
             step.noteFailure(FailureShape.ofCall(failure));
         }
-        oversight.ended(true, false);
+        monitor.ended(End.BROKEN);
         settle(Replies.outcome(failure));
         endTurn(Ending.UNMEASURED);
         return null;
@@ -193,7 +194,7 @@ public final class Attempt {
 
     /** Ends an attempt that ran out of time, and returns its expiry. That is reported once, however often asked for. */
     public DeadlineExceededException cut() {
-        oversight.ended(false, true);
+        monitor.ended(End.CUT);
         endTurn(Ending.CUT);
         finished();
         synchronized (this) {
@@ -234,14 +235,14 @@ public final class Attempt {
         if (resend) {
             return 0;
         }
-        return step.isEnforcing() && oversight.isWorthRepeating()
-                ? call.backOffMillis(oversight.retryAfterMillis(), mayHaveWritten())
+        return step.isEnforcing() && monitor.isWorthRepeating()
+                ? call.backOffMillis(monitor.retryAfterMillis(), mayHaveWritten())
                 : NO_RETRY;
     }
 
     /** The attempt as the retries around it see it. */
     public SentCall sent() {
-        return oversight.sent();
+        return monitor.sent();
     }
 
     private void endTurn(Ending how) {

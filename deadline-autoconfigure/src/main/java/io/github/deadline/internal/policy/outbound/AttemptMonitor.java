@@ -47,6 +47,13 @@ final class AttemptMonitor {
     private boolean timedOut;
     private boolean ended;
 
+    /** Who ended an attempt: the application, a failure of the transport, or the timer. */
+    enum End {
+        CLOSED,
+        BROKEN,
+        CUT
+    }
+
     /** Throws if the attempt must not be sent. */
     AttemptMonitor(Call call) {
         this.clock = call.budget().request().runtime().clock();
@@ -104,14 +111,15 @@ final class AttemptMonitor {
         }
     }
 
-    /** The attempt is over. It is {@code broken} if the transport failed, and out of time if it was {@code cut}. */
-    synchronized void ended(boolean broken, boolean cut) {
+    synchronized void ended(End how) {
         if (ended) {
             return;
         }
         ended = true;
-        if (broken || cut || status == 0) {
-            failUnfinished(broken, cut);
+        if (how == End.BROKEN) {
+            fail(hasUsedCallersTime(), false, false);
+        } else if (how == End.CUT || status == 0) {
+            failUnfinished(how == End.CUT);
         }
         long nanos = clock.nanoTime() - step.startNanos();
         boolean succeeded = failure == null && status < 400;
@@ -122,11 +130,7 @@ final class AttemptMonitor {
         leave(Verdict.HEALTHY, nanos);
     }
 
-    private void failUnfinished(boolean broken, boolean cut) {
-        if (broken) {
-            fail(hasUsedCallersTime(), false, false);
-            return;
-        }
+    private void failUnfinished(boolean cut) {
         boolean ownTimeout = step.isLimitedByTimeout() && (status != 0 || step.remainingNanos() <= 0);
         // With no reply, no error and no cut, the application stopped waiting.
         boolean dropped = failure == null && !cut && !ownTimeout && isMostTimeLeft();

@@ -77,7 +77,7 @@ public final class Call {
 
     /** Says what is asked for, which tells a retry from fan-out and a keyed write from others. Call it first. */
     public Call to(URI uri, HeaderReader headers) {
-        target = Target.of(dependency.callee(), method, uri);
+        target = Target.of(dependency.name(), method, uri);
         safe = safe || dependency.isReadOnlyAt(uri);
         if (safe || StringUtils.hasText(headers.first(DeadlineHeaders.IDEMPOTENCY_KEY))) {
             repeat = SentCall.Repeat.HARMLESS;
@@ -96,7 +96,7 @@ public final class Call {
         Guard guard = dependency.guard();
         boolean idempotent = repeat != SentCall.Repeat.HARMFUL || HttpMethods.isIdempotentWrite(method);
         if (guard != null && dependency.isRetried() && idempotent) {
-            retries = Retries.of(budget);
+            retries = Retries.of(budget, true);
             backOff = guard.retry(retries);
         }
         RequestState request = budget.request();
@@ -211,7 +211,7 @@ public final class Call {
 
     SentCall send(boolean enforcing) {
         SentCall sent = SentCall.begin(
-                retries == null ? budget : retries.budget(), dependency.callee(), target, repeat, !enforcing);
+                retries == null ? budget : retries.budget(), dependency.retryBudget(), target, repeat, !enforcing);
         countAttempt(sent.isRetry());
         return sent;
     }

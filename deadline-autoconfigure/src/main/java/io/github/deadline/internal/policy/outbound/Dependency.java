@@ -8,8 +8,8 @@ import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.admission.Gate;
 import io.github.deadline.internal.policy.inbound.RouteTable;
 import io.github.deadline.internal.policy.retry.AdaptiveTimeout;
-import io.github.deadline.internal.policy.retry.Callee;
 import io.github.deadline.internal.policy.retry.Guard;
+import io.github.deadline.internal.policy.retry.RetryBudget;
 import io.github.deadline.internal.policy.wire.WireFormat;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.AdaptiveTimeoutProperties;
@@ -42,7 +42,7 @@ public final class Dependency {
     private final boolean streaming;
     private final boolean keyed;
     private final boolean retried;
-    private final Callee callee;
+    private final RetryBudget retryBudget;
     private final @Nullable Guard guard;
     private final @Nullable Gate gate;
     private final @Nullable AdaptiveTimeout adaptiveTimeout;
@@ -77,7 +77,7 @@ public final class Dependency {
         reads.paths().forEach(pattern -> readOnlyPaths.add(pattern, Set.of(), true));
         this.streaming = requireNonNullElse(setting(DependencyProperties::streaming), false);
         this.keyed = requireNonNullElse(setting(DependencyProperties::idempotencyKeys), false);
-        this.callee = new Callee(
+        this.retryBudget = new RetryBudget(
                 name,
                 requireNonNullElse(setting(DependencyProperties::retryBudget), 0.1),
                 requireNonNullElse(setting(DependencyProperties::retriesPerRequest), 5),
@@ -128,8 +128,8 @@ public final class Dependency {
         return block != null && enabled.test(block) ? block : null;
     }
 
-    Callee callee() {
-        return callee;
+    RetryBudget retryBudget() {
+        return retryBudget;
     }
 
     @Nullable

@@ -2,6 +2,7 @@ package io.github.deadline.internal.policy.outbound;
 
 import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
@@ -21,22 +22,26 @@ public final class RetryScopes {
     /** For one retried call under the {@code current} budget, or null if the call is to be left alone. */
     public @Nullable Retries begin(@Nullable Budget current) {
         Retries vetoed = Retries.enclosing(current);
-        Outbound keying = vetoed == null ? keying() : null;
-        return keying == null ? vetoed : Retries.keepingKeys(orJob(current, keying));
+        Budget keyed = vetoed == null ? forKeys(current) : null;
+        return keyed == null ? vetoed : Retries.of(keyed, false);
+    }
+
+    /** The same, under the thread's budget. */
+    public @Nullable Retries begin() {
+        return begin(ThreadScope.current());
     }
 
     /** The {@code current} budget, or one with no deadline if there is none and keys need one to be kept in. */
     public @Nullable Budget budget(@Nullable Budget current) {
-        Outbound keying = keying();
-        return keying == null ? current : orJob(current, keying);
+        return current != null ? current : forKeys(null);
     }
 
-    private @Nullable Outbound keying() {
+    /** Null unless the starter supplies keys. */
+    private @Nullable Budget forKeys(@Nullable Budget current) {
         Outbound outbound = application.find(Outbound.class);
-        return outbound != null && outbound.dependencies().suppliesKeys() ? outbound : null;
-    }
-
-    private static Budget orJob(@Nullable Budget current, Outbound outbound) {
+        if (outbound == null || !outbound.dependencies().suppliesKeys()) {
+            return null;
+        }
         return current != null ? current : outbound.runtime().jobBudget(Nanos.UNLIMITED);
     }
 }

@@ -53,11 +53,11 @@ final class RequestCalls implements CallLog {
     }
 
     /** Takes a retry from the request's allowance and the dependency's budget, or else says which one is spent. */
-    synchronized @Nullable Veto trySpend(Callee callee, long now) {
-        if (retries >= callee.allowance(calls)) {
+    synchronized @Nullable Veto trySpend(RetryBudget budget, long now) {
+        if (retries >= budget.allowance(calls)) {
             return Veto.REQUEST_ALLOWANCE;
         }
-        if (!callee.retryBudget().trySpend(now)) {
+        if (!budget.trySpend(now)) {
             return Veto.RETRY_BUDGET;
         }
         retries++;

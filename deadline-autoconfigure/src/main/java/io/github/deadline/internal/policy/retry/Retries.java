@@ -1,8 +1,10 @@
 package io.github.deadline.internal.policy.retry;
 
+import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.CallLog;
 import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.time.Nanos;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,23 +45,27 @@ public final class Retries implements CallLog {
         this.budget = enclosing ? budget.logging(this) : budget;
     }
 
-    /** For an engine that runs its attempts under {@link #budget()}. Call it before the first. */
-    public static Retries of(Budget budget) {
-        return new Retries(budget, true, true);
-    }
-
-    /** As {@link #of}, but it permits every attempt, and only keeps the idempotency keys of their writes. */
-    public static Retries keepingKeys(Budget budget) {
-        return new Retries(budget, true, false);
+    /**
+     * For an engine that runs its attempts under {@link #budget()}. Call it before the first. Unless it is
+     * {@code vetoing}, it permits every attempt, and only keeps the idempotency keys of their writes.
+     */
+    public static Retries of(Budget budget, boolean vetoing) {
+        return new Retries(budget, true, vetoing);
     }
 
     /** As {@link #of}, or null if there is no deadline to bring the veto. */
     public static @Nullable Retries enclosing(@Nullable Budget budget) {
-        return budget != null && budget.isEnforced() ? of(budget) : null;
+        return budget != null && budget.isEnforced() ? of(budget, true) : null;
     }
 
-    /** As {@link #enclosing}, for an engine that cannot. Each attempt is judged by the request's last failed call. */
-    public static @Nullable Retries beside(@Nullable Budget budget) {
+    /** The same, under the thread's budget. */
+    public static @Nullable Retries enclosing() {
+        return enclosing(ThreadScope.current());
+    }
+
+    /** As {@link #enclosing()}, for an engine that cannot. Each attempt is judged by the request's last failed call. */
+    public static @Nullable Retries beside() {
+        Budget budget = ThreadScope.current();
         if (budget == null || !budget.isEnforced()) {
             return null;
         }
@@ -88,6 +94,11 @@ public final class Retries implements CallLog {
         return budget;
     }
 
+    /** Makes that budget the thread's. */
+    public DeadlineScope enter() {
+        return ThreadScope.open(budget);
+    }
+
     /** Whether another attempt may be made after this back-off. A yes is charged, so ask once for each failure. */
     public boolean permit(long backOffNanos) {
         SentCall culprit = culprit();
@@ -98,7 +109,8 @@ public final class Retries implements CallLog {
             request.backOff(Nanos.saturate(backOffNanos));
             return true;
         }
-        String dependency = culprit == null ? NO_DEPENDENCY : culprit.callee().name();
+        String dependency =
+                culprit == null ? NO_DEPENDENCY : culprit.retryBudget().dependency();
         request.runtime().events().retryVetoed(dependency, veto.label());
         if (veto.bindsCallers() || round.isRetry()) {
             giveUp(culprit);
@@ -126,7 +138,7 @@ public final class Retries implements CallLog {
         long now = request.runtime().clock().nanoTime();
         long useful = culprit == null
                 ? 0
-                : culprit.callee().usefulNanos() + request.runtime().reserveNanos();
+                : culprit.retryBudget().usefulNanos() + request.runtime().reserveNanos();
         if (!budget.hasTimeFor(Nanos.saturate(backOffNanos) + useful + Nanos.MILLISECOND)) {
             return Veto.NO_TIME;
         }
@@ -138,7 +150,7 @@ public final class Retries implements CallLog {
         }
         return request.attempt() > 1
                 ? Veto.RETRIED_ABOVE
-                : RequestCalls.of(request).trySpend(culprit.callee(), now);
+                : RequestCalls.of(request).trySpend(culprit.retryBudget(), now);
     }
 
     /** A deadline ends with its request, and the veto with it: a stream may reconnect for hours. */

@@ -10,9 +10,9 @@ final class Round {
     private final int number;
 
     /** For each dependency, the most calls that any earlier attempt made. */
-    private final Map<Callee, Integer> earlier;
+    private final Map<String, Integer> earlier;
 
-    private final Map<Callee, Integer> calls = new HashMap<>();
+    private final Map<String, Integer> calls = new HashMap<>();
     private final Map<Target, Integer> keyedWrites = new HashMap<>();
     private int unkeyedWrites;
     private @Nullable SentCall last;
@@ -22,14 +22,14 @@ final class Round {
         this(1, Map.of());
     }
 
-    private Round(int number, Map<Callee, Integer> earlier) {
+    private Round(int number, Map<String, Integer> earlier) {
         this.number = number;
         this.earlier = earlier;
     }
 
     synchronized Round next() {
-        Map<Callee, Integer> most = new HashMap<>(earlier);
-        calls.forEach((callee, count) -> most.merge(callee, count, Math::max));
+        Map<String, Integer> most = new HashMap<>(earlier);
+        calls.forEach((dependency, count) -> most.merge(dependency, count, Math::max));
         return new Round(number + 1, most);
     }
 
@@ -43,8 +43,9 @@ final class Round {
         if (call.isUnkeyedWrite()) {
             unkeyedWrites++;
         }
-        int position = calls.merge(call.callee(), 1, Integer::sum);
-        return position <= earlier.getOrDefault(call.callee(), 0) ? number : 1;
+        String dependency = call.retryBudget().dependency();
+        int position = calls.merge(dependency, 1, Integer::sum);
+        return position <= earlier.getOrDefault(dependency, 0) ? number : 1;
     }
 
     synchronized int writesTo(Target target) {

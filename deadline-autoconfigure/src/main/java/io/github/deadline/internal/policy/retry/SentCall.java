@@ -20,7 +20,7 @@ public final class SentCall {
     }
 
     private final Budget budget;
-    private final Callee callee;
+    private final RetryBudget retryBudget;
     private final @Nullable Target target;
     private final RequestCalls requestCalls;
 
@@ -38,22 +38,22 @@ public final class SentCall {
     private volatile boolean discarded;
     private volatile boolean givenUp;
 
-    private SentCall(Budget budget, Callee callee, @Nullable Target target, boolean observed) {
+    private SentCall(Budget budget, RetryBudget retryBudget, @Nullable Target target, boolean observed) {
         this.budget = budget;
         this.observed = observed;
-        this.callee = callee;
+        this.retryBudget = retryBudget;
         this.target = target;
         this.requestCalls = RequestCalls.of(budget.request());
     }
 
     /** Records a request that is about to be sent. With no {@code target}, it cannot be matched to an earlier one. */
     public static SentCall begin(
-            Budget budget, Callee callee, @Nullable Target target, Repeat repeat, boolean observed) {
-        SentCall call = new SentCall(budget, callee, target, observed);
+            Budget budget, RetryBudget retryBudget, @Nullable Target target, Repeat repeat, boolean observed) {
+        SentCall call = new SentCall(budget, retryBudget, target, observed);
         call.join(Retries.around(budget), repeat);
         if (!call.isRetry()) {
             call.requestCalls.countCall();
-            callee.retryBudget().earn(budget.request().runtime().clock().nanoTime());
+            retryBudget.earn(budget.request().runtime().clock().nanoTime());
         }
         return call;
     }
@@ -99,7 +99,7 @@ public final class SentCall {
     }
 
     public void succeeded(long nanos) {
-        callee.latencies().record(nanos);
+        retryBudget.succeeded(nanos);
     }
 
     /**
@@ -125,8 +125,8 @@ public final class SentCall {
         return budget;
     }
 
-    Callee callee() {
-        return callee;
+    RetryBudget retryBudget() {
+        return retryBudget;
     }
 
     boolean hasTargetOf(SentCall other) {

@@ -59,10 +59,8 @@ public final class BoundedRequestFactory extends AbstractClientHttpRequestFactor
 
     public static Coverage coverage(ClientHttpRequestFactory factory) {
         if (factory instanceof AbstractClientHttpRequestFactoryWrapper wrapper) {
-            boolean onTop = !(wrapper instanceof Bounded) && !CREATE_OVER.isIn(wrapper.getClass());
-            return onTop
-                    ? CREATE_OVER.gap(Coverage.Kind.CLIENT, Coverage.Level.HEADER_ONLY, Transport.NO_ABORT)
-                    : coverage(wrapper.getDelegate());
+            Coverage gap = wrapper instanceof Bounded ? null : Transport.probe(CREATE_OVER);
+            return gap != null ? gap : coverage(wrapper.getDelegate());
         }
         return Transport.coverage(factory);
     }

@@ -31,8 +31,6 @@ public interface Transport {
     /** Closing a body runs the library's code and any hooks that the application gave it. */
     Executor CLOSES = new Aborts("http-close");
 
-    String NO_ABORT = "a call cannot be aborted";
-
     /** A request of the starter's own making, which knows what carries it. */
     interface Source {
 
@@ -61,6 +59,11 @@ public interface Transport {
                 || factory instanceof SimpleClientHttpRequestFactory;
     }
 
+    /** The gap that a transport has without one of the members through which it is aborted, or null. */
+    static @Nullable Coverage probe(PrivateField... needed) {
+        return PrivateField.probe(Coverage.Kind.CLIENT, Coverage.Level.HEADER_ONLY, "a call cannot be aborted", needed);
+    }
+
     /** How far the requests of {@code factory} can be ended. Making one to see would run the application's code. */
     static Coverage coverage(ClientHttpRequestFactory factory) {
         if (!isKnown(factory)) {
@@ -74,8 +77,9 @@ public interface Transport {
                 : factory instanceof JettyClientHttpRequestFactory
                         ? PrivateField.JETTY_REQUEST
                         : factory instanceof SimpleClientHttpRequestFactory ? PrivateField.URL_CONNECTION : null;
-        if (handle != null && !handle.exists()) {
-            return handle.gap(Coverage.Kind.CLIENT, Coverage.Level.HEADER_ONLY, NO_ABORT);
+        Coverage gap = handle == null ? null : probe(handle);
+        if (gap != null) {
+            return gap;
         }
         if (apache && !PrivateField.APACHE_CONTEXT.exists()) {
             return PrivateField.APACHE_CONTEXT.gap(

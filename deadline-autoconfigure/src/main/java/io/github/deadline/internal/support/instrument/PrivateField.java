@@ -55,7 +55,6 @@ public enum PrivateField {
     FEIGN_APACHE_CLIENT("feign.hc5.ApacheHttp5Client", "HttpClient client"),
     FEIGN_PERIOD("feign.Retryer$Default", "long period"),
     FEIGN_MAX_PERIOD("feign.Retryer$Default", "long maxPeriod"),
-    FEIGN_MAX_ATTEMPTS("feign.Retryer$Default", "int maxAttempts"),
     BALANCER_CLIENT(
             "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
             "LoadBalancerClient loadBalancerClient"),
@@ -68,8 +67,6 @@ public enum PrivateField {
     BALANCER_RETRIES(
             "org.springframework.cloud.openfeign.loadbalancer.RetryableFeignBlockingLoadBalancerClient",
             "LoadBalancedRetryFactory loadBalancedRetryFactory"),
-    GATEWAY_CLIENT(
-            "org.springframework.cloud.gateway.server.mvc.handler.RestClientProxyExchange", "RestClient restClient"),
     BREAKER_EXECUTOR(
             "org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory",
             "ExecutorService executorService"),

@@ -114,6 +114,11 @@ public final class Switches {
         return false;
     }
 
+    /** The same, for a bean that is no client, pool, executor or retry. */
+    public boolean admits(String name, String beanName) {
+        return admits(name, beanName, Coverage.Kind.OTHER);
+    }
+
     /** As {@link #isEnabled}, and reports an integration that is off under its own name. */
     public boolean admits(String name, Coverage.Kind kind) {
         return isEnabled(name) || admits(name, name, kind);

@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
@@ -43,6 +44,7 @@ import org.springframework.http.client.JettyClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
 import org.springframework.http.client.reactive.JdkClientHttpConnector;
+import org.springframework.retry.backoff.FixedBackOffPolicy;
 import org.springframework.retry.support.RetryTemplate;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.util.Assert;
@@ -55,7 +57,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 /** Hides each member in turn. Those of Spring Cloud and Spring 7 are hidden by the consumer applications' tests. */
 class PrivateFieldTests {
 
-    private static final String ELSEWHERE = "(FEIGN|BALANCER|GATEWAY|BREAKER|RETRYABLE)_.*";
+    private static final String ELSEWHERE = "(FEIGN|BALANCER|BREAKER|RETRYABLE)_.*";
 
     private static HttpServer server;
 
@@ -104,7 +106,7 @@ class PrivateFieldTests {
                         () -> WebClient.builder()
                                 .clientConnector(new JdkClientHttpConnector())
                                 .build());
-            // Sending needs a module of Apache's that is not on this class path, so the builder stands for the client.
+            // Sending needs a module of Apache's that is not on this class path, so the clients application sends.
             case APACHE_CONNECTOR_CLIENT, APACHE_CONNECTOR_CONTEXTS, APACHE_FUTURE_OPERATION, APACHE_CAPTURED_LEASE ->
                 new Case(
                         Level.PARTIAL,
@@ -168,6 +170,41 @@ class PrivateFieldTests {
             assertThat(context.getBean("mine")).isSameAs(client);
             assertThat(context.getBean(BudgetRuntime.class).unseenWork().clients())
                     .contains("the client 'mine'");
+        });
+    }
+
+    @Test
+    void anExecutorThatIsLeftAsItWasKeepsItsDecorator() {
+        PrivateField.hidden = PrivateField.TASK_DECORATOR;
+        List<Runnable> decorated = new ArrayList<>();
+        ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
+        executor.setTaskDecorator(task -> {
+            decorated.add(task);
+            return task;
+        });
+
+        app(() -> executor).run(context -> {
+            try (DeadlineScope scope = Deadlines.within(Duration.ZERO)) {
+                assertThat(executor.submit(Deadlines::current).get()).isEmpty();
+            }
+            assertThat(decorated).hasSize(1);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "RETRY_.*")
+    void aRetryTemplateThatIsLeftAsItWasKeepsItsDelaysAndItsSleeper(PrivateField field) {
+        PrivateField.hidden = field;
+        List<Long> delays = new ArrayList<>();
+        FixedBackOffPolicy backOff = new FixedBackOffPolicy();
+        backOff.setBackOffPeriod(120_000);
+        backOff.setSleeper(delays::add);
+
+        app(() -> RetryTemplate.builder().customBackoff(backOff).build()).run(context -> {
+            try (DeadlineScope scope = Deadlines.within(Duration.ofMinutes(1))) {
+                use(context.getBean("mine"));
+            }
+            assertThat(delays).containsExactly(120_000L, 120_000L);
         });
     }
 

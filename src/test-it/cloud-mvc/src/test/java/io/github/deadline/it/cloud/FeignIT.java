@@ -8,6 +8,8 @@ import feign.RetryableException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Coverage.Level;
+import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.reporting.CoverageReport;
 import java.time.Duration;
 import java.util.List;
@@ -79,6 +81,18 @@ class FeignIT extends CloudTest {
         }
         assertThat(Backend.calls(soon)).hasSize(3);
         assertThat(Backend.calls(late)).hasSize(1);
+    }
+
+    @Test
+    void aRetryerThatHasUsedUpItsAttemptsTellsTheLayersAbove() {
+        try (DeadlineScope scope = Deadlines.within(Duration.ofMinutes(1))) {
+            RequestState request = ThreadScope.current().request();
+            assertThat(request.isRetryFutile()).isFalse();
+
+            assertThatExceptionOfType(RetryableException.class).isThrownBy(() -> plain.get(Backend.path("busy0")));
+
+            assertThat(request.isRetryFutile()).isTrue();
+        }
     }
 
     @Test

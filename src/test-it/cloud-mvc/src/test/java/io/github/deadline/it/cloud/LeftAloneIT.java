@@ -2,16 +2,24 @@ package io.github.deadline.it.cloud;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.mockito.Mockito.mock;
 
+import feign.Client;
 import feign.FeignException;
+import feign.Request;
 import feign.RetryableException;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.integration.feign.FeignCapability;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.internal.support.instrument.PrivateField;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +32,7 @@ import org.springframework.test.util.ReflectionTestUtils;
 class LeftAloneIT {
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "(FEIGN|BALANCER|GATEWAY)_.*")
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "(FEIGN|BALANCER)_.*")
     void aMissingFieldIsAGapAndNothingFails(PrivateField field) {
         assertThat(field.exists()).isTrue();
         hide(field);
@@ -38,7 +46,21 @@ class LeftAloneIT {
             assertThat(Backend.calls(busy)).hasSize(3);
             assertThat(app.getBean(CoverageReport.class).gaps().values())
                     .anyMatch(gap -> gap.reason().startsWith("The starter cannot reach"));
+            assertKeepsItsTlsSettings(app.getBean(FeignCapability.class));
         }
+    }
+
+    private static void assertKeepsItsTlsSettings(FeignCapability capability) {
+        SSLSocketFactory own = mock(SSLSocketFactory.class, call -> {
+            throw new IOException("The application's own factory");
+        });
+        Client client = capability.enrich(new Client.Default(own, null));
+        String url = Backend.url().replace("http:", "https:");
+        Request request = Request.create(Request.HttpMethod.GET, url, Map.of(), null, null, null);
+
+        assertThatIOException()
+                .isThrownBy(() -> client.execute(request, new Request.Options()))
+                .withMessage("The application's own factory");
     }
 
     @Test
