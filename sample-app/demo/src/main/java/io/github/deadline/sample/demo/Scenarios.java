@@ -34,7 +34,11 @@ public final class Scenarios {
 
     /** The venue takes 5 s to answer. */
     public Map<Figure, Double> slowVenue(int perSecond, Duration length) {
-        shop.arena().become(Condition.STALLED);
+        return slowVenue(Condition.STALLED, perSecond, length);
+    }
+
+    Map<Figure, Double> slowVenue(Condition stall, int perSecond, Duration length) {
+        shop.arena().become(stall);
         Measures run = measure(shop.arena().quote(), perSecond, length);
         return finish(Map.of(
                 Figure.WAITED, run.waited(0.5),

@@ -59,12 +59,13 @@ class BudgetSweepIT {
     private static Map<String, Visit> sweep(Shop shop) {
         Random random = new Random(1);
         Map<String, Visit> visits = new HashMap<>();
-        double usualMillis = LONG.toMillis();
+        // The first wave has no time at all, so that some orders are stopped however the later budgets fall.
+        double usualMillis = 0;
         while (visits.size() < ORDERS) {
             Map<String, CompletableFuture<Visit>> wave = new HashMap<>();
             for (int i = 0; i < AT_ONCE; i++) {
                 // The first of each wave has all the time it needs, and is the yardstick for the next.
-                Duration budget = i == 0 ? LONG : Duration.ofMillis((long) random.nextDouble(1.5 * usualMillis));
+                Duration budget = i == 0 ? LONG : Duration.ofMillis((long) (random.nextDouble() * 1.5 * usualMillis));
                 String customer = "sweep-" + (visits.size() + i);
                 wave.put(customer, new Customers(shop.gateway(), budget, LONG).order(shop.arena(), customer));
             }

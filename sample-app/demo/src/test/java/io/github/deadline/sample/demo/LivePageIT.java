@@ -83,8 +83,9 @@ class LivePageIT {
         eventually(() -> {
             assertThat(text("#verdict")).startsWith("Starter on. The user got 502");
             assertThat(reading("amplification")).isBetween(0.5, 2.5);
+            // Each second shows another request, and one that ran out of time early has no call to show.
+            assertThat(text("#waterfall")).contains("calls the venue", "deadline, 500 ms", "arrived with");
         });
-        assertThat(text("#waterfall")).contains("calls the venue", "deadline, 500 ms", "arrived with");
         screenshot("storm-on");
 
         // Three layers of three attempts, whatever the backlog.

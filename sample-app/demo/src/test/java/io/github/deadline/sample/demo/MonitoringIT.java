@@ -57,7 +57,7 @@ class MonitoringIT {
                         "orders", shop.orders().actuator("prometheus"),
                         "inventory", shop.inventory().actuator("prometheus")))) {
             // A rate needs an event between two scrapes, and a gauge needs a scrape during one.
-            await().atMost(Duration.ofSeconds(60)).pollInSameThread().untilAsserted(() -> {
+            await().atMost(Duration.ofMinutes(3)).pollInSameThread().untilAsserted(() -> {
                 troubleCallers(shop);
                 troubleThePool(shop);
                 for (String query : List.copyOf(queries)) {

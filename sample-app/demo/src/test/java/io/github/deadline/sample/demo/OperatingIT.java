@@ -31,20 +31,23 @@ class OperatingIT {
 
     @Test
     void aSwitchToObserveModeSparesASlowQueryAndCountsIt() throws IOException {
-        inventory.database(Duration.ofMillis(1_500), Shop.POOL_SIZE);
-        assertThat(Http.get(inventory, event, BUDGET, "1000")).isEqualTo(504);
+        inventory.database(Duration.ofSeconds(20), Shop.POOL_SIZE);
+        assertThat(Http.get(inventory, event, BUDGET, "2000")).isEqualTo(504);
 
         inventory.ask("POST", "deadline", "{\"mode\": \"observe\"}");
+        inventory.database(Duration.ofMillis(2_500), Shop.POOL_SIZE);
 
-        assertThat(Http.get(inventory, event, BUDGET, "1000")).isEqualTo(200);
+        assertThat(Http.get(inventory, event, BUDGET, "2000")).isEqualTo(200);
         await().untilAsserted(() -> assertThat(read("deadline").at("/total/wouldHaveStopped"))
                 .asString()
                 .contains("cut in sql, then succeeded"));
-        assertThat(read("poolwait").at("/pools/dataSource/heldAfterDeadlineMs").asDouble())
-                .isGreaterThan(400);
-        assertThat(inventory.log())
+        await().untilAsserted(() -> assertThat(read("poolwait")
+                        .at("/pools/dataSource/heldAfterDeadlineMs")
+                        .asDouble())
+                .isGreaterThan(400));
+        await().untilAsserted(() -> assertThat(inventory.log())
                 .contains("Deadlines in enforce mode", "The mode was switched to observe")
-                .containsPattern("GET /events/\\{id}: The budget of 1000 ms ran out in phase sql \\(.*sql \\d+ ms");
+                .containsPattern("GET /events/\\{id}: The budget of 2000 ms ran out in phase sql \\(.*sql \\d+ ms"));
     }
 
     @Test
@@ -71,8 +74,8 @@ class OperatingIT {
         inventory.database(Duration.ofMillis(20), 1);
         Customers customers = new Customers(inventory, Duration.ofSeconds(30), Duration.ofSeconds(60));
 
-        // The window also holds the calm borrowers of other tests.
-        await().atMost(Duration.ofSeconds(60)).pollInSameThread().untilAsserted(() -> {
+        // The window also holds the calm borrowers of other tests, for up to a minute.
+        await().atMost(Duration.ofMinutes(3)).pollInSameThread().untilAsserted(() -> {
             Stream.generate(() -> customers.get(event)).limit(30).toList().forEach(CompletableFuture::join);
             JsonNode pool = read("poolwait").at("/pools/dataSource");
             assertThat(pool.at("/verdict/cause").asText()).isIn("more-traffic", "slower-queries", "saturated");

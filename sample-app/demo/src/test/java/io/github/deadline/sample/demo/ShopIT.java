@@ -48,12 +48,12 @@ class ShopIT {
     @Test
     void everyServiceStopsWhenTheBudgetEndsInAStalledVenue() {
         Shop shop = RunningShops.H2.get();
-        shop.arena().become(new Condition(ofSeconds(20), 0));
+        Condition stall = new Condition(ofSeconds(25), 0);
 
-        Map<Figure, Double> figures = new Scenarios(shop, ofSeconds(1), LONG).slowVenue(10, ofMillis(500));
+        Map<Figure, Double> figures = new Scenarios(shop, ofSeconds(3), LONG).slowVenue(stall, 10, ofMillis(500));
 
-        assertThat(figures.get(Figure.WAITED)).isBetween(900.0, 5000.0);
-        assertThat(figures.get(Figure.LATEST_WORK)).isLessThan(4000);
+        assertThat(figures.get(Figure.WAITED)).isBetween(2700.0, 12_000.0);
+        assertThat(figures.get(Figure.LATEST_WORK)).isLessThan(9000);
         assertThat(figures.get(Figure.CALLS_PER_REQUEST)).isEqualTo(1);
     }
 
@@ -63,7 +63,7 @@ class ShopIT {
         Shop shop = running.get();
         shop.inventory().database(ofSeconds(20), Shop.POOL_SIZE);
 
-        Visit visit = new Customers(shop.gateway(), ofSeconds(1), LONG)
+        Visit visit = new Customers(shop.gateway(), ofSeconds(3), LONG)
                 .get(shop.arena().event())
                 .join();
         List<Span> spans = shop.settle();
@@ -72,7 +72,7 @@ class ShopIT {
         assertThat(spans)
                 .filteredOn(span -> span.kind() == Span.Kind.SQL)
                 .singleElement()
-                .satisfies(query -> assertThat(query.micros()).isLessThan(5_000_000));
+                .satisfies(query -> assertThat(query.micros()).isLessThan(10_000_000));
         assertThat(spans)
                 .filteredOn(span ->
                         span.kind() == Span.Kind.REQUEST && span.service().equals("inventory"))

@@ -16,13 +16,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One instance of a service, run from its executable jar. */
 public final class Service implements AutoCloseable {
 
     private static final Path HOME = Path.of(System.getProperty("sample.home", "sample-app"));
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** A port stays free until its process has started, so the system may offer it twice. */
+    private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
     private static final List<String> JVM_OPTIONS = List.of(
             // Short runs on few cores are over before the optimising compiler has paid for itself.
@@ -167,7 +172,7 @@ public final class Service implements AutoCloseable {
 
     private static int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+            return PORTS_GIVEN.add(socket.getLocalPort()) ? socket.getLocalPort() : freePort();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
