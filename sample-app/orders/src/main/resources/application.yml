@@ -7,10 +7,16 @@ spring:
     read-timeout: 1s
   # Embedded H2, unless spring.datasource.url names a PostgreSQL database.
   sql.init.mode: always
+  # Only the profile `messaging` connects to Redis and RabbitMQ.
+  data.redis.repositories.enabled: false
+  rabbitmq.publisher-confirm-type: simple
 server:
   address: 127.0.0.1
   port: 8081
 management.endpoints.web.exposure.include: health, metrics, prometheus, deadline, poolwait, retryamplification
+management.health:
+  redis.enabled: false
+  rabbit.enabled: false
 # Prometheus before 2.43 drops a whole scrape that has a trace exemplar on a timer's count.
 management.prometheus.metrics.export.properties:
   io.prometheus.exporter.exemplarsOnAllMetricTypes: false

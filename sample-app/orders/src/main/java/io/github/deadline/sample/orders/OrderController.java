@@ -1,6 +1,7 @@
 package io.github.deadline.sample.orders;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
@@ -15,6 +16,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClientException;
+import org.springframework.web.server.ResponseStatusException;
 
 @RestController
 @RequestMapping("/events/{id}")
@@ -24,10 +26,18 @@ class OrderController {
 
     private final InventoryClient inventory;
     private final OrderRepository orders;
+    private final Optional<Promotions> promotions;
+    private final Optional<Announcer> announcer;
 
-    OrderController(InventoryClient inventory, OrderRepository orders) {
+    OrderController(
+            InventoryClient inventory,
+            OrderRepository orders,
+            Optional<Promotions> promotions,
+            Optional<Announcer> announcer) {
         this.inventory = inventory;
         this.orders = orders;
+        this.promotions = promotions;
+        this.announcer = announcer;
     }
 
     @GetMapping
@@ -37,16 +47,22 @@ class OrderController {
 
     @GetMapping("/quote")
     Quote quote(@PathVariable long id) {
-        return new Quote(inventory.price(id).cents(), BOOKING_FEE_CENTS);
+        int fee = promotions.flatMap(current -> current.feeCents(id)).orElse(BOOKING_FEE_CENTS);
+        return new Quote(inventory.price(id).cents(), fee);
     }
 
-    /** Two writes in two services. Once the seats are taken, the order is saved even late. */
+    /** Each write goes to another system. Once the seats are taken, the rest follow even late. */
     @PostMapping("/orders")
     @ResponseStatus(HttpStatus.CREATED)
     Order place(@PathVariable long id, @RequestBody Basket basket) {
+        if (promotions.isPresent() && promotions.get().hasReachedLimit(basket.customer())) {
+            throw new ResponseStatusException(HttpStatus.FORBIDDEN, "This customer has too many orders");
+        }
         inventory.reserve(id, basket.seats());
         Order order = new Order(UUID.randomUUID(), id, basket.customer(), basket.seats());
         orders.save(order);
+        promotions.ifPresent(current -> current.count(order));
+        announcer.ifPresent(broker -> broker.announce(order));
         return order;
     }
 

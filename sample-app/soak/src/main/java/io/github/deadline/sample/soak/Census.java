@@ -19,9 +19,13 @@ final class Census {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern CLASS_ROW = Pattern.compile("(?m)^ *\\d+: +(\\d+) +(\\d+) +(\\S+)");
 
-    /** The pools of Tomcat, the JDK's client and Reactor, which keep a spare thread for a minute. */
-    private static final Pattern LIBRARY_WORKER =
-            Pattern.compile("http-nio-.*-exec-\\d+|HttpClient-\\d+-Worker-\\d+|boundedElastic-\\d+");
+    /** The pools of Tomcat, the JDK's client, Reactor and Spring AMQP, which keep a spare thread for a minute. */
+    private static final Pattern LIBRARY_WORKER = Pattern.compile(
+            "http-nio-.*-exec-\\d+|HttpClient-\\d+-Worker-\\d+|boundedElastic-\\d+|rabbitConnectionFactory\\d+");
+
+    /** Lettuce and the common pool start these at need, up to a fixed number, and keep them. */
+    private static final Pattern LASTING_WORKER =
+            Pattern.compile("lettuce-\\w+Loop-\\d+-\\d+|ForkJoinPool.commonPool-.*");
 
     private final Service service;
     private final List<MatchResult> classes;
@@ -58,13 +62,14 @@ final class Census {
         return classes.stream().mapToLong(row -> Long.parseLong(row.group(2))).sum() / 1024;
     }
 
-    /** The names of all threads but the idle workers of other libraries' pools. */
+    /** The names of all threads but the lasting or idle workers of other libraries' pools. */
     List<String> threads() {
         List<String> names = new ArrayList<>();
         for (JsonNode thread : read("threaddump").required("threads")) {
             String name = thread.required("threadName").asText();
             boolean idle = thread.findValuesAsText("methodName").contains("getTask");
-            if (!(idle && LIBRARY_WORKER.matcher(name).matches())) {
+            if (!(idle && LIBRARY_WORKER.matcher(name).matches())
+                    && !LASTING_WORKER.matcher(name).matches()) {
                 names.add(name);
             }
         }

@@ -11,12 +11,16 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 
 /** What goes wrong. {@code network} lies between the services and their database. */
-record Faults(Shop shop, Traffic traffic, DatabaseServer database, TcpProxy network) {
+record Faults(Shop shop, Traffic traffic, DatabaseServer database, TcpProxy network, Messaging messaging) {
 
     /** With queries this slow, inventory's pool serves 50 requests a second. */
     private static final Duration SLOW_QUERY = Duration.ofMillis(80);
+
+    /** Most orders then get past their read of Redis, and the usual budget ends between their row and their event. */
+    private static final Duration SLOW_REDIS = Duration.ofMillis(200);
 
     private static final int SURGE_PER_SECOND = 100;
     private static final Duration LONGEST_SURGE = Duration.ofSeconds(10);
@@ -29,9 +33,13 @@ record Faults(Shop shop, Traffic traffic, DatabaseServer database, TcpProxy netw
         return List.of(
                 Map.entry("surge", this::surge),
                 Map.entry("database restart", this::restartDatabase),
-                Map.entry("silent network, restored", hold -> silence(hold, () -> {})),
+                Map.entry("slow Redis", this::slowRedis),
+                Map.entry("silent database, restored", hold -> silence(network, hold, link -> {})),
+                Map.entry("silent broker, restored", hold -> silence(messaging.brokerLink(), hold, link -> {})),
                 Map.entry("stalled dependency", this::stallVenues),
-                Map.entry("silent network, reset", hold -> silence(hold, network::cut)));
+                Map.entry("silent Redis, reset", hold -> silence(messaging.redisLink(), hold, TcpProxy::cut)),
+                Map.entry("silent database, reset", hold -> silence(network, hold, TcpProxy::cut)),
+                Map.entry("silent broker, reset", hold -> silence(messaging.brokerLink(), hold, TcpProxy::cut)));
     }
 
     void shutDown(Service service) throws InterruptedException {
@@ -69,12 +77,18 @@ record Faults(Shop shop, Traffic traffic, DatabaseServer database, TcpProxy netw
         database.start();
     }
 
-    private void silence(Duration hold, Runnable atTheEnd) throws InterruptedException {
+    private void silence(TcpProxy link, Duration hold, Consumer<TcpProxy> atTheEnd) throws InterruptedException {
         keepRequestsInFlight();
-        network.silence();
+        link.silence();
         Thread.sleep(hold.toMillis());
-        atTheEnd.run();
-        network.restore();
+        atTheEnd.accept(link);
+        link.restore();
+    }
+
+    private void slowRedis(Duration hold) throws InterruptedException {
+        messaging.redisLink().delayReplies(SLOW_REDIS);
+        Thread.sleep(hold.toMillis());
+        messaging.redisLink().restore();
     }
 
     private void stallVenues(Duration hold) throws InterruptedException {

@@ -77,6 +77,15 @@ final class Ledger {
         return findings;
     }
 
+    /**
+     * Whether a crash or a lost connection ended this customer's order, as it would have without the starter. The key
+     * replays the first answer: 409 if its process died, 502 for an error, and 503 or 504 if a deadline stopped it.
+     */
+    boolean brokeDown(String customer) {
+        int status = repeaters.order(venue, customer).join().status();
+        return status == 409 || status == 502;
+    }
+
     private CompletableFuture<Told> conclude(String customer, Visit first) {
         if (first.succeeded()) {
             return CompletableFuture.completedFuture(Told.ACKNOWLEDGED);

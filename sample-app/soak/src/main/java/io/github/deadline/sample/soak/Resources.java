@@ -27,7 +27,7 @@ final class Resources {
     private static final Duration LONGEST_REST = Duration.ofSeconds(75);
 
     /** For classes, caches and meters that only a fault brings into use. */
-    private static final long HEAP_SLACK_KILOBYTES = 4 * 1024;
+    private static final long HEAP_SLACK_KILOBYTES = 6 * 1024;
 
     /** Resilience4j keeps the last failure of a retry and of a time limiter, and each refers to its request. */
     private static final long REMEMBERED_REQUESTS = 2;

@@ -21,13 +21,20 @@ final class Sql {
     /** For a query that gives a name and a number in each row. */
     static Map<String, Long> counts(TestDatabase database, String query) throws SQLException {
         Map<String, Long> counts = new HashMap<>();
+        pairs(database, query).forEach((name, number) -> counts.put(name, Long.valueOf(number)));
+        return counts;
+    }
+
+    /** For a query that gives a key and a value in each row. */
+    static Map<String, String> pairs(TestDatabase database, String query) throws SQLException {
+        Map<String, String> pairs = new HashMap<>();
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
             while (rows.next()) {
-                counts.put(rows.getString(1), rows.getLong(2));
+                pairs.put(rows.getString(1), rows.getString(2));
             }
         }
-        return counts;
+        return pairs;
     }
 }

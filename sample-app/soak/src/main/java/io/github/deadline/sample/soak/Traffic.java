@@ -28,8 +28,11 @@ final class Traffic implements AutoCloseable {
     /** Budgets up to this run out all along a healthy request's way. */
     private static final int SHORT_MILLIS = 100;
 
-    /** Far beyond any budget and its write grace: a request that takes this long has hung. */
+    /** Far beyond any budget, yet shorter than the longest fault: a read that takes this long has hung. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** An order that has written is left to finish, so it may wait out the longest fault and a library's timeout. */
+    private static final Duration PATIENCE_TO_ORDER = Duration.ofSeconds(90);
 
     private static final Duration LONGEST_RECOVERY = Duration.ofMinutes(1);
 
@@ -42,14 +45,15 @@ final class Traffic implements AutoCloseable {
     private volatile String label = CALM;
     private volatile boolean closed;
 
-    Traffic(Shop shop) {
+    Traffic(Shop shop, Ledger ledger) {
         this.shop = shop;
-        this.ledger = new Ledger(shop.arena(), new Customers(shop.gateway(), AMPLE, PATIENCE));
+        this.ledger = ledger;
         this.steadyLoad = CompletableFuture.runAsync(this::sendUntilClosed, task -> new Thread(task).start());
     }
 
-    Ledger ledger() {
-        return ledger;
+    /** Customers who ask for the longest budget. */
+    static Customers patient(Shop shop) {
+        return new Customers(shop.gateway(), AMPLE, PATIENCE_TO_ORDER);
     }
 
     /** Names the row of the report that counts requests from now on. */
@@ -67,8 +71,8 @@ final class Traffic implements AutoCloseable {
     }
 
     /** Returns once both venues give a quote and an order goes through. */
-    void awaitRecovery(String fault) throws InterruptedException {
-        Customers customers = new Customers(shop.gateway(), AMPLE, PATIENCE);
+    static void awaitRecovery(Shop shop, Ledger ledger, String fault) throws InterruptedException {
+        Customers customers = patient(shop);
         long start = System.nanoTime();
         while (!(customers.get(shop.arena().quote()).join().succeeded()
                 && customers.get(shop.theatre().quote()).join().succeeded()
@@ -96,11 +100,11 @@ final class Traffic implements AutoCloseable {
             long longest = (long)
                     visits.stream().mapToDouble(Visit::waitedMillis).max().orElseThrow();
             System.out.printf(row, during, visits.size(), succeeded, outOfTime, other, noReply, longest);
-            if (longest >= PATIENCE.toMillis()) {
+            if (count(visits, Traffic::hung) > 0) {
                 findings.add("A request hung during: " + during);
             }
             if (!during.equals(CALM)
-                    && count(visits, visit -> !visit.succeeded() && visit.budgetMillis() > SHORT_MILLIS) == 0) {
+                    && count(visits, visit -> !visit.succeededInTime() && visit.budgetMillis() > SHORT_MILLIS) == 0) {
                 findings.add("No customer noticed: " + during);
             }
         });
@@ -130,8 +134,12 @@ final class Traffic implements AutoCloseable {
             case 0 -> customers.get(shop.arena().event(), due);
             case 1 -> customers.get(shop.arena().quote(), due);
             case 2 -> customers.get(shop.theatre().quote(), due);
-            default -> ledger.order(customers);
+            default -> ledger.order(new Customers(shop.gateway(), budget, PATIENCE_TO_ORDER));
         };
+    }
+
+    private static boolean hung(Visit visit) {
+        return visit.status() == Visit.NO_REPLY && visit.waitedMillis() >= PATIENCE.toMillis();
     }
 
     private static long count(List<Visit> visits, Predicate<Visit> test) {
