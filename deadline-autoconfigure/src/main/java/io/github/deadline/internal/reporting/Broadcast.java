@@ -41,7 +41,14 @@ public final class Broadcast implements Events {
 
     @Override
     public void requestFinished(Budget budget, int status) {
-        send(events -> events.requestFinished(budget, status));
+        // Every request comes here, so it is spared the detour through a lambda.
+        for (Events subscriber : subscribers) {
+            try {
+                subscriber.requestFinished(budget, status);
+            } catch (RuntimeException failure) {
+                noteFailure(subscriber, failure);
+            }
+        }
     }
 
     @Override
@@ -120,13 +127,17 @@ public final class Broadcast implements Events {
             try {
                 event.accept(subscriber);
             } catch (RuntimeException failure) {
-                // The sender may be half-way through handing over a connection or a permit.
-                if (failed.add(subscriber)) {
-                    logger.warn("A deadline listener failed. Its further failures are logged at DEBUG.", failure);
-                } else {
-                    logger.debug("A deadline listener failed", failure);
-                }
+                noteFailure(subscriber, failure);
             }
+        }
+    }
+
+    /** It is not passed on, since the sender may be half-way through handing over a connection or a permit. */
+    private void noteFailure(Events subscriber, RuntimeException failure) {
+        if (failed.add(subscriber)) {
+            logger.warn("A deadline listener failed. Its further failures are logged at DEBUG.", failure);
+        } else {
+            logger.debug("A deadline listener failed", failure);
         }
     }
 }

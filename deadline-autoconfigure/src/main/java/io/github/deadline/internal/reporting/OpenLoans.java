@@ -13,23 +13,36 @@ final class OpenLoans {
     /** The oldest first. {@link RequestState} compares by identity. */
     private final Map<RequestState, Integer> holders = new LinkedHashMap<>();
 
-    synchronized void lent(RequestState request) {
-        holders.merge(request, 1, Integer::sum);
-        if (holders.size() > MOST_KEPT) {
-            holders.remove(holders.keySet().iterator().next());
-        }
+    private final CombiningLock lock = new CombiningLock();
+
+    void lent(RequestState request) {
+        lock.change(() -> {
+            holders.merge(request, 1, Integer::sum);
+            if (holders.size() > MOST_KEPT) {
+                holders.remove(holders.keySet().iterator().next());
+            }
+        });
     }
 
-    synchronized void returned(RequestState request) {
-        holders.computeIfPresent(request, (holder, loans) -> loans > 1 ? loans - 1 : null);
+    void returned(RequestState request) {
+        lock.change(() -> holders.computeIfPresent(request, (holder, loans) -> loans > 1 ? loans - 1 : null));
     }
 
-    synchronized void clear() {
-        holders.clear();
+    void clear() {
+        lock.change(holders::clear);
     }
 
     /** Connections by route, of the requests that still run or have tasks that do. */
-    synchronized Counts running() {
+    Counts running() {
+        return lock.read(this::countRunning);
+    }
+
+    /** Those of the others, as far as {@code active} connections leave room. The pool has reclaimed the oldest. */
+    Counts leaked(int active) {
+        return lock.read(() -> countLeaked(active));
+    }
+
+    private Counts countRunning() {
         Counts routes = new Counts();
         holders.forEach((request, loans) -> {
             if (!hasEnded(request)) {
@@ -39,8 +52,7 @@ final class OpenLoans {
         return routes;
     }
 
-    /** Those of the others, as far as {@code active} connections leave room. The pool has reclaimed the oldest. */
-    synchronized Counts leaked(int active) {
+    private Counts countLeaked(int active) {
         int reclaimed = Math.max(
                 0, holders.values().stream().mapToInt(Integer::intValue).sum() - active);
         Counts routes = new Counts();

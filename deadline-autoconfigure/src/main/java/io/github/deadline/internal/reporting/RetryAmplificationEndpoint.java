@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -14,10 +15,9 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 @Endpoint(id = "retryamplification")
 public final class RetryAmplificationEndpoint implements Events {
 
-    private static final String RETRY = "retry";
-
+    private final Clock clock;
     private final ByName<SlidingWindow<Tally>> dependencies;
-    private final SlidingWindow<Counts> inbound;
+    private final SlidingWindow<Arrivals> inbound;
 
     /** The endpoint's body. */
     public record Report(Inbound inbound, Map<String, View> dependencies) implements OperationResponseBody {}
@@ -41,22 +41,24 @@ public final class RetryAmplificationEndpoint implements Events {
 
     public RetryAmplificationEndpoint(Clock clock, Duration window) {
         this.dependencies = new ByName<>(name -> new SlidingWindow<>(clock, window, Tally::new));
-        this.inbound = new SlidingWindow<>(clock, window, Counts::new);
+        this.inbound = new SlidingWindow<>(clock, window, Arrivals::new);
+        this.clock = clock;
     }
 
     @ReadOperation
     public Report report() {
-        Counts requests = inbound.read().tally();
-        long retries = requests.toMap().getOrDefault(RETRY, 0L);
+        Arrivals arrivals = inbound.read().tally();
+        long retries = arrivals.retries.sum();
+        long requests = arrivals.firsts.sum() + retries;
         return new Report(
-                new Inbound(requests.total(), retries, Millis.ratio(retries, requests.total())),
+                new Inbound(requests, retries, Millis.ratio(retries, requests)),
                 dependencies.map(window -> window.read().tally().view()));
     }
 
     @Override
     public void requestFinished(Budget budget, int status) {
-        String kind = budget.request().attempt() > 1 ? RETRY : "first";
-        inbound.update(requests -> requests.add(kind, 1));
+        Arrivals arrivals = inbound.unguarded(clock.nanoTime());
+        (budget.request().attempt() > 1 ? arrivals.retries : arrivals.firsts).increment();
     }
 
     @Override
@@ -72,6 +74,19 @@ public final class RetryAmplificationEndpoint implements Events {
     @Override
     public void retryVetoed(String dependency, String reason) {
         dependencies.get(dependency).update(tally -> tally.vetoes.add(reason, 1));
+    }
+
+    /** Every request of the application counts here, so it takes no lock. */
+    private static final class Arrivals implements SlidingWindow.Tally<Arrivals> {
+
+        private final LongAdder firsts = new LongAdder();
+        private final LongAdder retries = new LongAdder();
+
+        @Override
+        public void add(Arrivals other) {
+            firsts.add(other.firsts.sum());
+            retries.add(other.retries.sum());
+        }
     }
 
     private static final class Tally implements SlidingWindow.Tally<Tally> {

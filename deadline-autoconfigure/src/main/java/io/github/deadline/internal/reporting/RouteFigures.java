@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +61,12 @@ public final class RouteFigures implements Events {
         RequestState request = budget.request();
         Outcome outcome = Outcome.of(request, status);
         Route route = routes.get(request.route());
-        route.recent.update(tally -> tally.count(request, outcome));
         long now = clock.nanoTime();
+        if (outcome == Outcome.ANSWERED && request.spared() == null) {
+            route.recent.unguarded(now).untroubled.increment();
+        } else {
+            route.recent.update(tally -> tally.count(request, outcome));
+        }
         if (request.setbacks().wentWithout()) {
             route.latency.troubled(now);
         } else if (status < 400) {
@@ -99,6 +104,9 @@ public final class RouteFigures implements Events {
 
     private static final class Tally implements SlidingWindow.Tally<Tally> {
 
+        /** The usual case, which takes no lock. A sum of tallies has them among its outcomes. */
+        private final LongAdder untroubled = new LongAdder();
+
         private final Counts outcomes = new Counts();
         private final Counts expiries = new Counts();
         private final Counts spared = new Counts();
@@ -116,6 +124,7 @@ public final class RouteFigures implements Events {
 
         @Override
         public void add(Tally other) {
+            outcomes.add(Outcome.ANSWERED.label(), other.untroubled.sum());
             outcomes.add(other.outcomes);
             expiries.add(other.expiries);
             spared.add(other.spared);

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A tally of the recent past, kept as slices of time of which the oldest drops out. */
 final class SlidingWindow<T extends SlidingWindow.Tally<T>> {
@@ -18,6 +19,8 @@ final class SlidingWindow<T extends SlidingWindow.Tally<T>> {
     private final Supplier<T> empty;
     private final Consumer<Span<T>> onSliceClosed;
     private final Deque<Slice<T>> slices = new ArrayDeque<>();
+    private final CombiningLock lock = new CombiningLock();
+    private volatile @Nullable Slice<T> newest;
 
     /** Figures that can be added up. The window guards them, so they need no locks. */
     interface Tally<T> {
@@ -47,21 +50,38 @@ final class SlidingWindow<T extends SlidingWindow.Tally<T>> {
         this.onSliceClosed = onSliceClosed;
     }
 
-    synchronized void update(Consumer<T> change) {
-        long index = (clock.nanoTime() - origin) / sliceNanos;
-        Slice<T> newest = slices.peekLast();
-        if (newest == null || newest.index != index) {
-            if (newest != null) {
-                onSliceClosed.accept(new Span<>(newest.tally, sliceNanos));
-            }
-            slices.removeIf(slice -> slice.index <= index - SLICES);
-            newest = new Slice<>(index, empty.get());
-            slices.addLast(newest);
-        }
-        change.accept(newest.tally);
+    /** {@code change} may run a moment later, on another thread. */
+    void update(Consumer<T> change) {
+        lock.change(() -> change.accept(advance()));
     }
 
-    synchronized Span<T> read() {
+    /** The tally for {@code now}, without the lock. Change only those of its figures that are thread-safe. */
+    T unguarded(long now) {
+        Slice<T> slice = newest;
+        return slice != null && now - origin < (slice.index + 1) * sliceNanos ? slice.tally : lock.read(this::advance);
+    }
+
+    Span<T> read() {
+        return lock.read(this::sum);
+    }
+
+    private T advance() {
+        long index = (clock.nanoTime() - origin) / sliceNanos;
+        Slice<T> last = newest;
+        if (last != null && last.index == index) {
+            return last.tally;
+        }
+        if (last != null) {
+            onSliceClosed.accept(new Span<>(last.tally, sliceNanos));
+        }
+        slices.removeIf(slice -> slice.index <= index - SLICES);
+        Slice<T> opened = new Slice<>(index, empty.get());
+        slices.addLast(opened);
+        newest = opened;
+        return opened.tally;
+    }
+
+    private Span<T> sum() {
         long elapsed = clock.nanoTime() - origin;
         long oldest = Math.max(0, elapsed / sliceNanos - SLICES + 1);
         T sum = empty.get();

@@ -26,6 +26,7 @@ final class UsualLatency {
     /** With more requests than one in this many going wrong, a spell is an incident. */
     private static final int INCIDENT = 20;
 
+    private final CombiningLock lock = new CombiningLock();
     private final Deque<Estimate> spells = new ArrayDeque<>();
     private final Histogram answers = Millis.histogram(1);
     private int warmUp = WARM_UP;
@@ -36,7 +37,20 @@ final class UsualLatency {
     /** {@code stopped} counts the requests that were stopped or answered by a fallback, since the start. */
     record Estimate(long samples, double p99Millis, long stopped) {}
 
-    synchronized void answered(long now, long nanos) {
+    void answered(long now, long nanos) {
+        lock.change(() -> countAnswer(now, nanos));
+    }
+
+    /** A request was stopped, or was answered by a fallback. An incident drops the spell that it falls in. */
+    void troubled(long now) {
+        lock.change(() -> countTrouble(now));
+    }
+
+    Estimate estimate() {
+        return lock.read(this::middleSpell);
+    }
+
+    private void countAnswer(long now, long nanos) {
         if (warmUp > 0) {
             warmUp--;
         } else {
@@ -45,8 +59,7 @@ final class UsualLatency {
         }
     }
 
-    /** A request was stopped, or was answered by a fallback. An incident drops the spell that it falls in. */
-    synchronized void troubled(long now) {
+    private void countTrouble(long now) {
         troubled++;
         everTroubled++;
         if (troubled * INCIDENT > answers.getTotalCount() + troubled) {
@@ -54,7 +67,7 @@ final class UsualLatency {
         }
     }
 
-    synchronized Estimate estimate() {
+    private Estimate middleSpell() {
         List<Estimate> all = new ArrayList<>(spells);
         if (all.isEmpty() || answers.getTotalCount() >= FULL_SPELL) {
             all.add(current());

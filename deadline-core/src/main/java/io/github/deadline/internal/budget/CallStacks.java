@@ -42,6 +42,8 @@ public final class CallStacks {
 
     private static final AtomicLong BEANS = new AtomicLong();
 
+    private static volatile long latestFirstUses;
+
     private CallStacks() {}
 
     /** Notes that a bean is about to be made, so that running requests look at their stacks again. */
@@ -51,7 +53,16 @@ public final class CallStacks {
 
     /** A number that changes when a class is loaded or a bean is made. While it stands still, a look can be saved. */
     static long firstUses() {
-        return BEANS.get() + Clock.system().loadedClasses();
+        long uses = BEANS.get() + Clock.system().loadedClasses();
+        if (uses != latestFirstUses) {
+            latestFirstUses = uses;
+        }
+        return uses;
+    }
+
+    /** An earlier answer of {@link #firstUses()}, which saves a call into the JVM. If it is stale, it costs a look. */
+    static long latestFirstUses() {
+        return latestFirstUses;
     }
 
     /** Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. */

@@ -1,14 +1,17 @@
 package io.github.deadline.internal.budget;
 
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that work for one request: its handler's, and those of the tasks that it has handed over. */
 final class RequestThreads {
 
-    private final AtomicInteger tasks = new AtomicInteger();
+    private static final AtomicIntegerFieldUpdater<RequestThreads> TASKS =
+            AtomicIntegerFieldUpdater.newUpdater(RequestThreads.class, "tasks");
+
+    private volatile int tasks;
 
     /** Null on WebFlux, and while a servlet request waits for an asynchronous result. */
     private volatile @Nullable Thread handler;
@@ -20,7 +23,7 @@ final class RequestThreads {
     private volatile long firstUses;
 
     void noteFirstUses() {
-        firstUses = CallStacks.firstUses();
+        firstUses = CallStacks.latestFirstUses();
     }
 
     /** Whether the calling thread is doing work for everyone. Only a first use of something can have begun that. */
@@ -72,16 +75,16 @@ final class RequestThreads {
     }
 
     void taskSubmitted() {
-        tasks.incrementAndGet();
+        TASKS.incrementAndGet(this);
     }
 
     void taskEnded() {
-        tasks.decrementAndGet();
+        TASKS.decrementAndGet(this);
     }
 
     /** Whether any task is queued or running. */
     boolean hasTasks() {
-        return tasks.get() > 0;
+        return tasks > 0;
     }
 
     /** Whether nothing else of the request could go on to write if {@code thread} were stopped now. */
@@ -90,7 +93,7 @@ final class RequestThreads {
         if (thread.equals(main)) {
             return !hasTasks();
         }
-        return tasks.get() <= 1 && !isHandlerBusyBeside(thread);
+        return tasks <= 1 && !isHandlerBusyBeside(thread);
     }
 
     /**

@@ -49,6 +49,15 @@ public final class Step extends StepLimit {
         }
     }
 
+    /** As {@link Budget#begin}, for a request's arrival. That is no wait, so with time in hand it needs no step. */
+    public static void checkArrival(Budget budget, StepRules rules) {
+        long left =
+                budget.advisoryRemainingAt(budget.request().runtime().clock().nanoTime());
+        if (left < Math.max(SHORTEST, rules.minNanos())) {
+            begin(budget, rules);
+        }
+    }
+
     static Step begin(Budget budget, StepRules rules) {
         Step step = new Step(budget, rules);
         long allowance = step.allowance();

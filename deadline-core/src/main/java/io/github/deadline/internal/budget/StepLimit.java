@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class StepLimit permits Step {
 
     /** Nothing useful fits in less, and it is the smallest budget that a header can carry. */
-    private static final long SHORTEST = MILLISECOND;
+    static final long SHORTEST = MILLISECOND;
 
     /** How soon a step that was spared for the moment is looked at again. */
     private static final long SECOND_LOOK = 50 * MILLISECOND;

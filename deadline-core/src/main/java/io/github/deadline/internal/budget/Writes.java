@@ -1,6 +1,6 @@
 package io.github.deadline.internal.budget;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** What a request has changed, or may have, in ways that the starter can see. */
@@ -16,9 +16,16 @@ public final class Writes {
         UNKNOWN
     }
 
-    private final AtomicInteger transactions = new AtomicInteger();
-    private final AtomicInteger doomed = new AtomicInteger();
-    private final AtomicInteger inFlight = new AtomicInteger();
+    private static final AtomicIntegerFieldUpdater<Writes> TRANSACTIONS =
+            AtomicIntegerFieldUpdater.newUpdater(Writes.class, "transactions");
+    private static final AtomicIntegerFieldUpdater<Writes> DOOMED =
+            AtomicIntegerFieldUpdater.newUpdater(Writes.class, "doomed");
+    private static final AtomicIntegerFieldUpdater<Writes> IN_FLIGHT =
+            AtomicIntegerFieldUpdater.newUpdater(Writes.class, "inFlight");
+
+    private volatile int transactions;
+    private volatile int doomed;
+    private volatile int inFlight;
 
     /** Set for work that runs apart from the request that started it, or that may have. */
     private final @Nullable Runnable onWrite;
@@ -31,32 +38,32 @@ public final class Writes {
 
     /** Opens a write that cannot be taken back: an unsafe call, an auto-commit statement or a commit. */
     public void started() {
-        inFlight.incrementAndGet();
+        IN_FLIGHT.incrementAndGet(this);
         announce();
     }
 
     /** Closes a write, once for each {@link #started()}. */
     public void ended(Outcome outcome) {
         record(outcome);
-        inFlight.decrementAndGet();
+        IN_FLIGHT.decrementAndGet(this);
     }
 
     /** Opens a transaction, at its first write. */
     public void transactionStarted() {
-        transactions.incrementAndGet();
+        TRANSACTIONS.incrementAndGet(this);
         announce();
     }
 
     /** Closes a transaction, once for each {@link #transactionStarted()}. */
     public void transactionEnded(Outcome outcome) {
         record(outcome);
-        transactions.decrementAndGet();
+        TRANSACTIONS.decrementAndGet(this);
     }
 
     /** Counts a transaction that is bound to roll back, until the result is run. */
     public Runnable transactionDoomed() {
-        doomed.incrementAndGet();
-        return doomed::decrementAndGet;
+        DOOMED.incrementAndGet(this);
+        return () -> DOOMED.decrementAndGet(this);
     }
 
     /** Records a lasting effect that the starter did not see happen. */
@@ -87,15 +94,15 @@ public final class Writes {
     }
 
     boolean arePending() {
-        return inFlight.get() > 0 || transactions.get() > 0;
+        return inFlight > 0 || transactions > 0;
     }
 
     boolean hasDoomedTransaction() {
-        return doomed.get() > 0;
+        return doomed > 0;
     }
 
     int inFlight() {
-        return inFlight.get();
+        return inFlight;
     }
 
     private void record(Outcome outcome) {

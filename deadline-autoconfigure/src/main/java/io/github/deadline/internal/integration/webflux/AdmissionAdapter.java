@@ -5,7 +5,6 @@ import io.github.deadline.internal.policy.admission.Door;
 import io.github.deadline.internal.policy.admission.Ticket;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.support.reactive.ReactiveTickets;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -20,12 +19,12 @@ import reactor.core.publisher.Mono;
 final class AdmissionAdapter implements HandlerAdapter, Ordered {
 
     private final Door door;
-    private final SingletonSupplier<List<HandlerAdapter>> others;
+    private final SingletonSupplier<HandlerAdapter[]> others;
 
     AdmissionAdapter(Door door, ObjectProvider<HandlerAdapter> adapters) {
         this.door = door;
         this.others = SingletonSupplier.of(() ->
-                adapters.orderedStream().filter(adapter -> !equals(adapter)).toList());
+                adapters.orderedStream().filter(adapter -> !equals(adapter)).toArray(HandlerAdapter[]::new));
     }
 
     @Override
@@ -44,15 +43,20 @@ final class AdmissionAdapter implements HandlerAdapter, Ordered {
         InboundRequest inbound = DeadlineWebFilter.inbound(exchange);
         try {
             Ticket ticket = inbound != null && inbound.hasDeadline() ? door.enter(inbound.budget()) : null;
-            return ReactiveTickets.afterTurn(ticket, () -> {
-                if (ticket != null) {
-                    door.pass(ticket);
-                }
-                return adapter.handle(exchange, handler);
-            });
+            return ticket != null && ticket.isWaiting()
+                    ? ReactiveTickets.afterTurn(ticket, () -> pass(ticket, adapter, exchange, handler))
+                    : pass(ticket, adapter, exchange, handler);
         } catch (DeadlineExceededException refused) {
             return Mono.error(refused);
         }
+    }
+
+    private Mono<HandlerResult> pass(
+            @Nullable Ticket ticket, HandlerAdapter adapter, ServerWebExchange exchange, Object handler) {
+        if (ticket != null) {
+            door.pass(ticket);
+        }
+        return adapter.handle(exchange, handler);
     }
 
     private @Nullable HandlerAdapter adapterFor(Object handler) {

@@ -47,7 +47,7 @@ final class EventLoopQueue {
     /** The latest moment at which the request can have arrived, or null if that is now or is not known. */
     @Nullable
     Long arrivalOf(ServerHttpRequest request) {
-        Pass pass = REACTOR_NETTY && Schedulers.isInNonBlockingThread() ? passOf(request) : null;
+        Pass pass = REACTOR_NETTY ? passOf(request) : null;
         if (pass == null) {
             return null;
         }
@@ -61,7 +61,7 @@ final class EventLoopQueue {
 
     private @Nullable Pass passOf(ServerHttpRequest request) {
         Pass pass = passes.get();
-        if (pass == null) {
+        if (pass == null && Schedulers.isInNonBlockingThread()) {
             Executor loop = ReactorNetty.currentLoop(request);
             pass = loop == null ? null : new Pass(loop);
             passes.set(pass);

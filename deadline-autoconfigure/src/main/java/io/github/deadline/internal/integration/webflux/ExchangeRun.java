@@ -24,6 +24,7 @@ import org.springframework.web.util.DisconnectedClientHelper;
 import reactor.core.CoreSubscriber;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.core.publisher.Operators;
@@ -55,6 +56,9 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     private final Disposable.Composite pending = Disposables.composite();
     private volatile boolean callerLeft;
 
+    /** Not volatile: it is settled before the chain is subscribed to. */
+    private Context context;
+
     ExchangeRun(
             ExchangeCall call,
             InboundRequest inbound,
@@ -66,12 +70,20 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         this.replies = replies;
         this.server = server;
         this.secured = secured;
+        this.context = Context.of(call.context());
     }
 
     /** The alarm comes last, so an answer given on the spot arms none. */
     void start(WebFilter next, WebFilterChain rest) {
         try {
-            admit(next, rest).contextWrite(this::withBudget).subscribe(this);
+            Mono<Void> work = admit(next, rest);
+            if (Hooks.isAutomaticContextPropagationEnabled()) {
+                // Only the operator puts the budget on the thread too.
+                work = work.contextWrite(this::withBudget);
+            } else {
+                context = withBudget(context);
+            }
+            work.subscribe(this);
         } catch (RuntimeException | Error fatal) {
             // Reactor throws what it takes for fatal, such as a LinkageError, and no signal follows.
             cancelChain();
@@ -88,7 +100,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
 
     @Override
     public Context currentContext() {
-        return Context.of(call.context());
+        return context;
     }
 
     @Override
@@ -143,11 +155,10 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         }
     }
 
-    private Context withBudget(Context context) {
-        Budget budget = inbound.budget();
-        Context bound = ReactiveBudgets.with(context, secured ? budget.detached() : budget);
+    private Context withBudget(Context outer) {
+        Budget budget = secured ? inbound.budget().detached() : inbound.budget();
         Step handling = inbound.handling();
-        return handling == null ? bound : ReactiveBudgets.quietOnceCut(bound, handling);
+        return handling == null ? ReactiveBudgets.with(outer, budget) : new HandlingContext(outer, budget, handling);
     }
 
     private void cut(Step step) {
@@ -167,7 +178,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     private void answer(Throwable failure) {
         untilFinished(Mono.defer(() -> replies.answer(call.exchange(), inbound, failure))
                 .contextWrite(this::withBudget)
-                .subscribe(null, this::failed, this::completed, currentContext()));
+                .subscribe(null, this::failed, this::completed, Context.of(call.context())));
     }
 
     /** A caller hangs up when its own deadline passes. Cancelling the chain then could fall between two writes. */

@@ -10,6 +10,12 @@ import reactor.core.publisher.Mono;
 /** Comes last, so that any request can be turned away for as long as its handler has not begun. */
 public final class HandlerStartWebFilter implements WebFilter, Ordered {
 
+    /** {@code first} and then this filter, as one. */
+    static WebFilter after(WebFilter first) {
+        WebFilter last = new HandlerStartWebFilter();
+        return (exchange, chain) -> first.filter(exchange, passed -> last.filter(passed, chain));
+    }
+
     @Override
     public int getOrder() {
         return Ordered.LOWEST_PRECEDENCE;

@@ -83,7 +83,7 @@ public final class InboundRequest {
      */
     public void admit() {
         if (budget.isOfRunningRequest()) {
-            budget.begin(route.arrival());
+            Step.checkArrival(budget, route.arrival());
         }
         if (budget.request().warmUp() != null) {
             startWatching();

@@ -30,7 +30,7 @@ public final class ReactiveBudgets {
     public static final Class<Budget> KEY = Budget.class;
 
     /** Where Reactor looks for a subscription's own handler of errors that nobody listens to any more. */
-    private static final String DROPPED_ERRORS = "reactor.onErrorDropped.local";
+    public static final String DROPPED_ERRORS = "reactor.onErrorDropped.local";
 
     private static final Log LOG = LogFactory.getLog(ReactiveBudgets.class);
 

@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 enum Workload {
     /** Four bytes, answered on the spot. No route is cheaper, so none shows the starter more. */
     TRIVIAL("/ping", 16, 0, 0),
+    /** The same with the endpoints exposed, and a connection for each of Tomcat's threads, so shared locks show. */
+    CROWDED("/ping", 200, 0, 0),
     /** 1 kB, answered after the handler has returned, so that an alarm is armed. */
     USUAL("/orders/1000", 16, 5, 5),
     TENFOLD("/orders/10000", 160, 86, 50);
