@@ -98,7 +98,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(ROOT, ROOT + ".spi", "..internal.budget", "..internal.time")
                 .should()
-                .onlyDependOnClassesThat(resideInAnyPackage("java..", "com.sun.management", "org.jspecify..", ROOT + ".."))
+                .onlyDependOnClassesThat(
+                        resideInAnyPackage("java..", "com.sun.management", "org.jspecify..", ROOT + ".."))
                 .check(MAIN);
     }
 

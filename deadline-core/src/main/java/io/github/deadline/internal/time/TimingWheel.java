@@ -56,7 +56,8 @@ final class TimingWheel implements Clock {
 
     @Override
     public long busyNanos() {
-        return Management.EXTENDED && ManagementFactory.getOperatingSystemMXBean() instanceof OperatingSystemMXBean system
+        return Management.EXTENDED
+                        && ManagementFactory.getOperatingSystemMXBean() instanceof OperatingSystemMXBean system
                 ? Math.max(0, system.getProcessCpuTime()) / system.getAvailableProcessors()
                 : 0;
     }
@@ -140,7 +141,8 @@ final class TimingWheel implements Clock {
         static final ClassLoadingMXBean CLASSES = ManagementFactory.getClassLoadingMXBean();
 
         /** A trimmed runtime may lack this module. */
-        static final boolean EXTENDED = ModuleLayer.boot().findModule("jdk.management").isPresent();
+        static final boolean EXTENDED =
+                ModuleLayer.boot().findModule("jdk.management").isPresent();
     }
 
     private static void fire(Runnable task) {

@@ -60,8 +60,8 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
     }
 
     /**
-     * Puts the questions that {@code look} raises, and then those that their answers lead it to. Null if there are none.
-     * One that fails stays unanswered.
+     * Puts the questions that {@code look} raises, and then those that their answers lead it to. Null if there are
+     * none. One that fails stays unanswered.
      */
     @Nullable
     Mono<Void> ask(Runnable look) {

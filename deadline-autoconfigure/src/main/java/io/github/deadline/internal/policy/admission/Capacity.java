@@ -206,8 +206,8 @@ final class Capacity {
         }
         Ending judged = showsLoad(ticket, used, held) ? ending : Ending.UNMEASURED;
         long allowance = ticket.claim.allowance() - (held - used);
-        Round.Turn turn =
-                new Round.Turn(judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load, leeway);
+        Round.Turn turn = new Round.Turn(
+                judged, used, lane.baseline.nanos(), allowance, ticket.loadBefore, meanLoad, load, leeway);
         boolean telling = limit.ended(turn, pressed || pressure.isStanding(), now);
         if (telling && limit.isOn() && !ticket.isInTime(ending, now)) {
             lost(now);

@@ -1,10 +1,10 @@
 package io.github.deadline.internal.policy.admission;
 
-import java.util.stream.Stream;
-import java.util.List;
 import io.github.deadline.internal.budget.RequestState;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lanes of one gate. A route has one for each weight that its callers give it. Guarded by the gate's lock. */

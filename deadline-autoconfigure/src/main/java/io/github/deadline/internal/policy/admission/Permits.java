@@ -1,9 +1,9 @@
 package io.github.deadline.internal.policy.admission;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

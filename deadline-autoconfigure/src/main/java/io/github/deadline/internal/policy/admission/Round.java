@@ -24,7 +24,8 @@ final class Round {
             long allowance,
             double loadBefore,
             double meanLoad,
-            double loadAfter, double leeway) {}
+            double loadAfter,
+            double leeway) {}
 
     private final long start;
 

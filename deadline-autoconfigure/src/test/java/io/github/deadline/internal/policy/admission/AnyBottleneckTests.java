@@ -88,7 +88,9 @@ class AnyBottleneckTests extends SimulatedTest {
         forManySeeds(() -> {
             Service roomy = new Service(world, 200, 30);
             Route route = new Route("POST /a", 1_000).queries(Station.queue(world, 1, true), around(45));
-            world.load(roomy, route, 11, 0, SURGE).load(roomy, route, 66, SURGE, SURGE + 9_000).run();
+            world.load(roomy, route, 11, 0, SURGE)
+                    .load(roomy, route, 66, SURGE, SURGE + 9_000)
+                    .run();
 
             assertThat(world.goodput(1, SURGE + 2_000, SURGE + 9_000, ALL)).isGreaterThan(0.9);
         });
