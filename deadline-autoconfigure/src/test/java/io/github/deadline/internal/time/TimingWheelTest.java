@@ -28,6 +28,21 @@ class TimingWheelTest {
     }
 
     @Test
+    void busyTimeIsTheProcessesShareOfAllProcessors() {
+        long began = wheel.nanoTime();
+        long before = wheel.busyNanos();
+        long own = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - own < millis(200)) {
+            Thread.onSpinWait();
+        }
+
+        assertThat(wheel.busyNanos() - before)
+                .isBetween(
+                        millis(100) / Runtime.getRuntime().availableProcessors(),
+                        wheel.nanoTime() - began + millis(100));
+    }
+
+    @Test
     void anAlarmBeyondOneTurnWaitsForItsOwnTurn() throws Exception {
         assertThat(lateness(2_300).get(10, TimeUnit.SECONDS)).isBetween(0L, millis(1_500));
     }
