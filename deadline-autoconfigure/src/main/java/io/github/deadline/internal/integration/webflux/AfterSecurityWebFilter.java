@@ -29,8 +29,16 @@ public final class AfterSecurityWebFilter implements WebFilter, Ordered {
         }
         inbound.budget().check(Phase.ARRIVAL);
         // Only this part of the chain is cut: Spring Security may yet have a denial to record.
-        Mono<Step> due = Mono.create(sink -> inbound.whenDue(ReactiveBudgets::offTheTimer, sink::success));
-        return Mono.firstWithSignal(chain.filter(exchange).then(Mono.<Step>empty()), due)
+        GuardedResponse guard = GuardedResponse.of(exchange.getResponse());
+        Mono<Step> due = Mono.create(sink -> inbound.whenDue(ReactiveBudgets::offTheTimer, step -> {
+            if (guard.takeForStarter()) {
+                sink.success(step);
+            }
+        }));
+        ServerWebExchange passed = inbound.handling() == null
+                ? exchange
+                : exchange.mutate().response(guard).build();
+        return Mono.firstWithSignal(chain.filter(passed).then(guard.<Step>ending()), due)
                 .flatMap(step -> Mono.<Void>error(step.expired(null)))
                 .contextWrite(context -> ReactiveBudgets.with(context, inbound.budget()));
     }

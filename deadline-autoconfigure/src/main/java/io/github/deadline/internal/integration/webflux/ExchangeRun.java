@@ -59,6 +59,9 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     /** Not volatile: it is settled before the chain is subscribed to. */
     private Context context;
 
+    /** Null unless this run may cut the chain. It too is settled before that. */
+    private @Nullable GuardedResponse guard;
+
     ExchangeRun(
             ExchangeCall call,
             InboundRequest inbound,
@@ -117,7 +120,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
 
     @Override
     public void onComplete() {
-        if (chain.getAndSet(ENDED) != ENDED) {
+        if ((guard == null || guard.takeForChain()) && chain.getAndSet(ENDED) != ENDED) {
             completed();
         }
     }
@@ -138,7 +141,11 @@ final class ExchangeRun implements CoreSubscriber<Void> {
             if (inbound.callerAsksEffects()) {
                 call.exchange().getResponse().beforeCommit(() -> Mono.fromRunnable(this::adviseEffects));
             }
-            return next.filter(call.exchange(), rest);
+            if (secured || inbound.handling() == null) {
+                return next.filter(call.exchange(), rest);
+            }
+            guard = GuardedResponse.of(call.exchange().getResponse());
+            return next.filter(call.exchange().mutate().response(guard).build(), rest);
         } catch (RuntimeException refusal) {
             return Mono.error(refusal);
         }
@@ -162,7 +169,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     }
 
     private void cut(Step step) {
-        if (cancelChain()) {
+        if (guard != null && guard.takeForStarter() && cancelChain()) {
             answer(step.expired(null));
         }
     }
