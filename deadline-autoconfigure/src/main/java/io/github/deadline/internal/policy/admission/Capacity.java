@@ -73,7 +73,7 @@ final class Capacity {
     }
 
     long costOf(Lane lane) {
-        return Math.max(lane.cost.nanos() > 0 ? lane.cost.nanos() : usualCost.nanos(), foreseen(lane));
+        return Math.max(lane.cost.nanos() > 0 ? lane.costAt(knownSize()) : usualCost.nanos(), foreseen(lane));
     }
 
     /** How long before its deadline a request must be admitted. */

@@ -95,9 +95,19 @@ final class Lane {
     }
 
     /** How many connections one of its requests holds on average, if none has to be waited for. */
-    double connections() {
+    private double connections() {
         long busy = span.nanos() - laterWait.nanos();
         return busy <= 0 ? 1 : Math.max(1, (double) (cost.nanos() - laterWait.nanos()) / busy);
+    }
+
+    /** How many of its requests a pool of this {@code size} can serve at once. */
+    int mostAtOnce(int size) {
+        return (int) Math.max(1, size / connections() + 0.5);
+    }
+
+    /** The time that a request takes from a pool. Those that nest can leave connections that none of them can use. */
+    long costAt(int size) {
+        return nests ? Math.max(cost.nanos(), span.nanos() * size / mostAtOnce(size)) : cost.nanos();
     }
 
     /** For how long beyond their usual time none of its turns has ended. 0 or less if they move. */

@@ -46,9 +46,7 @@ final class Permits {
         if (load >= limit) {
             return false;
         }
-        return !ticket.nests
-                || nesting == 0
-                || (nesting + 1 < size && outer + 1 <= size / ticket.visit.lane.connections() + 0.25);
+        return !ticket.nests || nesting == 0 || (nesting + 1 < size && outer < ticket.visit.lane.mostAtOnce(size));
     }
 
     /** The mean load since {@code holder} was let in. */
