@@ -12,6 +12,10 @@ spring.cloud.gateway.server.webmvc.routes:
   - id: direct
     uri: ${backend}
     predicates: ["Path=/direct/**"]
+  - id: restated
+    uri: ${backend}
+    predicates: ["Path=/restated/**"]
+    filters: ["SetStatus=432"]
   - id: rationed
     uri: lb://rationed
     predicates: ["Path=/rationed/**"]

@@ -14,6 +14,10 @@ spring.cloud.gateway.server.webflux.routes:
   - id: direct
     uri: ${backend}
     predicates: ["Path=/direct/**"]
+  - id: restated
+    uri: ${backend}
+    predicates: ["Path=/restated/**"]
+    filters: ["SetStatus=432"]
   - id: rationed
     uri: lb://rationed
     predicates: ["Path=/rationed/**"]

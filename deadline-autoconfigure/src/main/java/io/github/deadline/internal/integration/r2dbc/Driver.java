@@ -32,6 +32,12 @@ enum Driver {
             return KillTarget.cancel((MariadbConnection) physical, unpooled);
         }
 
+        /** The answer is in the result. Rows cannot be read ahead, and the application might not read them. */
+        @Override
+        boolean reportsCancelledWrites(Form form) {
+            return form.isSingle() && !form.givesRows();
+        }
+
         @Override
         Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
             return KillTarget.revoke((MariadbConnection) physical, unpooled, stillRuns);

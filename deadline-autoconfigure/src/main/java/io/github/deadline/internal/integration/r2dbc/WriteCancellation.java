@@ -33,10 +33,7 @@ final class WriteCancellation {
         this.running = running;
     }
 
-    /**
-     * MariaDB's driver gives a result only when the server answers, which may be after a cancel. Rows cannot be read
-     * ahead and kept, but whoever has asked for rows goes on to read them.
-     */
+    /** MariaDB's driver gives a result only when the server answers, which may be after a cancel. */
     Flux<Result> results(Publisher<? extends Result> results, Form form) {
         return Flux.<Result>from(results)
                 .concatMap(

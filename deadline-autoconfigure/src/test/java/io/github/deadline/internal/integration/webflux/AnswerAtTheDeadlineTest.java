@@ -18,12 +18,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.reactivestreams.Subscription;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseCookie;
 import org.springframework.http.ZeroCopyHttpOutputMessage;
+import org.springframework.http.server.reactive.AbstractServerHttpResponse;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.web.server.WebFilterChainProxy;
@@ -33,6 +36,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.http.server.HttpServerResponse;
 
 /** An answer that is on its way as the chain is cancelled must not be mixed with the starter's. */
 class AnswerAtTheDeadlineTest {
@@ -91,6 +95,33 @@ class AnswerAtTheDeadlineTest {
 
         assertThat(reply.statusCode()).isEqualTo(201);
         assertThat(reply.body()).isEqualTo(answer.compareTo(Answer.COMPLETED) < 0 ? "1" : "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStatusThatComesWhileTheReplyIsCommittedIsIgnored(boolean secured) {
+        HttpResponse<String> reply = get(secured, 300, exchange -> {
+            ServerHttpResponse response = exchange.getResponse();
+            response.beforeCommit(() -> Mono.delay(Duration.ofMillis(1))
+                    .doOnNext(tick -> response.setRawStatusCode(201))
+                    .then());
+            return Mono.never();
+        });
+
+        assertThat(reply.statusCode()).isEqualTo(504);
+    }
+
+    @Test
+    void theResponseCanStillBeCastToTheServersBaseClass() {
+        HttpResponse<String> reply = get(false, 20_000, exchange -> {
+            HttpServerResponse netty = ((AbstractServerHttpResponse) exchange.getResponse()).getNativeResponse();
+            netty.header("Shop", "open");
+            exchange.getResponse().addCookie(ResponseCookie.from("seat", "7").build());
+            return Mono.empty();
+        });
+
+        assertThat(reply.headers().firstValue("Shop")).hasValue("open");
+        assertThat(reply.headers().firstValue("Set-Cookie")).hasValue("seat=7");
     }
 
     @Test

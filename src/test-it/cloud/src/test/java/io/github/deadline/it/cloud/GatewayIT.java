@@ -70,6 +70,12 @@ class GatewayIT extends CloudTest {
     }
 
     @Test
+    void aRouteMaySetAStatusThatHasNoName() throws Exception {
+        assertThat(get("/restated/" + Backend.path("ok"), BUDGET, AMPLE).statusCode())
+                .isEqualTo(432);
+    }
+
+    @Test
     void aMalformedHeaderIsNotPassedOn() throws Exception {
         String path = Backend.path("ok");
 

@@ -2,6 +2,8 @@ package io.github.deadline.it.harm;
 
 import io.github.deadline.fixtures.Engine;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MariaDbR2dbcIT extends R2dbcWriteContract {
 
@@ -64,6 +66,14 @@ class MariaDbR2dbcIT extends R2dbcWriteContract {
     @Test
     void anUndoneWriteFailsAlthoughItsResultIsNotRead() throws Exception {
         assertUndone(id -> binds(order(), id, "nothing"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"keys, ''", "nothing, returning n", "nothing, /* a returning customer */"})
+    void aWriteThatMayGiveRowsIsAwaited(String reading, String clause) throws Exception {
+        String id = Ledger.newId();
+        assertAwaited(binds(order() + " " + clause, id, reading));
+        ledger.awaitSteps(id, "order");
     }
 
     @Test

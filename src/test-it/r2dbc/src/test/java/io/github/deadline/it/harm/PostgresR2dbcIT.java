@@ -9,6 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PostgresR2dbcIT extends R2dbcWriteContract {
 
@@ -62,6 +64,12 @@ class PostgresR2dbcIT extends R2dbcWriteContract {
     }
 
     /** It is slow, so only one Boot line runs it. */
+    @ParameterizedTest
+    @CsvSource({"keys, ''", "first, returning n", "segments, returning n", "filtered, returning n"})
+    void aFirstWriteThatGivesRowsIsUndoneToo(String reading, String clause) throws Exception {
+        assertUndone(id -> binds(order() + " " + clause, id, reading));
+    }
+
     @Test
     @EnabledIfSystemProperty(named = "boot.version", matches = "4.*")
     void aCancelThatIsGivenUpOnReachesNoOtherRequest() throws Exception {

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.r2dbc.core.DatabaseClient;
 import reactor.core.publisher.Flux;
@@ -73,9 +73,9 @@ abstract class R2dbcWriteContract extends R2dbcContract implements ReadBehaviour
     }
 
     @ParameterizedTest
-    @CsvSource({"count, ''", "keys, ''", "first, returning n", "segments, returning n", "filtered, returning n"})
-    void aFirstWriteBehindATableLockIsUndone(String reading, String clause) throws SQLException {
-        assertUndone(id -> binds(order() + " " + clause, id, reading));
+    @ValueSource(strings = {"count", "segments", "filtered"})
+    void aFirstWriteBehindATableLockIsUndone(String reading) throws SQLException {
+        assertUndone(id -> binds(order(), id, reading));
     }
 
     @Test
