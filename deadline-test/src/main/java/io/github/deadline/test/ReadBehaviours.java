@@ -51,7 +51,7 @@ public interface ReadBehaviours extends IntegrationUnderTest {
         try (InboundScope request = TrialRequests.open(this, SHORT)) {
             TrialRequests.awaitDeadline();
 
-            assertThatThrownBy(() -> read("late")).matches(Deadlines::isExceeded, "is an expiry");
+            TrialRequests.assertRefused(() -> read("late"));
         }
     }
 

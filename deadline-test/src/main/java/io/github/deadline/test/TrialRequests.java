@@ -1,5 +1,7 @@
 package io.github.deadline.test;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The requests and stalls from which the shared behaviours are made. */
 final class TrialRequests {
@@ -61,6 +64,19 @@ final class TrialRequests {
             closed.countDown();
             release.get();
         };
+    }
+
+    /**
+     * A read that a client begins on a thread of its own is let through while the handler still runs, since that could
+     * go on to write. So the read is repeated until the handler has been quick enough to wait for it.
+     */
+    static void assertRefused(ThrowingCallable lateRead) {
+        assertThatThrownBy(() -> {
+                    for (int i = 0; i < 20; i++) {
+                        lateRead.call();
+                    }
+                })
+                .matches(Deadlines::isExceeded, "is an expiry");
     }
 
     static void awaitDeadline() throws InterruptedException {

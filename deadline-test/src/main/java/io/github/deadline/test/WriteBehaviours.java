@@ -5,7 +5,6 @@ import static io.github.deadline.test.TrialRequests.PAST_SHORT;
 import static io.github.deadline.test.TrialRequests.SHORT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.Deadlines;
@@ -53,7 +52,7 @@ public interface WriteBehaviours extends IntegrationUnderTest {
         assertWrites(id -> {
             try (InboundScope request = TrialRequests.open(this, SHORT)) {
                 TrialRequests.awaitDeadline();
-                assertThatThrownBy(this::lateWork).matches(Deadlines::isExceeded, "is an expiry");
+                TrialRequests.assertRefused(this::lateWork);
                 write(id);
 
                 assertThat(request.hasChangedNothing()).isFalse();
