@@ -172,6 +172,7 @@
         <module>plain/boot4</module>
         <module>r2dbc/boot3</module>
         <module>r2dbc/boot4</module>
+        <module>r2dbc-mvc/boot4</module>
         <module>testing/boot3</module>
         <module>testing/boot4</module>
         <module>retries/boot3</module>

@@ -3,15 +3,15 @@ package io.github.deadline.differential;
 import io.github.deadline.fixtures.Engine;
 
 /** The application's SQL in one database's words. Session state is named after its step, so a leak has an owner. */
-final class Sql {
+public final class Sql {
 
     private final boolean postgres;
 
-    Sql(Engine engine) {
+    public Sql(Engine engine) {
         this.postgres = engine == Engine.POSTGRESQL;
     }
 
-    String[] schema() {
+    public String[] schema() {
         String function = postgres
                 ? "create function note(n int) returns int language sql as 'insert into marks values (n, 0); select n'"
                 : "create function note(n int) returns int begin insert into marks values (n, 0); return n; end";

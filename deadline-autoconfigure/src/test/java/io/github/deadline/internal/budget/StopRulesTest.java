@@ -310,6 +310,16 @@ class StopRulesTest {
         assertThat(get.begin(POST).tellsCalleeToFinish()).isTrue();
     }
 
+    @Test
+    void aWriteThatFollowsARefusalAtThePoolMayTakeAsLongAsItNeedsButAReadMayNot() {
+        Budget get = begun(true, Protection.GUESSED, 1_000);
+
+        get.begin(BORROW).refused();
+
+        assertThat(millisUntilCut(get, READ)).isEqualTo(1_000);
+        assertThat(get.begin(WRITE).isBounded()).isFalse();
+    }
+
     private static boolean isSheddableBesideParkedHandler(Budget budget) {
         Thread handler = Thread.currentThread();
         return CompletableFuture.supplyAsync(

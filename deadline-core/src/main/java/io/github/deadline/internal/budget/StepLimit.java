@@ -35,7 +35,7 @@ public abstract sealed class StepLimit permits Step {
     /** Whether the budget came on the thread, whose stack then says what the step is for. */
     private final boolean threadBound;
 
-    /** Whether the request had been stopped before, which makes this step a part of its clean-up. */
+    /** Whether the step is clean-up: the request had been stopped, or shed before a write that could be taken back. */
     final boolean cleanUp;
 
     final boolean besideWrite;
@@ -55,7 +55,8 @@ public abstract sealed class StepLimit permits Step {
                 : runtime.modes().enforcesDependency(rules.dependency(), request.isEnforcing());
         this.threadBound =
                 budget.hasImposedDeadline() && rules.cut() != Cut.WHOLE_REQUEST && ThreadScope.current() != null;
-        this.cleanUp = request.lateness().isStopped();
+        boolean takenBack = rules.cut() == Cut.UNDOABLE_WRITE || rules.isRevocable();
+        this.cleanUp = takenBack ? request.isStoppedOrShed() : request.isStopped();
         this.besideWrite = isOtherWriteInFlight();
         this.shared =
                 budget.isShared() || (threadBound && request.handler().threads().isInSharedWork());

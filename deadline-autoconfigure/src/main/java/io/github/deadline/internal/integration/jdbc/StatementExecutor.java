@@ -242,6 +242,7 @@ final class StatementExecutor {
 
     @Nullable
     Object rollback(SqlCall call) throws SQLException {
+        transaction.state().rollbackStarted();
         Object result = link.tidy(() -> steps.runUncut(call));
         transaction.complete(Outcome.DISCARDED);
         return result;

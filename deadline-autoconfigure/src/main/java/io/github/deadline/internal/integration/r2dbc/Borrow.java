@@ -55,7 +55,9 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
         actual.onSubscribe(this);
         Step begun;
         try {
-            begun = budget.begin(RULES);
+            // What a connection is for shows only later, and a clean-up's write must not be shed in its turn.
+            boolean cleansUp = budget.mayCleanUp() && budget.request().isStoppedOrShed();
+            begun = (cleansUp ? budget.shared() : budget).begin(RULES);
         } catch (DeadlineExceededException expiry) {
             if (decide()) {
                 turnAway(expiry);

@@ -122,7 +122,12 @@ final class StatementExecutor {
     }
 
     Mono<Void> rollback() {
-        return tidy(transaction::rollBack);
+        return Mono.defer(() -> {
+            synchronized (this) {
+                transaction.state().rollbackStarted();
+            }
+            return tidy(transaction::rollBack);
+        });
     }
 
     /** The borrower gets at the driver's own connection, through which anything can be written. */

@@ -106,11 +106,20 @@ public final class TransactionState {
         return request != null && request.mayHaveWritten() && !CallStacks.isEndingFailedTransaction();
     }
 
-    public void liftDoom() {
+    /** Its owner has given it up, so however long the rollback takes, it holds back no clean-up of other threads. */
+    public void rollbackStarted() {
+        stopCountingDoom();
+    }
+
+    private void stopCountingDoom() {
         if (endOfDoom != null) {
             endOfDoom.run();
         }
         endOfDoom = null;
+    }
+
+    public void liftDoom() {
+        stopCountingDoom();
         doom = null;
         lostOnlyReadOf = null;
     }

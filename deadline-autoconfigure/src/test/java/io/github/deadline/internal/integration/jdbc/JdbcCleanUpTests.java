@@ -10,6 +10,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
 import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.sql.TransactionState;
 import java.io.IOException;
 import java.sql.Connection;
 import java.util.concurrent.Callable;
@@ -76,6 +77,24 @@ class JdbcCleanUpTests {
             }
 
             assertThat(rig.inserted()).containsExactly(2);
+        }
+    }
+
+    @Test
+    void anotherThreadsTransactionHoldsBackNoCleanUpOnceItsRollbackHasBegun() {
+        StepRules refund = StepRules.of(Phase.HTTP).withCut(StepRules.Cut.SENT_WRITE);
+        try (Rig rig = Rig.on(Engine.POSTGRESQL);
+                var request = rig.post(BUDGET)) {
+            assertExpires(Phase.SQL, () -> rig.jdbc.queryForList(rig.endless()));
+            var running = ThreadScope.current().request();
+            TransactionState other = new TransactionState();
+            other.doom(running.lastExpiry(), running.writes());
+            assertExpires(Phase.HTTP, () -> ThreadScope.current().begin(refund));
+
+            other.rollbackStarted();
+
+            assertThat(ThreadScope.current().begin(refund).isBounded()).isFalse();
+            assertThat(other.doomedBy()).isNotNull();
         }
     }
 
