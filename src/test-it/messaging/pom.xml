@@ -54,10 +54,11 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- Of the differential test, these two are the run that has no clients. -->
+          <!-- Of the differential test, these are the run that has no clients, and its wiring. -->
           <testExcludes>
             <testExclude>DifferentialTests.java</testExclude>
             <testExclude>SqlOnly.java</testExclude>
+            <testExclude>PlainWiring.java</testExclude>
           </testExcludes>
         </configuration>
       </plugin>

@@ -26,8 +26,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Both services with a database and vendors of their own, either with the starter or as stock Boot. */
 final class Deployment implements AutoCloseable {
@@ -106,8 +104,7 @@ final class Deployment implements AutoCloseable {
     Observed observe() {
         front.close();
         callee.close();
-        List<Integer> rows = new JdbcTemplate(new DriverManagerDataSource(database.url(), database.user(), ""))
-                .queryForList("select step from marks", Integer.class);
+        List<Integer> rows = Sql.marksIn(database);
         Map<Integer, Long> marks = Stream.of(rows, vendors.marks(), backends.marks())
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(mark -> mark, Collectors.counting()));

@@ -1,6 +1,10 @@
 package io.github.deadline.differential;
 
 import io.github.deadline.fixtures.Engine;
+import io.github.deadline.fixtures.TestDatabase;
+import java.util.List;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The application's SQL in one database's words. Session state is named after its step, so a leak has an owner. */
 public final class Sql {
@@ -18,14 +22,14 @@ public final class Sql {
         return new String[] {"create table marks (step int, slept int)", function};
     }
 
-    String read(int millis) {
+    public String read(int millis) {
         if (millis == 0) {
             return "select step from marks limit 1";
         }
         return (postgres ? "select 0 from pg_sleep(%s)" : "select sleep(%s)").formatted(millis / 1000.0);
     }
 
-    String insert(int millis) {
+    public String insert(int millis) {
         if (millis == 0) {
             return "insert into marks values (?, 0)";
         }
@@ -33,6 +37,11 @@ public final class Sql {
                         ? "insert into marks select ?, 0 from pg_sleep(%s)"
                         : "insert into marks values (?, sleep(%s))")
                 .formatted(millis / 1000.0);
+    }
+
+    public static List<Integer> marksIn(TestDatabase database) {
+        return new JdbcTemplate(new DriverManagerDataSource(database.url(), database.user(), ""))
+                .queryForList("select step from marks", Integer.class);
     }
 
     /** How to take, give back and look for some session state. The probe gives 1 while it is there. */

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.policy.sql.CatalogueSql;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
@@ -35,7 +36,6 @@ final class SqlStates {
 
     /** Whether the database will never answer the query that ended with {@code failure}. */
     static boolean isDenial(SQLException failure) {
-        String state = failure.getSQLState();
-        return failure instanceof SQLFeatureNotSupportedException || (state != null && state.startsWith("42"));
+        return failure instanceof SQLFeatureNotSupportedException || CatalogueSql.isDenial(failure.getSQLState());
     }
 }

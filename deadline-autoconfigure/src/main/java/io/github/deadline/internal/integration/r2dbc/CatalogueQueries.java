@@ -132,7 +132,7 @@ final class CatalogueQueries implements Catalogue.Source<RuntimeException> {
                 question.toString(),
                 query(question.sql(), question.parameters(), row -> row.get(0) != null && isTrue(row))
                         .last(false)
-                        .onErrorReturn(Failures::isDenial, false)
+                        .onErrorReturn(failure -> CatalogueSql.isDenial(Failures.sqlState(failure)), false)
                         .doOnNext(answer -> catalogue.learn(question, answer)));
         return null;
     }

@@ -24,12 +24,6 @@ final class Failures {
         return new R2dbcNonTransientResourceException(prefix + expiry.getMessage(), INVALID_TRANSACTION_STATE, expiry);
     }
 
-    /** Whether the database will never answer the query that ended with {@code failure}. */
-    static boolean isDenial(Throwable failure) {
-        String state = sqlState(failure);
-        return state != null && state.startsWith("42");
-    }
-
     /** Null for a failure that is not the server's, such as one of the subscriber's own mapping. */
     static @Nullable String sqlState(Throwable failure) {
         return failure instanceof R2dbcException error ? error.getSqlState() : null;

@@ -243,7 +243,9 @@ final class StatementExecutor {
     }
 
     private boolean isRevocable(SqlKind kind, Sql sql, Form form, Budget budget, CatalogueQueries questions) {
-        return link.reportsCancelledWrites(form)
+        // The kind comes first, since the driver's answer can take a search of the text.
+        return kind == SqlKind.DML
+                && link.reportsCancelledWrites(form)
                 && !transaction.isOpen()
                 && Revocation.isAllowed(kind, sql, budget, catalogue, questions);
     }

@@ -7,7 +7,6 @@ import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collections;
-import java.util.Enumeration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.filter.ServerHttpObservationFilter;
 
@@ -80,13 +79,7 @@ record ServletCall(HttpServletRequest request, HttpServletResponse response) imp
     }
 
     private static @Nullable String header(HttpServletRequest request, String name) {
-        // Most are absent, which the first value tells without an enumeration.
-        if (request.getHeader(name) == null) {
-            return null;
-        }
-        Enumeration<String> values = request.getHeaders(name);
-        String first = values.hasMoreElements() ? values.nextElement() : null;
-        return values.hasMoreElements() ? first + "," + String.join(",", Collections.list(values)) : first;
+        return request.getHeader(name) == null ? null : HttpCall.join(Collections.list(request.getHeaders(name)));
     }
 
     private static HttpServletRequest unwrap(HttpServletRequest request) {

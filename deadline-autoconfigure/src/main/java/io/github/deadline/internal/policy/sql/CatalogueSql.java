@@ -1,6 +1,7 @@
 package io.github.deadline.internal.policy.sql;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The queries that ask a database about its routines, tables and sessions. */
 public final class CatalogueSql {
@@ -70,6 +71,11 @@ public final class CatalogueSql {
     /** As {@link #session}, from within. It gives no row behind a SQL proxy, which may lend the session to others. */
     public static String ownSession(long id) {
         return session(id) + " and id = connection_id()";
+    }
+
+    /** Whether the database will never answer a query that failed with {@code sqlState}. */
+    public static boolean isDenial(@Nullable String sqlState) {
+        return sqlState != null && sqlState.startsWith("42");
     }
 
     /** Gives the id of the statement that a MariaDB session is running, or no row. */

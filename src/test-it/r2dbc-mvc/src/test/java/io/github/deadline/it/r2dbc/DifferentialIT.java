@@ -11,8 +11,6 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
  * Random handlers that use R2DBC beside JDBC, on stock Boot and with the starter.
@@ -39,6 +37,8 @@ class DifferentialIT {
         @Override
         public Map<String, Object> settings() {
             return Map.of(
+                    "shop.engine",
+                    database.engine().name(),
                     "spring.r2dbc.url",
                     database.url().replace("jdbc:", "r2dbc:"),
                     "spring.r2dbc.username",
@@ -56,8 +56,7 @@ class DifferentialIT {
 
         @Override
         public List<Integer> marks() {
-            return new JdbcTemplate(new DriverManagerDataSource(database.url(), database.user(), ""))
-                    .queryForList("select step from marks", Integer.class);
+            return Sql.marksIn(database);
         }
     }
 }

@@ -3,14 +3,14 @@ package io.github.deadline.it.r2dbc;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.deadline.differential.Clients;
 import io.github.deadline.differential.Operation;
+import io.github.deadline.differential.PlainWiring;
+import io.github.deadline.differential.Sql;
+import io.github.deadline.fixtures.Engine;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import java.util.function.Consumer;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
-import org.springframework.cache.CacheManager;
-import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
@@ -20,19 +20,19 @@ import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
 
 /** Ordinary application code for each {@link Use}. A mark is a row. */
-@Import(Uses.Wiring.class)
+@Import({Uses.Wiring.class, PlainWiring.class})
 class Uses implements Clients {
 
     private final ConnectionFactory pool;
     private final DatabaseClient database;
     private final TransactionalOperator transaction;
-    private final boolean postgres;
+    private final Sql sql;
 
-    Uses(ConnectionFactory pool, @Value("${spring.r2dbc.url}") String url) {
+    Uses(ConnectionFactory pool, @Value("${shop.engine}") Engine engine) {
         this.pool = pool;
         this.database = DatabaseClient.create(pool);
         this.transaction = TransactionalOperator.create(new R2dbcTransactionManager(pool));
-        this.postgres = url.startsWith("r2dbc:postgresql");
+        this.sql = new Sql(engine);
     }
 
     @Override
@@ -85,7 +85,7 @@ class Uses implements Clients {
     }
 
     private Mono<Void> read(DatabaseClient client, int millis) {
-        return rows(client.sql((postgres ? "select 0 from pg_sleep(%s)" : "select sleep(%s)").formatted(millis / 1e3)));
+        return rows(client.sql(sql.read(millis)));
     }
 
     private Mono<Void> insert(DatabaseClient client, int step, int millis) {
@@ -93,10 +93,7 @@ class Uses implements Clients {
     }
 
     private String insertOf(String step, int millis) {
-        return (postgres
-                        ? "insert into marks select %s, 0 from pg_sleep(%s)"
-                        : "insert into marks values (%s, sleep(%s))")
-                .formatted(step, millis / 1e3);
+        return sql.insert(millis).replace("?", step);
     }
 
     private static Mono<Void> rows(DatabaseClient.GenericExecuteSpec query) {
@@ -119,19 +116,6 @@ class Uses implements Clients {
             pool.setJdbcUrl(url);
             pool.setUsername(user);
             return pool;
-        }
-
-        @Bean
-        CacheManager cacheManager() {
-            return new ConcurrentMapCacheManager();
-        }
-
-        /** The client's default of five connections for each host would make slow calls take turns. */
-        @Bean
-        ClientHttpRequestFactoryBuilder<?> requestFactoryBuilder() {
-            return ClientHttpRequestFactoryBuilder.httpComponents()
-                    .withConnectionManagerCustomizer(
-                            pool -> pool.setMaxConnPerRoute(200).setMaxConnTotal(400));
         }
     }
 }

@@ -63,13 +63,13 @@ class PostgresR2dbcIT extends R2dbcWriteContract {
         return "$1";
     }
 
-    /** It is slow, so only one Boot line runs it. */
     @ParameterizedTest
     @CsvSource({"keys, ''", "first, returning n", "segments, returning n", "filtered, returning n"})
     void aFirstWriteThatGivesRowsIsUndoneToo(String reading, String clause) throws Exception {
         assertUndone(id -> binds(order() + " " + clause, id, reading));
     }
 
+    /** It is slow, so only one Boot line runs it. */
     @Test
     @EnabledIfSystemProperty(named = "boot.version", matches = "4.*")
     void aCancelThatIsGivenUpOnReachesNoOtherRequest() throws Exception {

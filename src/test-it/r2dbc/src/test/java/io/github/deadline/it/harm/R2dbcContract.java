@@ -237,10 +237,7 @@ abstract class R2dbcContract {
 
     @Test
     void theWaitForAFullPoolEndsWithTheBudget() {
-        List<Connection> held = Flux.range(0, 2)
-                .concatMap(n -> Mono.<Connection>from(pool().create()))
-                .collectList()
-                .block();
+        List<Connection> held = borrowAll();
         try {
             Reply reply = timed("GET", path("/each", "select 1"));
             assertThat(reply.status()).as("%s", reply).isIn(503, 504);
@@ -335,6 +332,13 @@ abstract class R2dbcContract {
 
     ConnectionPool pool() {
         return app.context(Setup.DEFAULTS).getBean(ConnectionPool.class);
+    }
+
+    List<Connection> borrowAll() {
+        return Flux.range(0, 2)
+                .concatMap(n -> Mono.<Connection>from(pool().create()))
+                .collectList()
+                .block();
     }
 
     private int borrowed() {

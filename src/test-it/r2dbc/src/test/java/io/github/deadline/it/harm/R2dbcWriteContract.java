@@ -140,10 +140,7 @@ abstract class R2dbcWriteContract extends R2dbcContract implements ReadBehaviour
 
     /** Afterwards only a cancel opens a connection. */
     private void fillPool() {
-        Flux.range(0, 2)
-                .concatMap(n -> pool().create())
-                .collectList()
-                .flatMapIterable(held -> held)
+        Flux.fromIterable(borrowAll())
                 .concatMap(connection -> connection.close())
                 .blockLast();
     }

@@ -2,16 +2,13 @@ package io.github.deadline.it.services;
 
 import io.github.deadline.differential.Clients;
 import io.github.deadline.differential.Operation;
+import io.github.deadline.differential.PlainWiring;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.bson.Document;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
-import org.springframework.cache.CacheManager;
-import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.data.mongodb.MongoTransactionManager;
 import org.springframework.data.mongodb.core.MongoTemplate;
@@ -21,7 +18,7 @@ import org.springframework.data.mongodb.core.query.Query;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Ordinary application code for each {@link Use}. A mark is a document, or a job that a peer has seen. */
-@Import({Uses.Wiring.class, GrpcSteps.class, GrpcStreamSteps.class, HttpSteps.class, OAuthSteps.class})
+@Import({PlainWiring.class, GrpcSteps.class, GrpcStreamSteps.class, HttpSteps.class, OAuthSteps.class})
 class Uses implements Clients {
 
     private final Map<String, Shop.Step> steps = new HashMap<>();
@@ -85,21 +82,5 @@ class Uses implements Clients {
     @Override
     public boolean leftBehind(Operation operation, int step) {
         return false;
-    }
-
-    static class Wiring {
-
-        @Bean
-        CacheManager cacheManager() {
-            return new ConcurrentMapCacheManager();
-        }
-
-        /** The client's default of five connections for each host would make slow calls take turns. */
-        @Bean
-        ClientHttpRequestFactoryBuilder<?> requestFactoryBuilder() {
-            return ClientHttpRequestFactoryBuilder.httpComponents()
-                    .withConnectionManagerCustomizer(
-                            pool -> pool.setMaxConnPerRoute(200).setMaxConnTotal(400));
-        }
     }
 }
