@@ -5,6 +5,7 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import org.aopalliance.aop.Advice;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.util.ClassUtils;
 
 /** Proxies for objects whose classes the starter does not know. */
@@ -18,6 +19,16 @@ public final class BeanProxies {
         factory.setProxyTargetClass(isSubclassable(target));
         factory.addAdvice(advice);
         return factory.getProxy();
+    }
+
+    /** Generates the class that {@link #of} will use for a {@code type} with such advice. Spring caches it. */
+    public static Class<?> classFor(Class<?> type, Class<? extends Advice> advice) {
+        ProxyFactory factory = new ProxyFactory(ClassUtils.getAllInterfacesForClass(type));
+        factory.setTargetClass(type);
+        factory.setProxyTargetClass(true);
+        // The cache's key holds only the advice's class, so a blank instance will do.
+        factory.addAdvice(new SpringObjenesis().newInstance(advice));
+        return factory.getProxyClass(null);
     }
 
     /** Whether a stand-in can be injected wherever {@code bean} can. None can take the place of a test's mock. */
