@@ -49,6 +49,12 @@ public final class DeadlineAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static BeanPreloader deadlineBeanPreloader() {
+        return new BeanPreloader();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ConfigurationPropertiesBindHandlerAdvisor deadlineValueChecks() {
         return parent -> new MisreadValues(new EmptyValues(new ForeignKeys(parent)));
     }

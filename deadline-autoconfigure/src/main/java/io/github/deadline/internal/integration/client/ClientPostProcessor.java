@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
 import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.Preloading;
 import io.github.deadline.internal.support.instrument.Switches;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,9 @@ public final class ClientPostProcessor<A extends ClientAdapter>
         this.switches = switches;
         this.outbound = SingletonSupplier.of(outbound::getObject);
         this.adapter = adapter.apply(this.outbound);
+        if (switches.isEnabled(integration)) {
+            Preloading.start(integration, this.adapter::probe);
+        }
     }
 
     /** Instruments a builder that cannot be replaced. */
