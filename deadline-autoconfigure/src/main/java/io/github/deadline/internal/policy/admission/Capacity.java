@@ -31,7 +31,7 @@ final class Capacity {
         this.lanes = lanes;
         this.threads = threads;
         this.surge = new Surge(permits, lanes, isHandlers() ? clock : null, now);
-        this.limit = new LearnedLimit(threads, now);
+        this.limit = new LearnedLimit(threads, !isHandlers(), now);
     }
 
     /** May be read without the lock. */

@@ -108,6 +108,16 @@ final class FairQueue {
         return null;
     }
 
+    /**
+     * The first waiter of {@code last}'s route if it came {@code before} that time, and otherwise {@code last}. At a
+     * slow resource even a few waiters would spend in line the time that their work needs, so the fresher one stays.
+     */
+    Ticket staleOr(Ticket last, long before) {
+        Lane lane = last.visit.lane;
+        Ticket oldest = first(waiter -> !waiter.sheddable || isOwed(waiter) || !waiter.visit.lane.equals(lane));
+        return oldest != null && oldest.askedAt - before < 0 ? oldest : last;
+    }
+
     /** The time that all waiters are expected to take. */
     long work() {
         return work;

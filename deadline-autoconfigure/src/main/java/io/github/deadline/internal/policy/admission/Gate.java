@@ -193,7 +193,7 @@ public final class Gate {
         dispatch(now);
         Ticket last;
         while (queue.size() > FEWEST_WAITERS && (last = queue.lastSheddable()) != null && isTooFarBack(last)) {
-            shed(last, now);
+            shed(capacity.pressure.isStanding() ? queue.staleOr(last, now - SHORT_QUEUE) : last, now);
         }
     }
 

@@ -236,22 +236,25 @@ class AnyBottleneckTests extends SimulatedTest {
         assertThat(world.goodput(4, SETTLED, END, of(heavy))).isBetween(0.7, 0.9);
     }
 
-    @Test
-    void noneOfThreeCallersOfOneThirdPartyIsCrowdedOut() {
-        Station shared = Station.queue(world, 12, false);
+    @ParameterizedTest
+    @CsvSource({"12, 40, 1000, 0", "12, 40, 1000, 4000", "8, 70, 1500, 0", "8, 70, 1500, 4000"})
+    void threeCallersOfOneThirdPartyComeToSimilarShares(int size, int cost, long budget, int apart) {
+        Station shared = Station.queue(world, size, false);
+        double limit = size * 1000.0 / cost;
         List<Route> routes = new ArrayList<>();
-        for (int rate : new int[] {150, 250, 500}) {
-            Route route = new Route("GET /at" + rate, 1_000).calls("GET", shared, around(40));
+        for (double demand : new double[] {1.7, 0.9, 1.2}) {
+            Route route = new Route("GET /at" + demand, budget).calls("GET", shared, around(cost));
             Service caller = new Service(world, 200, 1);
-            world.load(caller, route, 40, 0, SURGE).load(caller, route, rate, SURGE, 60_000);
+            double surge = SURGE + apart * routes.size();
+            world.load(caller, route, limit / 8, 0, surge).load(caller, route, demand * limit, surge, 70_000);
             routes.add(route);
         }
         world.run();
 
-        assertThat(world.goodput(12, SETTLED, 60_000, ALL)).isGreaterThan(0.9);
+        assertThat(world.goodput(size, 15_000, 70_000, ALL)).isGreaterThan(0.9);
         assertThat(routes)
-                .allSatisfy(route ->
-                        assertThat(world.goodput(12, 20_000, 60_000, of(route))).isBetween(0.15, 0.55));
+                .allSatisfy(route -> assertThat(world.goodput(size, 40_000, 70_000, of(route)))
+                        .isBetween(0.2, 0.5));
     }
 
     @ParameterizedTest
@@ -266,6 +269,30 @@ class AnyBottleneckTests extends SimulatedTest {
                 .run();
 
         assertThat(world.answered(reply -> reply.sent() > 22_000)).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1_400, 1_800, 2_400})
+    void aLimitGoesWhenItsCalleeHasRoomButNeedsMostOfTheBudget(int millis) {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        DoubleSupplier slow = around(millis);
+        Station callee =
+                (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(slow.getAsDouble(), done);
+        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 70_000).run();
+
+        assertThat(world.answered(reply -> reply.sent() > 50_000)).isEqualTo(1);
+    }
+
+    @Test
+    void theShortQueueOfASlowPoolLeavesItsRequestsTheTimeThatTheyNeed() {
+        Route route = new Route("GET /a", 1_000).queries(Station.unlimited(world), around(700));
+
+        world.load(new Service(world, 200, 2), route, 40, 0, END).run();
+
+        assertThat(world.goodput(2, SETTLED, END, ALL)).isGreaterThan(0.9);
     }
 
     @Test

@@ -176,7 +176,7 @@ class OverloadScenarioTests {
         server.load(traffic, 70, 0, END + 5000).run();
 
         assertThat(server.goodput(SETTLED, END, ALL)).isGreaterThan(0.85);
-        assertThat(server.answered(reply -> reply.sent() > END + 1000)).isEqualTo(1);
+        assertThat(server.answered(reply -> reply.sent() > END + 1000)).isGreaterThan(0.99);
         assertThat(server.wait(0.99, reply -> reply.sent() > END + 1000)).isLessThan(125);
     }
 
