@@ -109,13 +109,16 @@ final class FairQueue {
     }
 
     /**
-     * The first waiter of {@code last}'s route if it came {@code before} that time, and otherwise {@code last}. At a
-     * slow resource even a few waiters would spend in line the time that their work needs, so the fresher one stays.
+     * The first waiter of {@code last}'s route if it came {@code before} that time and has less left, and otherwise
+     * {@code last}. At a slow resource even a few waiters would spend in line the time that their work needs.
      */
     Ticket staleOr(Ticket last, long before) {
         Lane lane = last.visit.lane;
         Ticket oldest = first(waiter -> !waiter.sheddable || isOwed(waiter) || !waiter.visit.lane.equals(lane));
-        return oldest != null && oldest.askedAt - before < 0 ? oldest : last;
+        if (oldest == null || oldest.askedAt - before >= 0) {
+            return last;
+        }
+        return oldest.step().remainingNanos() < last.step().remainingNanos() ? oldest : last;
     }
 
     /** The time that all waiters are expected to take. */

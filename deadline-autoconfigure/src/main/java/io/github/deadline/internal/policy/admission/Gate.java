@@ -194,6 +194,8 @@ public final class Gate {
         Ticket last;
         while (queue.size() > FEWEST_WAITERS && (last = queue.lastSheddable()) != null && isTooFarBack(last)) {
             shed(capacity.pressure.isStanding() ? queue.staleOr(last, now - SHORT_QUEUE) : last, now);
+            // The waiter at the front may have gone, and with it what kept the next one back.
+            dispatch(now);
         }
     }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How many turns a resource should have at once. There is no limit until it is {@linkplain Saturation saturated}, and
- * none again soon after the limit has stopped mattering. Guarded by its gate's lock.
+ * none again once the limit has stopped mattering. Guarded by its gate's lock.
  *
  * <p>By Little's law, the work that a resource does in a unit of time is the number of turns that it really serves at
  * once. Any limit above that keeps it busy. At first the limit is the largest under which turns still end in time, so
@@ -28,7 +28,7 @@ final class LearnedLimit {
     /** Turns that are under way with little time to spare are lost anyway, so they do not shrink the limit further. */
     private static final double LEAST_LEEWAY = 4;
 
-    /** The limit goes once it has held nothing back for this long. */
+    /** A limit goes once it has held nothing back for this long, unless others contend for its resource. */
     private static final long LAPSES_AFTER = 2_000 * MILLISECOND;
 
     /** A resource that serves nothing is still tried this often, so that its return is soon seen. */
@@ -223,7 +223,7 @@ final class LearnedLimit {
             checkBaselines(standing, now);
         }
         if (shared != null) {
-            return Math.min(0.75 * threads, shared.next(limit, round, now));
+            return shared.next(limit, round, now);
         }
         return standing ? nextInOverload(now) : nextWhileInDoubt(now);
     }

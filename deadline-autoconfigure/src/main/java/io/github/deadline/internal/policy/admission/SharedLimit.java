@@ -14,6 +14,9 @@ final class SharedLimit {
     /** Turns that take no more than this many times their recent best are slow by nature, and no drop would help. */
     private static final double QUEUED = 1.2;
 
+    /** Turns that stay this close to their best under a much higher load have room, so growth doubles. */
+    private static final double UNQUEUED = 1.08;
+
     private static final double DROP = 0.7;
     private static final double GROWTH = 0.5;
 
@@ -29,6 +32,7 @@ final class SharedLimit {
     /** The limit before the last drop. Beyond it, growth gathers speed. */
     private double peak;
 
+    private double leastLoad;
     private long droppedAt;
     private long judgedAt;
     private long contendedUntil;
@@ -36,6 +40,7 @@ final class SharedLimit {
     SharedLimit(Round round, long now) {
         this.latency = round.latency();
         this.best = latency;
+        this.leastLoad = round.load();
         this.droppedAt = now;
         this.judgedAt = now;
         this.contendedUntil = now + (long) (REMEMBERED * round.allowance());
@@ -55,9 +60,14 @@ final class SharedLimit {
         if (round.isOverfull() || latency > Math.max(SLOW * round.allowance(), QUEUED * best)) {
             return drop(limit, round, now);
         }
-        double grown = limit + GROWTH * turns * Math.max(Math.sqrt(limit), limit - peak);
+        // After an outage has shrunk the limit, the old peak says nothing of the resource.
+        peak = Math.min(peak, limit / DROP);
+        leastLoad = Math.min(leastLoad, round.load());
+        boolean roomy = round.load() > 1.5 * Math.max(leastLoad, peak) && round.latency() < UNQUEUED * best;
+        double pace = roomy ? 2 : 1;
+        double grown = limit + pace * GROWTH * turns * Math.max(Math.sqrt(limit), limit - peak);
         // A limit that is not used has not been tried.
-        return Math.min(grown, Math.max(limit, 2 * round.load() + 2));
+        return Math.min(grown, Math.max(limit, 2 * pace * round.load() + 2));
     }
 
     private double drop(double limit, Round round, long now) {

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.support.instrument;
 
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -16,7 +17,10 @@ public final class Preloading {
     /** The switch of Boot's own background initialisation. */
     private static final String IGNORE = "spring.backgroundpreinitializer.ignore";
 
-    private static final Executor WORKER = Workers.create("preload", 1, new LinkedBlockingQueue<>());
+    /** It does not linger, because a container reports a thread that outlives an application's failed start. */
+    private static final Executor WORKER =
+            Workers.create("preload", 1, new LinkedBlockingQueue<>(), Duration.ofMillis(1));
+
     private static final Set<String> STARTED = ConcurrentHashMap.newKeySet();
 
     private Preloading() {}

@@ -287,6 +287,46 @@ class AnyBottleneckTests extends SimulatedTest {
     }
 
     @Test
+    void aCalleeThatHasRoomAgainGetsAsManyCallsAsThereAreThreads() {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        Station callee = (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(1_400, done);
+        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+
+        world.load(service, route, 115, 0, 90_000).run();
+
+        assertThat(world.answered(reply -> reply.sent() > 60_000)).isGreaterThan(0.999);
+    }
+
+    @Test
+    void aCalleeThatWasSlowAndThenDeadIsSoonUsedInFull() {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        Station callee = (work, done) -> world.now() < 10_000
+                ? small.serve(work, done)
+                : large.serve(world.now() < 30_000 ? 1_400 : world.now() < 60_000 ? 100_000 : 500, done);
+        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+
+        world.load(new Service(world, 1_000, 1), route, 200, 0, 85_000).run();
+
+        assertThat(world.answered(reply -> reply.sent() > 62_000)).isGreaterThan(0.98);
+    }
+
+    @Test
+    void aRequestThatIsOutOfTimeTakesNoOtherWaitersPlace() {
+        Station database = Station.unlimited(world);
+        Route patient = new Route("GET /a", 5_000).queries(database, around(200));
+        Route hurried = new Route("GET /a", 230).queries(database, around(200));
+        Service small = new Service(world, 200, 2);
+
+        world.load(small, patient, 12, 0, 60_000)
+                .load(small, hurried, 40, 0, 60_000)
+                .run();
+
+        assertThat(world.goodput(2, 10_000, 60_000, of(patient))).isGreaterThan(0.8);
+    }
+
+    @Test
     void theShortQueueOfASlowPoolLeavesItsRequestsTheTimeThatTheyNeed() {
         Route route = new Route("GET /a", 1_000).queries(Station.unlimited(world), around(700));
 
