@@ -54,6 +54,9 @@ final class LearnedLimit {
     /** Whether the last round was late under a small part of the first load. */
     private boolean wasBeyondHelp;
 
+    /** Until then, an overload that seems to stand was made by a limit that did not help. */
+    private long trustsPressureAt;
+
     private Round round;
     private double loadAtLastRound;
     private double firstLoad;
@@ -82,6 +85,7 @@ final class LearnedLimit {
         this.mayBeShared = mayBeShared;
         this.check = new BaselineCheck(now);
         this.round = new Round(now);
+        this.trustsPressureAt = now;
     }
 
     boolean isOn() {
@@ -175,7 +179,8 @@ final class LearnedLimit {
             double next = next(standing, now);
             set(provisional && round.served > 0 ? Math.min(next, largestInTime(now)) : next);
             provisional = false;
-        } else if (saturation.isShownBy(round, load, load >= threads / 2.0, standing, now)) {
+        } else if (saturation.isShownBy(
+                round, load, load >= threads / 2.0, standing && now - trustsPressureAt >= 0, now)) {
             impose(load, now);
             set(round.served > 0 ? Math.min(next(standing, now), largestInTime(now)) : next(standing, now));
         }
@@ -203,19 +208,20 @@ final class LearnedLimit {
 
     private double next(boolean standing, long now) {
         boolean again = wasBeyondHelp;
-        wasBeyondHelp = false;
         if (round.served == 0) {
             // A resource that goes on with calls that were cut must get fewer than it used to serve.
             double probes = round.cut == 0 ? 0 : round.allowance() * Math.min(1.0 / PROBE_INTERVAL, throughput / 4);
             return Math.max(limit / 2, probes);
         }
+        wasBeyondHelp = false;
         if (round.has(0.1, round.refused)) {
             return Math.min(limit, 1.25 * throughput * latency + 1);
         }
-        if (round.isOverfull()) {
+        if (isOverfull()) {
             wasBeyondHelp = round.isSteady() && round.load() <= firstLoad / 4 && check.correction() <= 1;
             if (wasBeyondHelp && again) {
                 // Most of the load has gone, and turns are as late as ever. No limit can help them.
+                trustsPressureAt = now + (long) Math.max(LAPSES_AFTER, 2 * allowance);
                 return Double.POSITIVE_INFINITY;
             }
             check.retreat();
@@ -226,6 +232,14 @@ final class LearnedLimit {
             return shared.next(limit, round, now);
         }
         return standing ? nextInOverload(now) : nextWhileInDoubt(now);
+    }
+
+    /** Under the smallest limit a round is too short to hold both a missed turn and a served one. */
+    private boolean isOverfull() {
+        if (size <= 2 && latency > 0.75 * allowance) {
+            return true;
+        }
+        return shared == null ? round.isOverfull() : shared.isOverfull(round);
     }
 
     private void checkBaselines(boolean standing, long now) {

@@ -42,6 +42,7 @@ final class Round {
     int slow;
 
     private double servedNanos;
+    private double servedSquares;
     private double cutNanos;
     private double baselines;
     private double allowances;
@@ -66,6 +67,7 @@ final class Round {
         if (turn.ending == Ending.SERVED) {
             served++;
             servedNanos += turn.nanos;
+            servedSquares += (double) turn.nanos * turn.nanos;
             baselines += turn.baseline;
             lastStretch = turn.nanos / turn.baseline;
         } else if (turn.ending == Ending.CUT && hadItsChance(turn)) {
@@ -119,6 +121,11 @@ final class Round {
 
     double latency() {
         return served == 0 ? 0 : servedNanos / served;
+    }
+
+    /** The standard deviation of the served turns' time. */
+    double spread() {
+        return served < 2 ? 0 : Math.sqrt(Math.max(0, servedSquares - servedNanos * latency()) / (served - 1));
     }
 
     double allowance() {

@@ -13,6 +13,9 @@ final class Saturation {
     /** Fewer turns at once than this are no backlog. */
     private static final int FEWEST = 4;
 
+    /** A callee that is slow by nature has short runs of turns near their deadlines too. */
+    private static final int BRINK_TURNS = 48;
+
     /** Turns that are all cut show a collapse once there have been this many, over this long. */
     private static final int BARREN_TURNS = 20;
 
@@ -25,8 +28,13 @@ final class Saturation {
     private double usualLoad;
     private double usualStretch;
 
+    /** Behind a queue it stays as it is. Where turns have only become slower, it rises with the load until all end. */
+    private double usualThroughput;
+
     private boolean wasLosing;
     private long judgedAt;
+    private int brinkTurns;
+    private int brinkCut;
     private int barrenTurns;
     private long barrenSince;
 
@@ -49,10 +57,9 @@ final class Saturation {
                 && load >= 2 * FEWEST
                 && round.has(0.2, round.slow)
                 && (stretched || round.has(0.1, round.missed));
+        boolean atTheBrink = staysAtTheBrink(round, load);
         boolean shown = (losing && wasLosing)
-                || (stretched
-                        && load >= FEWEST
-                        && (isAtTheBrink(round, load) || isPilingUp(round, load, crowded, now)));
+                || (stretched && load >= FEWEST && (atTheBrink || isPilingUp(round, load, crowded, now)));
         wasLosing = losing;
         follow(round, stretched ? load : 0, now);
         return shown;
@@ -65,6 +72,7 @@ final class Saturation {
         double stretch = usualLoad == 0 ? Math.max(round.servedStretch(), round.lastStretch()) : round.servedStretch();
         usualLoad += (load - usualLoad) * gain;
         usualStretch += (stretch - usualStretch) * gain;
+        usualThroughput += (round.throughput(now) - usualThroughput) * gain;
         judgedAt = now;
     }
 
@@ -73,15 +81,20 @@ final class Saturation {
     }
 
     /** A first-in, first-out queue that drops what is late settles with all of its turns near their deadlines. */
-    private static boolean isAtTheBrink(Round round, double load) {
-        return round.has(0.25, round.cut) && round.has(0.9, round.endangered) && load >= round.load() * 0.8;
+    private boolean staysAtTheBrink(Round round, double load) {
+        boolean near = round.has(0.25, round.cut) && round.has(0.9, round.endangered) && load >= round.load() * 0.8;
+        brinkTurns = near ? brinkTurns + round.turns() : 0;
+        brinkCut = near ? brinkCut + round.cut : 0;
+        // While most are answered, a limit has little to gain, and much to lose if the resource is only slow.
+        return brinkTurns >= BRINK_TURNS && brinkCut >= 0.55 * brinkTurns;
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
+        double backlogNanos = load / round.throughput(now);
         boolean growing = usualLoad > 0
                 && load >= 1.3 * usualLoad + 2 * Math.sqrt(usualLoad)
-                && round.servedStretch() >= 1.3 * usualStretch;
-        double backlogNanos = load / round.throughput(now);
+                && round.servedStretch() >= 1.3 * usualStretch
+                && backlogNanos >= 1.15 * usualLoad / usualThroughput;
         boolean telling = round.turns() >= 2 * FEWEST || round.stretch() >= 2 * STRETCHED;
         return growing
                 && telling
@@ -103,6 +116,8 @@ final class Saturation {
     void reset() {
         usualLoad = 0;
         wasLosing = false;
+        brinkTurns = 0;
+        brinkCut = 0;
         barrenTurns = 0;
     }
 }

@@ -17,6 +17,9 @@ final class SharedLimit {
     /** Turns that stay this close to their best under a much higher load have room, so growth doubles. */
     private static final double UNQUEUED = 1.08;
 
+    /** Turns in one queue differ by less than this share of their time. */
+    private static final double ALIKE = 0.18;
+
     private static final double DROP = 0.7;
     private static final double GROWTH = 0.5;
 
@@ -29,9 +32,13 @@ final class SharedLimit {
     private double latency;
     private double best;
 
+    /** A queue delays all turns alike. So where they differ much, a rise of their mean may well be chance. */
+    private double spread;
+
     /** The limit before the last drop. Beyond it, growth gathers speed. */
     private double peak;
 
+    private double turnsSeen;
     private double leastLoad;
     private long droppedAt;
     private long judgedAt;
@@ -40,6 +47,7 @@ final class SharedLimit {
     SharedLimit(Round round, long now) {
         this.latency = round.latency();
         this.best = latency;
+        this.spread = round.spread();
         this.leastLoad = round.load();
         this.droppedAt = now;
         this.judgedAt = now;
@@ -51,13 +59,22 @@ final class SharedLimit {
         return now - contendedUntil < 0;
     }
 
+    /** Where turns differ much, the longest are missed under any limit. */
+    boolean isOverfull(Round round) {
+        return round.isOverfull() && spread < ALIKE * latency;
+    }
+
     /** Takes each round in which something was served. */
     double next(double limit, Round round, long now) {
-        latency += (round.latency() - latency) * Math.min(1, round.served / WINDOW);
-        best = Math.min(best, latency);
+        turnsSeen = Math.min(WINDOW, turnsSeen + round.served);
+        double weight = Math.min(1, round.served / turnsSeen);
+        latency += (round.latency() - latency) * weight;
+        spread += (round.spread() - spread) * weight;
+        // The first few turns may still be from before a change.
+        best = turnsSeen < WINDOW ? latency : Math.min(best, latency);
         double turns = Math.min(1, (now - judgedAt) / latency);
         judgedAt = now;
-        if (round.isOverfull() || latency > Math.max(SLOW * round.allowance(), QUEUED * best)) {
+        if (isOverfull(round) || latency > Math.max(SLOW * round.allowance(), QUEUED * best + spread)) {
             return drop(limit, round, now);
         }
         // After an outage has shrunk the limit, the old peak says nothing of the resource.

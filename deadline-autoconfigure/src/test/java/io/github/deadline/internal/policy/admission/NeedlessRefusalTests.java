@@ -39,6 +39,37 @@ class NeedlessRefusalTests extends SimulatedTest {
         });
     }
 
+    /** The last three miss their budget with a fifth of their calls or more, under any load. */
+    @ParameterizedTest
+    @CsvSource({"1400, 0.6", "1800, 0.6", "2200, 0.6", "2600, 0.3", "2800, 0.15"})
+    void aCalleeThatBecomesSlowAndUnevenIsNotLimited(int millis, double spread) {
+        DoubleSupplier time = () -> world.now() < SURGE ? 100 : uneven(millis, spread);
+        Route route = new Route("GET /a", 3_000).calls("GET", Station.unlimited(world), time);
+
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 90_000).run();
+
+        assertThat(world.replies(reply -> reply.status() == 503)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1400, 0.6", "1800, 0.6", "2400, 0.15", "2200, 0.6", "2800, 0.15"})
+    void aLimitLetsGoOfACalleeThatHasRoomButIsSlowAndUneven(int millis, double spread) {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        Station callee = (work, done) ->
+                world.now() < 10_000 ? small.serve(work, done) : large.serve(uneven(millis, spread), done);
+        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 120_000).run();
+
+        assertThat(world.replies(reply -> reply.status() == 503 && reply.sent() > 70_000))
+                .isEmpty();
+    }
+
+    private double uneven(int millis, double spread) {
+        return millis * (1 - spread + 2 * spread * world.random.nextDouble());
+    }
+
     @ParameterizedTest
     @CsvSource({"GET, 200, 1, false", "GET, 40, 5, false", "POST, 100, 4, false", "GET, 40, 5, true"})
     void aSurgeAtACalleeWithRoomLosesNothingEvenIfThatSlowsDown(String method, int cost, int times, boolean uneven) {
