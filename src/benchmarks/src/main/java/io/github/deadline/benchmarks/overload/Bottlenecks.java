@@ -71,6 +71,12 @@ final class Bottlenecks {
                     it.slowdown = 10;
                     it.measuredUntil = 7;
                 }),
+                with(new Scenario("uneven-callee", SECONDS), it -> {
+                    it.route(70, random -> random.nextInt(25, 125), 1500).servable();
+                    it.work = Work.ROOMY_CALLEE;
+                    it.peers = Peer.general();
+                    it.slowdown = 10;
+                }),
                 calm("callee-bursts", Work.THIRD_PARTY, 20, 40, 1500).bursts(80, 2.5),
                 with(calm("lock", Work.TRANSACTION, 150, 10, 3000), it -> {
                     it.poolSize = 10;
