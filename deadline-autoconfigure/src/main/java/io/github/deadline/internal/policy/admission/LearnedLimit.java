@@ -34,6 +34,8 @@ final class LearnedLimit {
     /** A resource that serves nothing is still tried this often, so that its return is soon seen. */
     private static final long PROBE_INTERVAL = 250 * MILLISECOND;
 
+    private static final long ANSWER_AWAITED = 1_000 * MILLISECOND;
+
     /** Turns that take this many times as long as the load explains have been slowed by something else. */
     private static final double JUMP = 2.5;
 
@@ -56,6 +58,9 @@ final class LearnedLimit {
 
     /** Until then, an overload that seems to stand was made by a limit that did not help. */
     private long trustsPressureAt;
+
+    /** Where most turns fail and the rest are quick, a short round may hold none of the quick ones. */
+    private long awaitsAnswerUntil;
 
     private Round round;
     private double loadAtLastRound;
@@ -86,6 +91,7 @@ final class LearnedLimit {
         this.check = new BaselineCheck(now);
         this.round = new Round(now);
         this.trustsPressureAt = now;
+        this.awaitsAnswerUntil = now;
     }
 
     boolean isOn() {
@@ -151,7 +157,9 @@ final class LearnedLimit {
         boolean telling = (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn);
         // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
         int enough = provisional ? 4 : isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
-        if (telling && round.isComplete(enough, isOn() ? check.correction() : 0, now)) {
+        boolean awaitsAnswer = round.served == 0 && now - awaitsAnswerUntil < 0;
+        if (telling && !awaitsAnswer && round.isComplete(enough, isOn() ? check.correction() : 0, now)) {
+            awaitsAnswerUntil = now + (round.isPartlyBroken() ? ANSWER_AWAITED : 0);
             loadAtLastRound = turn.loadAfter();
             judge(turn.loadAfter(), standing, now);
             round = new Round(now);
@@ -214,6 +222,9 @@ final class LearnedLimit {
             return Math.max(limit / 2, probes);
         }
         wasBeyondHelp = false;
+        if (round.isPartlyBroken()) {
+            return Math.max(limit, 2 * round.load() + 2);
+        }
         if (round.has(0.1, round.refused)) {
             return Math.min(limit, 1.25 * throughput * latency + 1);
         }

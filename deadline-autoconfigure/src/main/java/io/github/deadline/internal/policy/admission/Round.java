@@ -27,6 +27,8 @@ final class Round {
             double loadAfter,
             double leeway) {}
 
+    private static final long SLIGHT_DELAY = 25 * MILLISECOND;
+
     private final long start;
 
     int served;
@@ -164,6 +166,17 @@ final class Round {
     /** Whether turns are being missed because they queue: those that are served are near their deadlines too. */
     boolean isOverfull() {
         return wasted >= 0.1 * weights && usedOfAllowance > 0.6 * baselines;
+    }
+
+    /**
+     * Whether some turns fail while the rest meet no queue, as when one tenant's backend is down. A limit would only
+     * keep the rest out.
+     */
+    boolean isPartlyBroken() {
+        return served > 0
+                && has(0.1, cut + refused)
+                && latency() < allowance() / 4
+                && latency() - baseline() < Math.max(SLIGHT_DELAY, baseline() / 2);
     }
 
     /** Turns served in each nanosecond. */

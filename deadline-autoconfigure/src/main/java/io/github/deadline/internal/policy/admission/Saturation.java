@@ -45,6 +45,10 @@ final class Saturation {
      * @param standing whether requests are already being turned away
      */
     boolean isShownBy(Round round, double load, boolean crowded, boolean standing, long now) {
+        if (round.isPartlyBroken()) {
+            reset();
+            return false;
+        }
         if (isRefusing(round, load)) {
             return true;
         }
@@ -77,7 +81,7 @@ final class Saturation {
     }
 
     private static boolean isRefusing(Round round, double load) {
-        return load >= FEWEST && round.refused >= FEWEST && round.has(0.1, round.refused);
+        return load >= FEWEST && round.served > 0 && round.refused >= FEWEST && round.has(0.1, round.refused);
     }
 
     /** A first-in, first-out queue that drops what is late settles with all of its turns near their deadlines. */

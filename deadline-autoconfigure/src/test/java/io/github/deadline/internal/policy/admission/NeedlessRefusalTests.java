@@ -3,6 +3,7 @@ package io.github.deadline.internal.policy.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.function.DoubleSupplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -64,6 +65,35 @@ class NeedlessRefusalTests extends SimulatedTest {
 
         assertThat(world.replies(reply -> reply.status() == 503 && reply.sent() > 70_000))
                 .isEmpty();
+    }
+
+    /** All share one route, as the tenants of a service do. */
+    @ParameterizedTest
+    @CsvSource({"90, 0", "80, 15", "50, 50", "0, 300"})
+    void requestsThatFailTwoServicesDownDoNotCostOthersOfTheirRouteAnything(int hanging, int refused) {
+        forManySeeds(() -> {
+            Service middle = new Service(world, 200, 1);
+            Service last = new Service(world, 200, 1);
+            Station venue = Station.unlimited(world);
+            UnaryOperator<Route> viaBoth = leaf -> quote().calls(middle, quote().calls(last, leaf));
+            Route healthy = viaBoth.apply(quote().computes(venue, around(8)));
+
+            world.load(service, healthy, 30, 0, 9_000)
+                    .load(service, viaBoth.apply(quote().calls("GET", venue, () -> 5_000)), hanging, SURGE, 9_000)
+                    .load(
+                            service,
+                            viaBoth.apply(quote().computes(venue, around(8)).refuses()),
+                            refused,
+                            SURGE,
+                            9_000)
+                    .run();
+
+            assertThat(world.answered(of(healthy))).isGreaterThan(0.99);
+        });
+    }
+
+    private static Route quote() {
+        return new Route("GET /quote", 500);
     }
 
     private double uneven(int millis, double spread) {

@@ -1,5 +1,7 @@
 package io.github.deadline.internal.policy.admission;
 
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.StepRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -57,6 +59,12 @@ final class Route {
             callee.receive(route, headers, there -> reply.accept(there.status, there.work));
             return () -> {};
         }));
+    }
+
+    /** A full bulkhead. */
+    Route refuses() {
+        return then(
+                run -> run.fail(run.budget.begin(StepRules.of(Phase.BULKHEAD)).refused()));
     }
 
     /** One statement, on a connection of the service's pool. */
