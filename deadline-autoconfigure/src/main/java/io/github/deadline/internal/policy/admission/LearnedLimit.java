@@ -34,7 +34,7 @@ final class LearnedLimit {
     /** A resource that serves nothing is still tried this often, so that its return is soon seen. */
     private static final long PROBE_INTERVAL = 250 * MILLISECOND;
 
-    private static final long ANSWER_AWAITED = 1_000 * MILLISECOND;
+    private static final long PARTLY_BROKEN_FOR = 1_000 * MILLISECOND;
 
     /** Turns that take this many times as long as the load explains have been slowed by something else. */
     private static final double JUMP = 2.5;
@@ -59,8 +59,8 @@ final class LearnedLimit {
     /** Until then, an overload that seems to stand was made by a limit that did not help. */
     private long trustsPressureAt;
 
-    /** Where most turns fail and the rest are quick, a short round may hold none of the quick ones. */
-    private long awaitsAnswerUntil;
+    /** Where most turns fail and the rest are quick, a short round may hold no quick one, or only a slowed one. */
+    private long partlyBrokenUntil;
 
     private Round round;
     private double loadAtLastRound;
@@ -91,7 +91,7 @@ final class LearnedLimit {
         this.check = new BaselineCheck(now);
         this.round = new Round(now);
         this.trustsPressureAt = now;
-        this.awaitsAnswerUntil = now;
+        this.partlyBrokenUntil = now;
     }
 
     boolean isOn() {
@@ -157,9 +157,11 @@ final class LearnedLimit {
         boolean telling = (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn);
         // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
         int enough = provisional ? 4 : isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
-        boolean awaitsAnswer = round.served == 0 && now - awaitsAnswerUntil < 0;
+        boolean awaitsAnswer = round.served == 0 && now - partlyBrokenUntil < 0;
         if (telling && !awaitsAnswer && round.isComplete(enough, isOn() ? check.correction() : 0, now)) {
-            awaitsAnswerUntil = now + (round.isPartlyBroken() ? ANSWER_AWAITED : 0);
+            if (round.isPartlyBroken()) {
+                partlyBrokenUntil = now + PARTLY_BROKEN_FOR;
+            }
             loadAtLastRound = turn.loadAfter();
             judge(turn.loadAfter(), standing, now);
             round = new Round(now);
@@ -187,6 +189,8 @@ final class LearnedLimit {
             double next = next(standing, now);
             set(provisional && round.served > 0 ? Math.min(next, largestInTime(now)) : next);
             provisional = false;
+        } else if (now - partlyBrokenUntil < 0) {
+            saturation.reset();
         } else if (saturation.isShownBy(
                 round, load, load >= threads / 2.0, standing && now - trustsPressureAt >= 0, now)) {
             impose(load, now);

@@ -45,10 +45,6 @@ final class Saturation {
      * @param standing whether requests are already being turned away
      */
     boolean isShownBy(Round round, double load, boolean crowded, boolean standing, long now) {
-        if (round.isPartlyBroken()) {
-            reset();
-            return false;
-        }
         if (isRefusing(round, load)) {
             return true;
         }

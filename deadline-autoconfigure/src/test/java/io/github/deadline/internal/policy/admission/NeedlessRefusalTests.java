@@ -76,7 +76,8 @@ class NeedlessRefusalTests extends SimulatedTest {
             Service last = new Service(world, 200, 1);
             Station venue = Station.unlimited(world);
             UnaryOperator<Route> viaBoth = leaf -> quote().calls(middle, quote().calls(last, leaf));
-            Route healthy = viaBoth.apply(quote().computes(venue, around(8)));
+            DoubleSupplier withHiccups = () -> world.now() > SURGE + 1_000 && world.random.nextInt(20) == 0 ? 80 : 8;
+            Route healthy = viaBoth.apply(quote().computes(venue, withHiccups));
 
             world.load(service, healthy, 30, 0, 9_000)
                     .load(service, viaBoth.apply(quote().calls("GET", venue, () -> 5_000)), hanging, SURGE, 9_000)
