@@ -189,13 +189,18 @@ final class LearnedLimit {
             double next = next(standing, now);
             set(provisional && round.served > 0 ? Math.min(next, largestInTime(now)) : next);
             provisional = false;
-        } else if (now - partlyBrokenUntil < 0) {
-            saturation.reset();
-        } else if (saturation.isShownBy(
-                round, load, load >= threads / 2.0, standing && now - trustsPressureAt >= 0, now)) {
+        } else if (isSaturated(load, standing, now)) {
             impose(load, now);
             set(round.served > 0 ? Math.min(next(standing, now), largestInTime(now)) : next(standing, now));
         }
+    }
+
+    private boolean isSaturated(double load, boolean standing, long now) {
+        if (now - partlyBrokenUntil < 0) {
+            saturation.reset();
+            return false;
+        }
+        return saturation.isShownBy(round, load, load >= threads / 2.0, standing && now - trustsPressureAt >= 0, now);
     }
 
     private boolean hasJumped() {
