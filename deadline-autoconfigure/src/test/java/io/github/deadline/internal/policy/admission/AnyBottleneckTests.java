@@ -274,12 +274,7 @@ class AnyBottleneckTests extends SimulatedTest {
     @ParameterizedTest
     @ValueSource(ints = {1_400, 1_800, 2_400})
     void aLimitGoesWhenItsCalleeHasRoomButNeedsMostOfTheBudget(int millis) {
-        Station small = Station.queue(world, 4, true);
-        Station large = Station.unlimited(world);
-        DoubleSupplier slow = around(millis);
-        Station callee =
-                (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(slow.getAsDouble(), done);
-        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+        Route route = toCalleeThatGainsRoom(around(millis));
 
         world.load(new Service(world, 1_000, 1), route, 80, 0, 70_000).run();
 
@@ -288,10 +283,7 @@ class AnyBottleneckTests extends SimulatedTest {
 
     @Test
     void aCalleeThatHasRoomAgainGetsAsManyCallsAsThereAreThreads() {
-        Station small = Station.queue(world, 4, true);
-        Station large = Station.unlimited(world);
-        Station callee = (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(1_400, done);
-        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+        Route route = toCalleeThatGainsRoom(() -> 1_400);
 
         world.load(service, route, 115, 0, 90_000).run();
 
@@ -300,12 +292,7 @@ class AnyBottleneckTests extends SimulatedTest {
 
     @Test
     void aCalleeThatWasSlowAndThenDeadIsSoonUsedInFull() {
-        Station small = Station.queue(world, 4, true);
-        Station large = Station.unlimited(world);
-        Station callee = (work, done) -> world.now() < 10_000
-                ? small.serve(work, done)
-                : large.serve(world.now() < 30_000 ? 1_400 : world.now() < 60_000 ? 100_000 : 500, done);
-        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+        Route route = toCalleeThatGainsRoom(() -> world.now() < 30_000 ? 1_400 : world.now() < 60_000 ? 100_000 : 500);
 
         world.load(new Service(world, 1_000, 1), route, 200, 0, 85_000).run();
 

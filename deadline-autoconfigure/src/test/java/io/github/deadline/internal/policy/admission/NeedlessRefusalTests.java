@@ -44,7 +44,8 @@ class NeedlessRefusalTests extends SimulatedTest {
     @ParameterizedTest
     @CsvSource({"1400, 0.6", "1800, 0.6", "2200, 0.6", "2600, 0.3", "2800, 0.15"})
     void aCalleeThatBecomesSlowAndUnevenIsNotLimited(int millis, double spread) {
-        DoubleSupplier time = () -> world.now() < SURGE ? 100 : uneven(millis, spread);
+        DoubleSupplier slow = around(millis, spread);
+        DoubleSupplier time = () -> world.now() < SURGE ? 100 : slow.getAsDouble();
         Route route = new Route("GET /a", 3_000).calls("GET", Station.unlimited(world), time);
 
         world.load(new Service(world, 1_000, 1), route, 80, 0, 90_000).run();
@@ -55,11 +56,7 @@ class NeedlessRefusalTests extends SimulatedTest {
     @ParameterizedTest
     @CsvSource({"1400, 0.6", "1800, 0.6", "2400, 0.15", "2200, 0.6", "2800, 0.15"})
     void aLimitLetsGoOfACalleeThatHasRoomButIsSlowAndUneven(int millis, double spread) {
-        Station small = Station.queue(world, 4, true);
-        Station large = Station.unlimited(world);
-        Station callee = (work, done) ->
-                world.now() < 10_000 ? small.serve(work, done) : large.serve(uneven(millis, spread), done);
-        Route route = new Route("GET /a", 3_000).calls("GET", callee, around(100));
+        Route route = toCalleeThatGainsRoom(around(millis, spread));
 
         world.load(new Service(world, 1_000, 1), route, 80, 0, 120_000).run();
 
@@ -95,10 +92,6 @@ class NeedlessRefusalTests extends SimulatedTest {
 
     private static Route quote() {
         return new Route("GET /quote", 500);
-    }
-
-    private double uneven(int millis, double spread) {
-        return millis * (1 - spread + 2 * spread * world.random.nextDouble());
     }
 
     @ParameterizedTest

@@ -15,7 +15,20 @@ abstract class SimulatedTest {
     Service service = new Service(world, 200, 10);
 
     DoubleSupplier around(double millis) {
-        return () -> millis * (0.85 + 0.3 * world.random.nextDouble());
+        return around(millis, 0.15);
+    }
+
+    DoubleSupplier around(double millis, double spread) {
+        return () -> millis * (1 - spread + 2 * spread * world.random.nextDouble());
+    }
+
+    /** A route whose callee serves four at once for 10 s, and then any number, each in the {@code later} time. */
+    Route toCalleeThatGainsRoom(DoubleSupplier later) {
+        Station small = Station.queue(world, 4, true);
+        Station large = Station.unlimited(world);
+        Station callee =
+                (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(later.getAsDouble(), done);
+        return new Route("GET /a", 3_000).calls("GET", callee, around(100));
     }
 
     /** For what only some arrivals bring about. */
