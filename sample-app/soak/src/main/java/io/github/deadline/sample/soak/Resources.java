@@ -29,8 +29,11 @@ final class Resources {
     /** For classes, caches and meters that only a fault brings into use. */
     private static final long HEAP_SLACK_KILOBYTES = 6 * 1024;
 
-    /** Resilience4j keeps the last failure of a retry and of a time limiter, and each refers to its request. */
-    private static final long REMEMBERED_REQUESTS = 2;
+    /**
+     * Resilience4j keeps the last failure of a retry and of a time limiter, and Reactor Netty's pool keeps the call
+     * that opened it. Each refers to its request.
+     */
+    private static final long REMEMBERED_REQUESTS = 3;
 
     /** Such a request still refers to the permits and alarms that it has used: its handler's, and each attempt's. */
     private static final long SPENT_PARTS = 6;
