@@ -4,6 +4,8 @@ import static io.github.deadline.internal.policy.admission.LearnedLimit.HEADROOM
 import static io.github.deadline.internal.policy.admission.LearnedLimit.LONGEST_TURN;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Tests the baselines that a {@link LearnedLimit} rests on, which may be out of date. Whenever the load has changed,
  * the turns' time must have changed with it. If not, none of this load was queueing, and that time is the new baseline.
@@ -16,6 +18,9 @@ final class BaselineCheck {
     // Changes of the load, as logarithms.
     private static final double SMALL = Math.log(1.5);
     private static final double LARGE = Math.log(2.5);
+
+    /** The standard error at which a time that follows the load can still be told from one that does not. */
+    private static final double MOST_DOUBT = 0.2;
 
     /** Trials follow one another at this distance, and after one that gained nothing at ever longer ones. */
     private static final long TRIAL_LENGTH = 1_000 * MILLISECOND;
@@ -39,10 +44,13 @@ final class BaselineCheck {
     private long nextTrialAt;
     private long pause = FIRST_PAUSE;
 
-    // The steady round with which the next, under another load, is compared. 0 for none.
-    private double comparedLoad;
-    private double comparedStretch;
-    private double comparedBaseline;
+    /** What later rounds, under another load, are compared with. */
+    private @Nullable Reading compared;
+
+    private @Nullable Reading latest;
+
+    /** Whether the load has changed, but the turns differ too much to tell yet what that did. */
+    private boolean undecided;
 
     BaselineCheck(long now) {
         this.trialBeganAt = now;
@@ -80,7 +88,7 @@ final class BaselineCheck {
      */
     boolean beginTrial(Round round, boolean settled, long now) {
         trial = trial == Trial.HIGHER ? Trial.NONE : trial;
-        if (settled && round.has(0.2, round.slow)) {
+        if (settled && !undecided && isSurelySlow(round)) {
             begin(Trial.LOWER, round, now);
             correction *= 0.7;
         } else if (isSuspiciouslySmall(round, settled, now)) {
@@ -89,50 +97,70 @@ final class BaselineCheck {
         return trial == Trial.HIGHER;
     }
 
+    /** Uneven turns have some long ones among them under any load, so their mean must be long too. */
+    private boolean isSurelySlow(Round round) {
+        Reading seen = latest != null ? latest : round.reading();
+        return round.has(0.2, round.slow)
+                && seen.stretch() * seen.baseline() * (1 - seen.error()) > round.allowance() / 5;
+    }
+
     /** No pause holds a trial back once turns take longer than any queue under this limit could make them. */
     private boolean isSuspiciouslySmall(Round round, boolean settled, long now) {
         double stretch = round.stretch();
         boolean unexplained = stretch > (HEADROOM + 1.2) * correction && now - trialBeganAt > 2 * TRIAL_LENGTH;
-        boolean affordable = round.meanLoad() < SMALL_LIMIT || 2 * round.latency() < round.allowance() / 4;
+        boolean affordable = (round.meanLoad() < SMALL_LIMIT ? 1 : 2) * round.latency() < round.allowance() / 4;
         return affordable && (unexplained || (settled && stretch > HEADROOM * correction));
     }
 
     private void begin(Trial kind, Round round, long now) {
         trial = kind;
         trialBeganAt = now;
-        keepForComparison(round);
+        compared = latest != null ? latest : round.reading();
         nextTrialAt = now + (long) Math.max(TRIAL_LENGTH, 4 * round.latency());
     }
 
     /** Takes a steady round. Returns whether the load has changed and the turns' time has not. */
     boolean isUnmoved(Round round, boolean standing, long now) {
-        double load = round.meanLoad();
-        double change = comparedLoad == 0 ? 0 : Math.log(load / comparedLoad);
-        // One route's baseline may be truer than another's, so a different mix of routes proves nothing.
-        boolean alike = Math.abs(Math.log(round.baseline() / comparedBaseline)) < SMALL;
-        boolean comparable = alike && isComparable(round, change, standing);
+        Reading after = note(round.reading());
+        Reading before = compared != null ? compared : after;
+        double change = Math.log(after.load() / before.load());
+        double doubt = Math.hypot(before.error(), after.error()) / Math.abs(change);
+        boolean changed = after.isOfSameMixAs(before) && isComparable(round, change, standing);
+        undecided = changed && doubt > MOST_DOUBT;
+        boolean comparable = changed && !undecided;
         double mostGrowth = trial == Trial.LOWER ? 0.5 : 0.25;
-        double growth = Math.log(round.stretch() / comparedStretch) / change;
+        double growth = Math.log(after.stretch() / before.stretch()) / change;
         // A time that moved against the load was moved by something else, such as the resource's other users.
-        boolean unmoved = load < 1.5 || (comparable && growth < mostGrowth && growth > -0.1);
+        boolean unmoved = after.load() < 1.5 || (comparable && growth < mostGrowth && growth > -0.1 - 2 * doubt);
         if (unmoved) {
-            correct(round, now);
+            correct(before, after);
+            pauseTrials(round, now);
         } else if (comparable) {
             keepBaselines(growth >= mostGrowth, round, now);
         }
-        if (comparable || comparedLoad == 0 || change >= SMALL) {
-            trial = Trial.NONE;
-            keepForComparison(round);
-        }
+        remember(round, after, !undecided && (changed || change >= SMALL));
         return unmoved;
     }
 
-    private void correct(Round round, long now) {
+    private void remember(Round round, Reading after, boolean startsAnew) {
+        if (compared == null || startsAnew) {
+            trial = Trial.NONE;
+            compared = after;
+        } else if (compared.gainsBy(after)) {
+            compared = compared.plus(round.reading());
+        }
+    }
+
+    private Reading note(Reading reading) {
+        latest = latest != null && latest.gainsBy(reading) ? latest.plus(reading) : reading;
+        return latest;
+    }
+
+    private void correct(Reading before, Reading after) {
         // A trial that went too low is only taken back.
-        double most = trial == Trial.LOWER ? 2 * correction : comparedStretch;
-        correction = round.meanLoad() < 1.5 ? round.stretch() : Math.min(round.stretch(), most);
+        double most = trial == Trial.LOWER ? 2 * correction : before.stretch();
+        correction = after.load() < 1.5 ? after.stretch() : Math.min(after.stretch(), most);
         queueSeen = false;
-        pauseTrials(round, now);
     }
 
     private void keepBaselines(boolean timeFollowedLoad, Round round, long now) {
@@ -140,12 +168,6 @@ final class BaselineCheck {
         if (trial == Trial.HIGHER) {
             pauseTrials(round, now);
         }
-    }
-
-    private void keepForComparison(Round round) {
-        comparedLoad = round.meanLoad();
-        comparedStretch = round.stretch();
-        comparedBaseline = round.baseline();
     }
 
     private boolean isComparable(Round round, double change, boolean standing) {

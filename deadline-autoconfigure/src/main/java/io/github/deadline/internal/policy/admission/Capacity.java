@@ -31,7 +31,7 @@ final class Capacity {
         this.lanes = lanes;
         this.threads = threads;
         this.surge = new Surge(permits, lanes, isHandlers() ? clock : null, now);
-        this.limit = new LearnedLimit(threads, !isHandlers(), now);
+        this.limit = new LearnedLimit(threads, () -> !surge.areProcessorsFull(), now);
     }
 
     /** May be read without the lock. */
@@ -52,6 +52,9 @@ final class Capacity {
     long asked(Lane lane, long now) {
         limit.asked(permits.load(), now);
         surge.asked(now);
+        if (limit.isOn()) {
+            surge.sampleProcessors(now);
+        }
         double backlog = limit.isOn() ? 0 : surge.backlog(now);
         if (backlog > 0) {
             limit.stopGrowth(permits.load(), backlog, now);
@@ -174,6 +177,7 @@ final class Capacity {
             ticket.share = ticket.visit.lane.share();
             ticket.elsewhereBefore = ticket.request().timeSpent().elsewhereNanos();
         }
+        ticket.beganFirst = ticket.visit.lane.baseline.begin();
         ticket.overdrawn = permits.load() >= size();
         permits.add(ticket, now);
         ticket.grantedAt = now;
@@ -199,7 +203,7 @@ final class Capacity {
             permits.served(ticket);
             surge.served(ticket, used);
             lane.addShare(used, held);
-            lane.baseline.add(used, limit.stretchOf(meanLoad), now);
+            lane.baseline.add(used, ticket.beganFirst, limit.stretchOf(meanLoad), now);
         }
         if (ending == Ending.SERVED || ending == Ending.CUT || resource.kind() == Resource.Kind.POOL) {
             learnCost(ticket, used, ending == Ending.CUT || ticket.ranOut(), now);

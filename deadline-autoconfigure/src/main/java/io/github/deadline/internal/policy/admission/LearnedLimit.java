@@ -2,6 +2,7 @@ package io.github.deadline.internal.policy.admission;
 
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * that a wrong guess costs nothing. In a standing overload it is twice that number, so that waits are short.
  *
  * <p>Work is measured in baselines, which a {@link BaselineCheck} tests. Where they turn out to be no guide, a
- * {@link SharedLimit} takes over.
+ * {@link SharedLimit} takes over. A limit with no {@link Payoff} is lifted.
  */
 final class LearnedLimit {
 
@@ -36,12 +37,13 @@ final class LearnedLimit {
 
     private static final long PARTLY_BROKEN_FOR = 1_000 * MILLISECOND;
 
-    /** Turns that take this many times as long as the load explains have been slowed by something else. */
-    private static final double JUMP = 2.5;
+    /** No queue under a limit stretches turns this far. */
+    private static final double FAR_STRETCHED = 2.5;
 
     private final Saturation saturation = new Saturation();
+    private final Payoff payoff = new Payoff();
     private final int threads;
-    private final boolean mayBeShared;
+    private final BooleanSupplier mayBeShared;
     private BaselineCheck check;
     private @Nullable SharedLimit shared;
 
@@ -53,18 +55,12 @@ final class LearnedLimit {
     /** Whether the limit only keeps a surge from growing, and no round has been judged under it. */
     private boolean provisional;
 
-    /** Whether the last round was late under a small part of the first load. */
-    private boolean wasBeyondHelp;
-
-    /** Until then, an overload that seems to stand was made by a limit that did not help. */
-    private long trustsPressureAt;
-
     /** Where most turns fail and the rest are quick, a short round may hold no quick one, or only a slowed one. */
     private long partlyBrokenUntil;
 
     private Round round;
     private double loadAtLastRound;
-    private double firstLoad;
+    private long imposedAt;
     private long boundAt;
 
     /** When a turn last ended, or was let past turns that do not. */
@@ -84,13 +80,15 @@ final class LearnedLimit {
     /** How many turns the resource has been seen to serve at once under the limit. 0 if that is not known. */
     private double pace;
 
-    /** {@code threads} is the number of the container's threads, if each turn holds one. */
-    LearnedLimit(int threads, boolean mayBeShared, long now) {
+    /**
+     * @param threads the number of the container's threads, if each turn holds one
+     * @param mayBeShared false while this process's own processors are known to be what is full
+     */
+    LearnedLimit(int threads, BooleanSupplier mayBeShared, long now) {
         this.threads = threads;
         this.mayBeShared = mayBeShared;
         this.check = new BaselineCheck(now);
         this.round = new Round(now);
-        this.trustsPressureAt = now;
         this.partlyBrokenUntil = now;
     }
 
@@ -154,7 +152,8 @@ final class LearnedLimit {
         movedAt = now;
         leeway = turn.leeway();
         // A callee also refuses a budget that is below its minimum, however idle it is.
-        boolean telling = (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn);
+        boolean telling =
+                (turn.ending() != Ending.REFUSED || turn.allowance() >= allowance / 2) && round.add(turn, latency, now);
         // Shared processors finish little while work piles up on them, so a rising load is judged on fewer turns.
         int enough = provisional ? 4 : isOn() ? 16 : turn.loadAfter() >= 1.3 * loadAtLastRound + 4 ? 2 : 8;
         boolean awaitsAnswer = round.served == 0 && now - partlyBrokenUntil < 0;
@@ -171,15 +170,16 @@ final class LearnedLimit {
 
     private void judge(double load, boolean standing, long now) {
         if (round.served > 0) {
-            if (isOn() && !provisional && hasJumped()) {
-                share(now);
-            }
             stretch = round.stretch();
             stretchedLoad = round.meanLoad();
             latency = round.latency();
             throughput = round.throughput(now);
             baseline = round.baseline();
             allowance = round.allowance();
+            payoff.measure(round, isOn() && !provisional, now);
+            if (isUnderLimit()) {
+                weigh(now);
+            }
         }
         if (isOn()) {
             // A resource that was not kept busy has shown only the least that it can do.
@@ -187,63 +187,65 @@ final class LearnedLimit {
             pace = Math.max(
                     busy ? 0 : pace, Math.max(throughput * baseline, round.served > 0 ? round.load() / stretch : 0));
             double next = next(standing, now);
-            set(provisional && round.served > 0 ? Math.min(next, largestInTime(now)) : next);
+            set(provisional && round.served > 0 ? Math.min(next, largestInTime()) : next);
             provisional = false;
         } else if (isSaturated(load, standing, now)) {
             impose(load, now);
-            set(round.served > 0 ? Math.min(next(standing, now), largestInTime(now)) : next(standing, now));
+            set(round.served > 0 ? Math.min(next(standing, now), largestInTime()) : next(standing, now));
         }
     }
 
     private boolean isSaturated(double load, boolean standing, long now) {
-        if (now - partlyBrokenUntil < 0) {
+        if (now - partlyBrokenUntil < 0 || payoff.isBetterUnlimited(round)) {
             saturation.reset();
             return false;
         }
-        return saturation.isShownBy(round, load, load >= threads / 2.0, standing && now - trustsPressureAt >= 0, now);
+        return saturation.isShownBy(round, load, load >= threads / 2.0, standing, payoff.usualThroughput(), now);
     }
 
-    private boolean hasJumped() {
-        return round.stretch() / round.meanLoad() > JUMP * stretch / stretchedLoad
-                && round.latency() > round.allowance() / 4
-                && !round.isOverfull();
+    private void weigh(long now) {
+        Payoff.Verdict verdict = payoff.judge(round, now);
+        if (verdict == Payoff.Verdict.NO_HELP && mayBeShared.getAsBoolean()) {
+            lift();
+        } else if (verdict == Payoff.Verdict.WORK_LOST) {
+            share(now);
+        }
+    }
+
+    private boolean isUnderLimit() {
+        return isOn() && round.beganAfter(imposedAt);
     }
 
     private void share(long now) {
-        if (mayBeShared && shared == null) {
+        if (shared == null && mayBeShared.getAsBoolean()) {
             shared = new SharedLimit(round, now);
             check = new BaselineCheck(now);
         }
     }
 
     private void impose(double load, long now) {
-        firstLoad = load;
+        imposedAt = now;
         boundAt = now;
         check = new BaselineCheck(now);
         set(load);
     }
 
     private double next(boolean standing, long now) {
-        boolean again = wasBeyondHelp;
         if (round.served == 0) {
             // A resource that goes on with calls that were cut must get fewer than it used to serve.
-            double probes = round.cut == 0 ? 0 : round.allowance() * Math.min(1.0 / PROBE_INTERVAL, throughput / 4);
+            double probes = round.cut == 0
+                    ? 0
+                    : round.allowance()
+                            * Math.min(1.0 / PROBE_INTERVAL, Math.max(throughput, payoff.usualThroughput()) / 4);
             return Math.max(limit / 2, probes);
         }
-        wasBeyondHelp = false;
         if (round.isPartlyBroken()) {
             return Math.max(limit, 2 * round.load() + 2);
         }
         if (round.has(0.1, round.refused)) {
             return Math.min(limit, 1.25 * throughput * latency + 1);
         }
-        if (isOverfull()) {
-            wasBeyondHelp = round.isSteady() && round.load() <= firstLoad / 4 && check.correction() <= 1;
-            if (wasBeyondHelp && again) {
-                // Most of the load has gone, and turns are as late as ever. No limit can help them.
-                trustsPressureAt = now + (long) Math.max(LAPSES_AFTER, 2 * allowance);
-                return Double.POSITIVE_INFINITY;
-            }
+        if (shared == null ? round.isOverfull() : shared.isOverfull(round)) {
             check.retreat();
         } else if (shared == null && round.isSteady()) {
             checkBaselines(standing, now);
@@ -251,48 +253,40 @@ final class LearnedLimit {
         if (shared != null) {
             return shared.next(limit, round, now);
         }
-        return standing ? nextInOverload(now) : nextWhileInDoubt(now);
-    }
-
-    /** Under the smallest limit a round is too short to hold both a missed turn and a served one. */
-    private boolean isOverfull() {
-        if (size <= 2 && latency > 0.75 * allowance) {
-            return true;
-        }
-        return shared == null ? round.isOverfull() : shared.isOverfull(round);
+        return standing ? nextInOverload(now) : nextWhileInDoubt();
     }
 
     private void checkBaselines(boolean standing, long now) {
-        if (check.isUnmoved(round, standing, now) && standing && stretch > JUMP) {
+        if (check.isUnmoved(round, standing, now) && standing && stretch > FAR_STRETCHED) {
             share(now);
         }
     }
 
-    private double nextWhileInDoubt(long now) {
-        double most = Math.min(largestInTime(now), Math.min(0.75 * threads, 1.5 * round.load()));
-        double roomy = Math.max(smallestBusy(now), most);
+    private double nextWhileInDoubt() {
+        double most = Math.min(largestInTime(), Math.min(0.75 * threads, 1.5 * round.load()));
+        double roomy = Math.max(smallestBusy(), most);
         return round.missed > 0 || (check.hasSeenQueue() && round.isSteady()) ? roomy : Math.max(limit, roomy);
     }
 
     /** Each step down waits for turns that began after the last, or it would go on down without seeing the effect. */
     private double nextInOverload(long now) {
         if (!round.isSteady() || (check.isTryingHigher() && !check.isTrialDue(now))) {
-            return Math.max(smallestBusy(now), check.isTryingHigher() ? limit : Math.min(limit, largestInTime(now)));
+            return Math.max(smallestBusy(), check.isTryingHigher() ? limit : Math.min(limit, largestInTime()));
         }
-        boolean settled = smallestBusy(now) >= 0.8 * limit && check.isTrialDue(now);
-        if (settled && mayBeShared && latency > LONGEST_TURN * allowance) {
+        boolean settled = smallestBusy() >= 0.8 * limit && check.isTrialDue(now) && isUnderLimit();
+        if (settled && latency > LONGEST_TURN * allowance && mayBeShared.getAsBoolean()) {
             share(now);
             return limit;
         }
-        return check.beginTrial(round, settled, now) ? 2 * limit + 1 : Math.max(smallestBusy(now), round.load() / 3);
+        return check.beginTrial(round, settled, now) ? 2 * limit + 1 : Math.max(smallestBusy(), round.load() / 3);
     }
 
-    private double smallestBusy(long now) {
-        return limitFor(Math.min(HEADROOM, headroom(0.125)), now);
+    private double smallestBusy() {
+        return limitFor(Math.min(HEADROOM, headroom(0.125)));
     }
 
-    private double largestInTime(long now) {
-        return limitFor(headroom(0.25), now);
+    private double largestInTime() {
+        return limitFor(headroom(0.25));
     }
 
     /** How many times their baseline turns take if they use this {@code share} of what their requests have to spare. */
@@ -303,9 +297,8 @@ final class LearnedLimit {
     }
 
     /** The added part keeps a small resource busy while its turns come and go. */
-    private double limitFor(double headroom, long now) {
-        double serving =
-                check.correction() * Math.max(round.load() / stretch, round.throughput(now) * round.baseline());
+    private double limitFor(double headroom) {
+        double serving = check.correction() * payoff.work();
         return headroom * serving + Math.max(1, Math.sqrt(serving));
     }
 

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Permits {
 
     private final Set<Ticket> holders = new LinkedHashSet<>();
-    private int nesting;
     private int outer;
     private double load;
     private long baselines;
@@ -46,7 +45,7 @@ final class Permits {
         if (load >= limit) {
             return false;
         }
-        return !ticket.nests || nesting == 0 || (nesting + 1 < size && outer < ticket.visit.lane.mostAtOnce(size));
+        return !ticket.nests || outer == 0 || outer < Math.min(size - 1, ticket.visit.lane.mostAtOnce(size));
     }
 
     /** The mean load since {@code holder} was let in. */
@@ -117,7 +116,6 @@ final class Permits {
         }
         ticket.visit.permits++;
         ticket.visit.lane.newTurns++;
-        nesting += ticket.nests ? 1 : 0;
         outer += ticket.nests && ticket.first ? 1 : 0;
     }
 
@@ -130,7 +128,6 @@ final class Permits {
             allowances = holders.isEmpty() ? 0 : allowances - ticket.claim.allowance();
             vacate(ticket);
             ticket.visit.permits--;
-            nesting -= ticket.nests ? 1 : 0;
             outer -= ticket.nests && ticket.first ? 1 : 0;
         }
     }

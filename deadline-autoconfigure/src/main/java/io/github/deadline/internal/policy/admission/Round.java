@@ -43,8 +43,13 @@ final class Round {
 
     int slow;
 
+    /** How long before the round its oldest turn began. */
+    private long lead;
+
     private double servedNanos;
     private double servedSquares;
+    private double servedTimesBaselines;
+    private double baselineSquares;
     private double cutNanos;
     private double baselines;
     private double allowances;
@@ -60,8 +65,8 @@ final class Round {
         this.start = start;
     }
 
-    /** Returns whether the turn says anything of the load. */
-    boolean add(Turn turn) {
+    /** Returns whether the turn says anything of the load. Served turns have lately taken {@code usualNanos}. */
+    boolean add(Turn turn, double usualNanos, long now) {
         if (turn.ending == Ending.REFUSED) {
             refused++;
             return true;
@@ -71,13 +76,16 @@ final class Round {
             servedNanos += turn.nanos;
             servedSquares += (double) turn.nanos * turn.nanos;
             baselines += turn.baseline;
+            servedTimesBaselines += turn.nanos * turn.baseline;
+            baselineSquares += turn.baseline * turn.baseline;
             lastStretch = turn.nanos / turn.baseline;
-        } else if (turn.ending == Ending.CUT && hadItsChance(turn)) {
+        } else if (turn.ending == Ending.CUT && hadItsChance(turn, usualNanos)) {
             cut++;
             cutNanos += turn.nanos;
         } else {
             return false;
         }
+        lead = Math.max(lead, start - (now - turn.nanos));
         boolean wasMissed = turn.ending == Ending.CUT || turn.nanos > turn.allowance;
         missed += wasMissed ? 1 : 0;
         endangered += turn.nanos > turn.allowance / 2 ? 1 : 0;
@@ -95,8 +103,8 @@ final class Round {
     }
 
     /** A caller can choose a budget that no turn fits in, and a queue can leave as little. */
-    private static boolean hadItsChance(Turn turn) {
-        return turn.nanos >= turn.allowance / 2
+    private static boolean hadItsChance(Turn turn, double usualNanos) {
+        return turn.nanos >= Math.max(turn.allowance / 2.0, Math.min(1.1 * usualNanos, 0.9 * turn.allowance))
                 && turn.nanos > (turn.baseline > 0 ? 1.1 * turn.baseline : Baseline.ASSUMED);
     }
 
@@ -106,6 +114,10 @@ final class Round {
         return turns() + refused >= enough
                 ? length >= Math.max(SHORTEST, baselines * baseline())
                 : length >= Math.max(LONGEST, 3 * baseline());
+    }
+
+    boolean beganAfter(long time) {
+        return start - lead - time >= 0;
     }
 
     /** Whether {@code count} is at least this {@code share} of the turns. */
@@ -125,6 +137,11 @@ final class Round {
         return served == 0 ? 0 : servedNanos / served;
     }
 
+    /** As {@link #latency()}, with the turns that were cut. */
+    double meanTime() {
+        return (servedNanos + cutNanos) / turns();
+    }
+
     /** The standard deviation of the served turns' time. */
     double spread() {
         return served < 2 ? 0 : Math.sqrt(Math.max(0, servedSquares - servedNanos * latency()) / (served - 1));
@@ -142,6 +159,14 @@ final class Round {
     /** As {@link #stretch()}, of the served alone. Turns that hang while others are quick are no sign of a queue. */
     double servedStretch() {
         return servedNanos / baselines;
+    }
+
+    /** Only for a round in which something was served. */
+    Reading reading() {
+        double stretch = servedStretch();
+        double residue = servedSquares - 2 * stretch * servedTimesBaselines + stretch * stretch * baselineSquares;
+        double variance = Math.max(0, residue) / Math.max(1, served - 1);
+        return new Reading(meanLoad(), stretch(), baseline(), served, variance / (latency() * latency()));
     }
 
     /** The stretch of the last turn that was served. */

@@ -13,6 +13,9 @@ final class Saturation {
     /** Fewer turns at once than this are no backlog. */
     private static final int FEWEST = 4;
 
+    /** A backlog grows once this many rounds have each found it longer than any before. */
+    private static final int RISES = 3;
+
     /** A callee that is slow by nature has short runs of turns near their deadlines too. */
     private static final int BRINK_TURNS = 48;
 
@@ -31,6 +34,8 @@ final class Saturation {
     /** Behind a queue it stays as it is. Where turns have only become slower, it rises with the load until all end. */
     private double usualThroughput;
 
+    private double longestBacklog;
+    private int rises;
     private boolean wasLosing;
     private long judgedAt;
     private int brinkTurns;
@@ -43,8 +48,9 @@ final class Saturation {
      *
      * @param crowded whether the turns under way hold half of the container's threads
      * @param standing whether requests are already being turned away
+     * @param earlier the throughput before any trouble
      */
-    boolean isShownBy(Round round, double load, boolean crowded, boolean standing, long now) {
+    boolean isShownBy(Round round, double load, boolean crowded, boolean standing, double earlier, long now) {
         if (isRefusing(round, load)) {
             return true;
         }
@@ -53,13 +59,11 @@ final class Saturation {
         }
         barrenTurns = 0;
         boolean stretched = round.servedStretch() >= STRETCHED;
-        boolean losing = standing
-                && load >= 2 * FEWEST
-                && round.has(0.2, round.slow)
-                && (stretched || round.has(0.1, round.missed));
+        boolean losing = standing && isLosing(round, load, stretched);
         boolean atTheBrink = staysAtTheBrink(round, load);
-        boolean shown = (losing && wasLosing)
-                || (stretched && load >= FEWEST && (atTheBrink || isPilingUp(round, load, crowded, now)));
+        boolean pilingUp = keepsLengthening(stretched ? load : 0, round.throughput(now), earlier)
+                && isPilingUp(round, load, crowded, now);
+        boolean shown = (losing && wasLosing) || (stretched && load >= FEWEST && (atTheBrink || pilingUp));
         wasLosing = losing;
         follow(round, stretched ? load : 0, now);
         return shown;
@@ -76,6 +80,10 @@ final class Saturation {
         judgedAt = now;
     }
 
+    private static boolean isLosing(Round round, double load, boolean stretched) {
+        return load >= 2 * FEWEST && round.has(0.2, round.slow) && (stretched || round.has(0.1, round.missed));
+    }
+
     private static boolean isRefusing(Round round, double load) {
         return load >= FEWEST && round.served > 0 && round.refused >= FEWEST && round.has(0.1, round.refused);
     }
@@ -87,6 +95,20 @@ final class Saturation {
         brinkCut = near ? brinkCut + round.cut : 0;
         // While most are answered, a limit has little to gain, and much to lose if the resource is only slow.
         return brinkTurns >= BRINK_TURNS && brinkCut >= 0.55 * brinkTurns;
+    }
+
+    /** Where turns have only become slower, the backlog is longest just after the change, when few of them end. */
+    private boolean keepsLengthening(double load, double throughput, double earlier) {
+        double backlogNanos = load / throughput;
+        if (load == 0) {
+            longestBacklog = 0;
+            rises = 0;
+        }
+        boolean longest = backlogNanos > longestBacklog;
+        longestBacklog = Math.max(longestBacklog, backlogNanos);
+        rises += longest ? 1 : 0;
+        // A surge does not make a resource serve less than it did, so that asks for more proof.
+        return longest && rises >= (throughput < 0.7 * earlier ? RISES + 1 : RISES);
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
@@ -115,6 +137,8 @@ final class Saturation {
     /** Nothing is under way, so whatever comes next is a new start. */
     void reset() {
         usualLoad = 0;
+        longestBacklog = 0;
+        rises = 0;
         wasLosing = false;
         brinkTurns = 0;
         brinkCut = 0;

@@ -107,11 +107,16 @@ final class Surge {
             return 0;
         }
         lookedAt = now;
-        boolean queueSeen = areProcessorsFull(now) || (line >= SHORTEST_LINE && rise >= LEAST_RISE);
+        sampleProcessors(now);
+        boolean queueSeen = processorsFull || (line >= SHORTEST_LINE && rise >= LEAST_RISE);
         return queueSeen && permits.load() >= least ? pileUp(now) : 0;
     }
 
-    private boolean areProcessorsFull(long now) {
+    boolean areProcessorsFull() {
+        return processorsFull;
+    }
+
+    void sampleProcessors(long now) {
         long elapsed = now - sampledAt;
         if (processors != null && elapsed >= SHORTEST_SAMPLE) {
             long busy = processors.busyNanos();
@@ -119,7 +124,6 @@ final class Surge {
             busyAtSample = busy;
             sampledAt = now;
         }
-        return processorsFull;
     }
 
     private double pileUp(long now) {

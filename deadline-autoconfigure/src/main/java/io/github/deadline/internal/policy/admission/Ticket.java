@@ -68,6 +68,9 @@ public final class Ticket {
     /** Whether it counts among the turns that hold a thread or a connection for its route. */
     boolean occupies;
 
+    /** Whether it was one of its route's first turns here. */
+    boolean beganFirst;
+
     /** Whether it was given a permit when none was free. */
     boolean overdrawn;
 

@@ -70,6 +70,26 @@ class AnyBottleneckTests extends SimulatedTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"CLIENT_POOL, 80, 0.9", "THIRD_PARTY, 80, 0.88", "PROCESSORS, 80, 0.75"})
+    void skewedCostsDoNotDriveTheLimitDown(Scarce scarce, int cost, double least) {
+        world.load(service, routeTo(scarce, 24, skewed(cost, 1), 2_000), 900, 0, END)
+                .run();
+
+        assertThat(world.goodput(24, SETTLED, END, ALL)).isGreaterThan(least);
+    }
+
+    @Test
+    void aPoolThatIsItselfTheLimitIsKeptFullOfSkewedQueries() {
+        forManySeeds(() -> {
+            Route route = new Route("GET /a", 2_000).queries(Station.unlimited(world), skewed(250, 0.8));
+
+            world.load(new Service(world, 200, 24), route, 290, 0, END).run();
+
+            assertThat(world.goodput(24, SETTLED, END, ALL)).isGreaterThan(0.9);
+        });
+    }
+
+    @ParameterizedTest
     @CsvSource({"PROCESSORS, 2, 30, 0.95", "PROCESSORS, 2, 150, 0.8", "THIRD_PARTY_WRITES, 1, 45, 0.93"})
     void theStartOfASteepSurgeIsNotLost(Scarce scarce, int size, int cost, double least) {
         forManySeeds(() -> {
@@ -278,7 +298,7 @@ class AnyBottleneckTests extends SimulatedTest {
 
         world.load(new Service(world, 1_000, 1), route, 80, 0, 70_000).run();
 
-        assertThat(world.answered(reply -> reply.sent() > 50_000)).isEqualTo(1);
+        assertThat(world.answered(reply -> reply.sent() > 30_000)).isEqualTo(1);
     }
 
     @Test

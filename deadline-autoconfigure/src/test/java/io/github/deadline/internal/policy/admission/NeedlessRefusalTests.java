@@ -58,10 +58,51 @@ class NeedlessRefusalTests extends SimulatedTest {
     void aLimitLetsGoOfACalleeThatHasRoomButIsSlowAndUneven(int millis, double spread) {
         Route route = toCalleeThatGainsRoom(around(millis, spread));
 
-        world.load(new Service(world, 1_000, 1), route, 80, 0, 120_000).run();
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 60_000).run();
 
-        assertThat(world.replies(reply -> reply.status() == 503 && reply.sent() > 70_000))
-                .isEmpty();
+        assertThat(refusalsAfter(30_000)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1400, 0.15", "1400, 0.6", "2400, 0.15", "2200, 0.6"})
+    void aLimitOnHandlersLetsGoOfAnUnseenCalleeThatHasRoomButIsSlow(int millis, double spread) {
+        Route route = new Route("GET /sdk", 3_000).computes(gainingRoom(around(millis, spread)), around(100));
+
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 60_000).run();
+
+        assertThat(refusalsAfter(30_000)).isZero();
+    }
+
+    /** The last one misses most budgets under any load. */
+    @ParameterizedTest
+    @CsvSource({"2400, 0.15", "2200, 0.6", "2800, 0.15", "3200, 0.3"})
+    void aCalleeThatComesBackSlowFromAnOutageGetsItsLoadBack(int millis, double spread) {
+        DoubleSupplier slow = around(millis, spread);
+        DoubleSupplier time = () -> world.now() < SURGE ? 100 : world.now() < 10_000 ? 60_000 : slow.getAsDouble();
+        Route route = new Route("GET /a", 3_000).calls("GET", Station.unlimited(world), time);
+
+        world.load(new Service(world, 1_000, 1), route, 80, 0, 70_000).run();
+
+        assertThat(refusalsAfter(35_000)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, 40, 1000", "60, 50, 1500", "20, 100, 3000"})
+    void aCalleeWithSkewedTimesThatBecomesTenTimesSlowerLosesNothing(int perSecond, int cost, long budget) {
+        forManySeeds(() -> {
+            DoubleSupplier usual = skewed(cost, 0.5);
+            DoubleSupplier time = () -> usual.getAsDouble() * (world.now() < SURGE ? 1 : 10);
+            Route route = new Route("GET /a", budget).calls("GET", Station.unlimited(world), time);
+
+            world.load(service, route, perSecond, 0, 12_000).run();
+
+            assertThat(refusalsAfter(0)).isZero();
+        });
+    }
+
+    private int refusalsAfter(double time) {
+        return world.replies(reply -> reply.status() == 503 && reply.sent() > time)
+                .size();
     }
 
     /** All share one route, as the tenants of a service do. */

@@ -79,7 +79,19 @@ class OverloadScenarioTests {
                 new Simulation(seed, 10, THREADS).load(nested, 170, 0, END).run();
 
         // The outer connection is held for both queries, so the pool's time is half as much again as theirs.
-        assertThat(1.5 * server.goodput(SETTLED, END, ALL)).isGreaterThan(0.8);
+        assertThat(1.5 * server.goodput(SETTLED, END, ALL)).isGreaterThan(0.85);
+    }
+
+    @EachSeed
+    void nestedBorrowsOfUnevenLengthUseMostOfALargePool(long seed) {
+        Traffic nested = new Traffic("nested", random -> 60 * random.nextExponential(), 1500)
+                .nesting()
+                .posting();
+
+        Simulation server =
+                new Simulation(seed, 50, THREADS).load(nested, 850, 0, 13_000).run();
+
+        assertThat(1.5 * server.goodput(SETTLED, 13_000, ALL)).isGreaterThan(0.85);
     }
 
     @EachSeed

@@ -22,13 +22,20 @@ abstract class SimulatedTest {
         return () -> millis * (1 - spread + 2 * spread * world.random.nextDouble());
     }
 
-    /** A route whose callee serves four at once for 10 s, and then any number, each in the {@code later} time. */
-    Route toCalleeThatGainsRoom(DoubleSupplier later) {
+    /** Log-normal times with this mean. With a {@code sigma} of 1, one in a hundred is six times as long. */
+    DoubleSupplier skewed(double millis, double sigma) {
+        return () -> millis * Math.exp(sigma * world.random.nextGaussian() - sigma * sigma / 2);
+    }
+
+    /** Serves four at once for 10 s, and then any number, each in the {@code later} time. */
+    Station gainingRoom(DoubleSupplier later) {
         Station small = Station.queue(world, 4, true);
         Station large = Station.unlimited(world);
-        Station callee =
-                (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(later.getAsDouble(), done);
-        return new Route("GET /a", 3_000).calls("GET", callee, around(100));
+        return (work, done) -> world.now() < 10_000 ? small.serve(work, done) : large.serve(later.getAsDouble(), done);
+    }
+
+    Route toCalleeThatGainsRoom(DoubleSupplier later) {
+        return new Route("GET /a", 3_000).calls("GET", gainingRoom(later), around(100));
     }
 
     /** For what only some arrivals bring about. */

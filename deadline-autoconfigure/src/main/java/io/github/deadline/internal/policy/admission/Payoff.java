@@ -1,0 +1,92 @@
+package io.github.deadline.internal.policy.admission;
+
+/**
+ * Whether a limit is worth having. Under one that is, the resource does as much work as it did before, and its turns
+ * are quicker. Work is measured in baselines. Guarded by its gate's lock.
+ */
+final class Payoff {
+
+    /** What a round has shown. */
+    enum Verdict {
+        FINE,
+        /** Most of the work has gone and turns are slow, so the resource is shared or has become slower. */
+        WORK_LOST,
+        /** As {@link #WORK_LOST}, with turns that stay near their deadlines. */
+        NO_HELP
+    }
+
+    private static final double LOST = 2.5;
+    private static final double NEAR_DEADLINE = 0.6;
+
+    /** A round whose mean is as exact as this needs no others. */
+    private static final double EXACT = 0.1;
+
+    private static final double LEAST_WEIGHT = 0.15;
+    private static final double FEW_TURNS = 8;
+
+    private double work;
+    private double mostWork;
+
+    /** Turns served in a nanosecond while there was no limit and none was missed. */
+    private double usualThroughput;
+
+    /** The share of their allowance that the latest turns took. */
+    private double nearness;
+
+    private boolean late;
+    private long lateSince;
+    private long liftedAt;
+
+    /** The answers in a nanosecond under a limit that did not help. 0 once turns are quick again. */
+    private double vainAnswers;
+
+    /** How many turns the resource serves at once. */
+    double work() {
+        return work;
+    }
+
+    double usualThroughput() {
+        return usualThroughput;
+    }
+
+    /** Takes a round in which something was served. {@code learning} says that a limit has been in force. */
+    void measure(Round round, boolean learning, long now) {
+        double seen = round.load() / round.stretch();
+        double weight = Math.pow(EXACT / round.reading().error(), 2);
+        work += (seen - work) * (learning ? Math.min(1, Math.max(LEAST_WEIGHT, weight)) : 1);
+        mostWork = Math.max(work, learning ? mostWork : usualThroughput * round.baseline());
+        nearness += (round.meanTime() / round.allowance() - nearness) * Math.min(1, round.turns() / FEW_TURNS);
+        if (round.missed == 0 && !learning) {
+            usualThroughput += (round.throughput(now) - usualThroughput) / FEW_TURNS;
+        }
+        if (round.latency() < round.allowance() / 4) {
+            vainAnswers = 0;
+        }
+    }
+
+    /** Takes a measured round whose turns all began under the limit. */
+    Verdict judge(Round round, long now) {
+        boolean lost = mostWork > LOST * work && round.latency() > round.allowance() / 4;
+        boolean wasLate = late;
+        late = lost && nearness > NEAR_DEADLINE;
+        lateSince = wasLate ? lateSince : now;
+        // One late round may be the end of a backlog that the resource was still working off.
+        if (late && now - lateSince >= round.latency()) {
+            late = false;
+            liftedAt = now;
+            vainAnswers = answers(round);
+            return Verdict.NO_HELP;
+        }
+        return lost && !round.isOverfull() ? Verdict.WORK_LOST : Verdict.FINE;
+    }
+
+    /** Whether a round with no limit has answered far more than the last limit did. */
+    boolean isBetterUnlimited(Round round) {
+        return vainAnswers > 0 && (!round.beganAfter(liftedAt) || answers(round) > 2 * vainAnswers);
+    }
+
+    /** By Little's law, which a short round upsets less than it does a count. */
+    private static double answers(Round round) {
+        return round.served == 0 ? 0 : round.load() / (round.stretch() * round.baseline());
+    }
+}
