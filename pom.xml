@@ -24,6 +24,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- The library's tests mostly wait, so two JVMs halve their time. -->
+    <test.forks>2</test.forks>
     <!-- Modules that are not for users set this, and so get no sources or Javadoc jar either. -->
     <maven.install.skip>false</maven.install.skip>
     <boot3.version>3.5.16</boot3.version>
@@ -203,6 +205,10 @@
     <!-- The slow tests. src/test-it and sample-app add theirs in profiles of the same name. -->
     <profile>
       <id>it</id>
+      <properties>
+        <!-- A small shared machine leaves timed tests wider margins if they run alone. -->
+        <test.forks>1</test.forks>
+      </properties>
       <modules>
         <module>src/test-it</module>
         <module>src/test-races</module>

@@ -868,6 +868,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <!-- These tests run on Boot 3.5; src/test-it runs the jar on Boot 4. -->
           <classpathDependencyExcludes>
             <exclude>org.springframework.boot:spring-boot-restclient</exclude>

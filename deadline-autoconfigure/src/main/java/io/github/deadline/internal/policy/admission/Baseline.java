@@ -41,7 +41,7 @@ final class Baseline {
 
     /** {@code stretch} is how many times their baseline other turns take in an overload, and 0 outside one. */
     void add(long sample, boolean beganFirst, double stretch, long now) {
-        double took = Math.max(sample, 1.0);
+        double took = (double) Math.max(sample, 1);
         recent.add(took);
         double unqueued = took / Math.max(1, stretch);
         double target = recent.atMost();

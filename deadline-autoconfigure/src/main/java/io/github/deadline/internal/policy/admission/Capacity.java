@@ -195,9 +195,7 @@ final class Capacity {
         long used = isHandlers() ? Math.max(held / 50, held - ticket.elsewhereNanos()) : held;
         // While only the threads are scarce, a request's cost is the time for which it holds one.
         queue.charge(ticket, (limit.isOn() ? used : held) - ticket.cost);
-        if (ending != Ending.CUT) {
-            lane.progressed(now);
-        }
+        lane.ended(ending, held, now);
         if (ending == Ending.SERVED) {
             ticket.visit.served = true;
             permits.served(ticket);

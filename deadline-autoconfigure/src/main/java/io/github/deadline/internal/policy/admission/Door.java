@@ -43,11 +43,12 @@ public final class Door implements Events {
             return null;
         }
         request.handler().waitAtDoor();
-        if (request.containerWaitNanos() > ContainerQueue.SHORT) {
+        boolean queued = request.containerWaitNanos() > ContainerQueue.SHORT;
+        if (queued) {
             checkContainerQueue(budget);
         }
         admission.checkAtDoor(budget);
-        Ticket ticket = handlers.enter(budget, WAIT);
+        Ticket ticket = !queued && handlers.wavesThrough(request) ? null : handlers.enter(budget, WAIT);
         if (ticket == null) {
             request.handler().begin(true);
         } else {

@@ -117,6 +117,12 @@ public final class Gate {
         return ticket;
     }
 
+    /** Whether a request may go on with no turn, by its route's {@link FastTrack}. */
+    boolean wavesThrough(RequestState request) {
+        Lane lane = capacity.isLimited() ? null : lanes.find(Lanes.keyOf(request));
+        return lane != null && lane.fastTrack.takePass();
+    }
+
     /** Turns that wait here, and so are unknown to the resource. */
     public int waiting() {
         return queue.size();

@@ -55,6 +55,7 @@ final class Lane {
 
     final Baseline baseline = new Baseline();
     final Forecast forecast = new Forecast();
+    final FastTrack fastTrack = new FastTrack();
 
     /** When one of its turns last ended well, or began while none was under way. */
     long progressAt;
@@ -88,10 +89,13 @@ final class Lane {
         share += ((heldNanos == 0 ? 1 : (double) usedNanos / heldNanos) - share) / shares;
     }
 
-    /** One of its turns has ended without being cut. */
-    void progressed(long now) {
-        progressAt = now;
-        spanAtProgress = span.nanos();
+    /** One of its turns has ended, and has given its permit back. */
+    void ended(Ending ending, long heldNanos, long now) {
+        fastTrack.ended(heldNanos, ending == Ending.SERVED && holding == 0);
+        if (ending != Ending.CUT) {
+            progressAt = now;
+            spanAtProgress = span.nanos();
+        }
     }
 
     /** How many connections one of its requests holds on average, if none has to be waited for. */

@@ -1,9 +1,9 @@
 package io.github.deadline.internal.policy.admission;
 
 import io.github.deadline.internal.budget.RequestState;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ final class Lanes {
 
     private static final int MOST = 1024;
 
-    private final Map<String, Lane> lanes = new HashMap<>();
+    private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
     private final Lane overflow = new Lane();
 
     /** Ask before taking the lock, since finding the route runs the container's code. */
@@ -24,6 +24,7 @@ final class Lanes {
         return lanes.size() < MOST ? lanes.computeIfAbsent(key, name -> new Lane()) : lanes.getOrDefault(key, overflow);
     }
 
+    /** Needs no lock. */
     @Nullable
     Lane find(String key) {
         return lanes.get(key);

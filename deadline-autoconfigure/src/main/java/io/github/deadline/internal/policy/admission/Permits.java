@@ -1,8 +1,8 @@
 package io.github.deadline.internal.policy.admission;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** The turns that a gate has let in. They use the resource, or wait inside it. */
 final class Permits {
 
-    private final Set<Ticket> holders = new LinkedHashSet<>();
+    /** In no order. Each knows its place, which spares a turn the cost of an identity hash. */
+    private final List<Ticket> holders = new ArrayList<>();
+
+    private int lookedAt;
     private int outer;
     private double load;
     private long baselines;
@@ -66,7 +69,7 @@ final class Permits {
 
     /** The load of the route of any one holder, which is likely to be the largest. 0 if that is {@code lane}. */
     double loadOfRivalOf(Lane lane) {
-        Lane rival = holders.isEmpty() ? lane : holders.iterator().next().visit.lane;
+        Lane rival = holders.isEmpty() ? lane : holders.get(0).visit.lane;
         return rival.equals(lane) ? 0 : rival.holding * rival.share();
     }
 
@@ -101,6 +104,7 @@ final class Permits {
 
     void add(Ticket ticket, long now) {
         ticket.loadNanosBefore = loadNanos(now);
+        ticket.slot = holders.size();
         holders.add(ticket);
         load += ticket.share;
         baselines += ticket.baseline;
@@ -122,7 +126,12 @@ final class Permits {
     /** Safe to repeat, since a holder that was taken for lost may have been just about to release. */
     void remove(Ticket ticket, long now) {
         loadNanos(now);
-        if (holders.remove(ticket)) {
+        if (ticket.slot >= 0) {
+            Ticket last = holders.get(holders.size() - 1);
+            holders.set(ticket.slot, last);
+            holders.remove(last.slot);
+            last.slot = ticket.slot;
+            ticket.slot = -1;
             load = holders.isEmpty() ? 0 : load - ticket.share;
             baselines -= ticket.baseline;
             allowances = holders.isEmpty() ? 0 : allowances - ticket.claim.allowance();
@@ -172,9 +181,8 @@ final class Permits {
         if (holders.isEmpty()) {
             return null;
         }
-        Ticket holder = holders.iterator().next();
-        holders.remove(holder);
-        holders.add(holder);
+        lookedAt = (lookedAt + 1) % holders.size();
+        Ticket holder = holders.get(lookedAt);
         BooleanSupplier returned = holder.returned;
         return returned != null && returned.getAsBoolean() ? holder : null;
     }

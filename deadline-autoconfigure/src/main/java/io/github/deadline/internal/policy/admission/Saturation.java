@@ -108,7 +108,7 @@ final class Saturation {
         longestBacklog = Math.max(longestBacklog, backlogNanos);
         rises += longest ? 1 : 0;
         // A surge does not make a resource serve less than it did, so that asks for more proof.
-        return longest && rises >= (throughput < 0.7 * earlier ? RISES + 1 : RISES);
+        return longest && rises >= (throughput < 0.8 * earlier ? RISES + 2 : RISES);
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {

@@ -65,6 +65,9 @@ public final class Ticket {
     double workServedBefore;
     long grantedAt;
 
+    /** Its place among its gate's {@link Permits}, or -1. */
+    int slot = -1;
+
     /** Whether it counts among the turns that hold a thread or a connection for its route. */
     boolean occupies;
 

@@ -66,7 +66,9 @@ final class Run implements Origin {
             Door door = service.admission.door();
             Ticket ticket = door.enter(budget);
             inTurn(ticket, () -> {
-                door.pass(ticket);
+                if (ticket != null) {
+                    door.pass(ticket);
+                }
                 next();
             });
         });
