@@ -195,7 +195,7 @@ final class Capacity {
         long used = isHandlers() ? Math.max(held / 50, held - ticket.elsewhereNanos()) : held;
         // While only the threads are scarce, a request's cost is the time for which it holds one.
         queue.charge(ticket, (limit.isOn() ? used : held) - ticket.cost);
-        lane.ended(ending, held, now);
+        lane.ended(ending, held, threads, now);
         if (ending == Ending.SERVED) {
             ticket.visit.served = true;
             permits.served(ticket);

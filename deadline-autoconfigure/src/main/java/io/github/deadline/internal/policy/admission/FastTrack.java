@@ -15,10 +15,10 @@ final class FastTrack {
     /** It opens after this many quick turns in a row. */
     private static final int STREAK = 32;
 
-    /** For each turn of the sample. No more than these can be under way unseen when a route hangs. */
-    private static final int PASSES = 15;
+    private static final int MOST_PASSES = 15;
 
     private final AtomicInteger passes = new AtomicInteger();
+    private int granted;
     private int streak;
 
     /** Needs no lock. */
@@ -26,9 +26,17 @@ final class FastTrack {
         return passes.get() > 0 && passes.decrementAndGet() >= 0;
     }
 
-    /** Call it under the gate's lock. {@code idle} says that the turn was served and has left the route with none. */
-    void ended(long heldNanos, boolean idle) {
+    /**
+     * Takes a turn of the sample, under the gate's lock.
+     *
+     * @param idle whether it was served, and has left the route with no other
+     * @param threads the container's, of which requests that hang unseen must not take a telling part
+     * @return how many requests have passed since the last
+     */
+    int ended(long heldNanos, boolean idle, int threads) {
         streak = heldNanos < QUICK ? Math.min(streak + 1, STREAK) : 0;
-        passes.set(idle && streak == STREAK ? PASSES : 0);
+        int earlier = granted;
+        granted = idle && streak == STREAK ? Math.min(MOST_PASSES, threads / 16) : 0;
+        return earlier - Math.max(0, passes.getAndSet(granted));
     }
 }

@@ -90,8 +90,8 @@ final class Lane {
     }
 
     /** One of its turns has ended, and has given its permit back. */
-    void ended(Ending ending, long heldNanos, long now) {
-        fastTrack.ended(heldNanos, ending == Ending.SERVED && holding == 0);
+    void ended(Ending ending, long heldNanos, int threads, long now) {
+        newTurns += fastTrack.ended(heldNanos, ending == Ending.SERVED && holding == 0, threads);
         if (ending != Ending.CUT) {
             progressAt = now;
             spanAtProgress = span.nanos();

@@ -177,7 +177,7 @@ final class LearnedLimit {
             baseline = round.baseline();
             allowance = round.allowance();
             payoff.measure(round, isOn() && !provisional, now);
-            if (isUnderLimit()) {
+            if (isUnderLimit() && mayBeShared.getAsBoolean()) {
                 weigh(now);
             }
         }
@@ -205,7 +205,7 @@ final class LearnedLimit {
 
     private void weigh(long now) {
         Payoff.Verdict verdict = payoff.judge(round, now);
-        if (verdict == Payoff.Verdict.NO_HELP && mayBeShared.getAsBoolean()) {
+        if (verdict == Payoff.Verdict.NO_HELP) {
             lift();
         } else if (verdict == Payoff.Verdict.WORK_LOST) {
             share(now);

@@ -17,6 +17,7 @@ final class Payoff {
 
     private static final double LOST = 2.5;
     private static final double NEAR_DEADLINE = 0.6;
+    private static final double RECOVERED = 0.4;
 
     /** A round whose mean is as exact as this needs no others. */
     private static final double EXACT = 0.1;
@@ -27,8 +28,9 @@ final class Payoff {
     private double work;
     private double mostWork;
 
-    /** Turns served in a nanosecond while there was no limit and none was missed. */
+    // Turns served in a nanosecond, and their work, while there was no limit and none was missed.
     private double usualThroughput;
+    private double usualWork;
 
     /** The share of their allowance that the latest turns took. */
     private double nearness;
@@ -37,7 +39,7 @@ final class Payoff {
     private long lateSince;
     private long liftedAt;
 
-    /** The answers in a nanosecond under a limit that did not help. 0 once turns are quick again. */
+    /** The answers in a nanosecond under a limit that did not help. 0 once turns are well in time again. */
     private double vainAnswers;
 
     /** How many turns the resource serves at once. */
@@ -54,12 +56,16 @@ final class Payoff {
         double seen = round.load() / round.stretch();
         double weight = Math.pow(EXACT / round.reading().error(), 2);
         work += (seen - work) * (learning ? Math.min(1, Math.max(LEAST_WEIGHT, weight)) : 1);
-        mostWork = Math.max(work, learning ? mostWork : usualThroughput * round.baseline());
-        nearness += (round.meanTime() / round.allowance() - nearness) * Math.min(1, round.turns() / FEW_TURNS);
-        if (round.missed == 0 && !learning) {
+        // A write can begin with no time left.
+        double used = Math.min(1, round.meanTime() / Math.max(1, round.allowance()));
+        nearness += (used - nearness) * Math.min(1, round.turns() / FEW_TURNS);
+        if (!learning && round.missed == 0) {
             usualThroughput += (round.throughput(now) - usualThroughput) / FEW_TURNS;
+            usualWork += (round.throughput(now) * round.baseline() - usualWork) / FEW_TURNS;
         }
-        if (round.latency() < round.allowance() / 4) {
+        mostWork = Math.max(work, learning ? mostWork : usualWork);
+        late &= learning;
+        if (nearness < RECOVERED) {
             vainAnswers = 0;
         }
     }

@@ -118,9 +118,10 @@ final class Permits {
         if (ticket.visit.lane.holding == 1) {
             ticket.visit.lane.progressAt = now;
         }
+        ticket.outer = ticket.nests && ticket.visit.permits == 0;
         ticket.visit.permits++;
         ticket.visit.lane.newTurns++;
-        outer += ticket.nests && ticket.first ? 1 : 0;
+        outer += ticket.outer ? 1 : 0;
     }
 
     /** Safe to repeat, since a holder that was taken for lost may have been just about to release. */
@@ -137,7 +138,7 @@ final class Permits {
             allowances = holders.isEmpty() ? 0 : allowances - ticket.claim.allowance();
             vacate(ticket);
             ticket.visit.permits--;
-            outer -= ticket.nests && ticket.first ? 1 : 0;
+            outer -= ticket.outer ? 1 : 0;
         }
     }
 

@@ -165,8 +165,9 @@ final class Round {
     Reading reading() {
         double stretch = servedStretch();
         double residue = servedSquares - 2 * stretch * servedTimesBaselines + stretch * stretch * baselineSquares;
-        double variance = Math.max(0, residue) / Math.max(1, served - 1);
-        return new Reading(meanLoad(), stretch(), baseline(), served, variance / (latency() * latency()));
+        // One turn shows nothing of how much they differ.
+        double unevenness = served < 2 ? 1 : Math.max(0, residue) / (served - 1) / (latency() * latency());
+        return new Reading(meanLoad(), stretch(), baseline(), served, unevenness);
     }
 
     /** The stretch of the last turn that was served. */

@@ -51,6 +51,9 @@ public final class Ticket {
     /** Whether its route was known to hold two connections at once. */
     final boolean nests;
 
+    /** Whether it is a connection beside which its request may ask for another. */
+    boolean outer;
+
     /** How much of a permit it takes. */
     double share = 1;
 

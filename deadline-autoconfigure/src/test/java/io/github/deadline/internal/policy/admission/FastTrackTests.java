@@ -6,28 +6,29 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FastTrackTests extends SimulatedTest {
 
     @Test
     void opensAfterARunOfQuickTurnsAndClosesAtOneSlowTurn() {
         FastTrack track = new FastTrack();
-        track.ended(20_000, true);
+        track.ended(20_000, true, 1_000);
         assertThat(track.takePass()).isFalse();
 
-        IntStream.range(0, 40).forEach(turn -> track.ended(20_000, true));
+        IntStream.range(0, 40).forEach(turn -> track.ended(20_000, true, 1_000));
         assertThat(IntStream.range(0, 100).filter(request -> track.takePass())).hasSize(15);
 
-        track.ended(20_000, true);
-        track.ended(5_000_000, true);
-        track.ended(20_000, true);
+        track.ended(20_000, true, 1_000);
+        track.ended(5_000_000, true, 1_000);
+        track.ended(20_000, true, 1_000);
         assertThat(track.takePass()).isFalse();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"GET", "POST"})
-    void aQuickRouteThatHangsStillLeavesThreadsToOthers(String method) {
+    @CsvSource({"GET, 200", "POST, 200", "GET, 50"})
+    void aQuickRouteThatHangsStillLeavesThreadsToOthers(String method, int threads) {
+        service = new Service(world, threads, 1);
         DoubleSupplier time = () -> world.now() < SURGE ? 0.1 : 600_000;
         Route quick = new Route(method + " /cached", 1_000).computes(Station.unlimited(world), time);
         Route other = new Route("GET /other", 1_000).computes(Station.unlimited(world), around(20));

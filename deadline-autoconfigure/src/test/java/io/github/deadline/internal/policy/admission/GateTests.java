@@ -152,6 +152,20 @@ class GateTests {
     }
 
     @Test
+    void transactionsThatFollowALookUpStillLeaveAConnectionForTheirNestedOnes() {
+        size.set(4);
+        Budget earlier = request();
+        List.of(enter(earlier), enter(earlier)).forEach(Ticket::release);
+        for (int count = 0; count < 3; count++) {
+            Budget budget = request();
+            enter(budget).release();
+            enter(budget);
+        }
+
+        assertThat(enter(request()).state).isEqualTo(WAITING);
+    }
+
+    @Test
     void followsAPoolThatGrowsAndShrinks() {
         List<Ticket> tickets = enterMany(gate, 3);
 

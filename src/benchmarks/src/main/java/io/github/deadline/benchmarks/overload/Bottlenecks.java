@@ -27,6 +27,12 @@ final class Bottlenecks {
                 surge("apache-pool", Work.APACHE_POOL, 5, 90, 1200),
                 surge("netty-pool", Work.NETTY_POOL, 8, 150, 2000),
                 surge("third-party", Work.THIRD_PARTY, 3, 60, 1000),
+                with(general("skewed-third-party"), it -> {
+                    it.route(50, random -> (int) Math.ceil(47 * Math.exp(0.9 * random.nextGaussian())), 1500)
+                            .surge(6);
+                    it.work = Work.THIRD_PARTY;
+                    it.capacity = 7;
+                }),
                 with(surge("hot-row", Work.HOT_ROW, 1, 45, 1000), it -> it.poolSize = 30),
                 with(
                         surge("threads", Work.SLEEP, 16, 300, 1500),
