@@ -14,7 +14,10 @@ final class Saturation {
     private static final int FEWEST = 4;
 
     /** A backlog grows once this many rounds have each found it longer than any before. */
-    private static final int RISES = 3;
+    private static final int RISES = 2;
+
+    /** A surge does not make a resource serve less than it did, so one that does needs more proof. */
+    private static final int RISES_IF_SLOWER = 5;
 
     /** A callee that is slow by nature has short runs of turns near their deadlines too. */
     private static final int BRINK_TURNS = 48;
@@ -107,8 +110,7 @@ final class Saturation {
         boolean longest = backlogNanos > longestBacklog;
         longestBacklog = Math.max(longestBacklog, backlogNanos);
         rises += longest ? 1 : 0;
-        // A surge does not make a resource serve less than it did, so that asks for more proof.
-        return longest && rises >= (throughput < 0.8 * earlier ? RISES + 2 : RISES);
+        return longest && rises >= (throughput < 0.8 * earlier ? RISES_IF_SLOWER : RISES);
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
