@@ -63,7 +63,9 @@ final class Payoff {
             usualThroughput += (round.throughput(now) - usualThroughput) / FEW_TURNS;
             usualWork += (round.throughput(now) * round.baseline() - usualWork) / FEW_TURNS;
         }
-        mostWork = Math.max(work, learning ? mostWork : usualWork);
+        // In an unfair queue the turns that end first are lucky ones, so the count must bear their time out.
+        double proven = Math.min(work, round.throughput(now) * round.baseline());
+        mostWork = Math.max(proven, learning ? mostWork : usualWork);
         late &= learning;
         if (nearness < RECOVERED) {
             vainAnswers = 0;

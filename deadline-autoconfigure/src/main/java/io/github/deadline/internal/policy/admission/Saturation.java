@@ -13,12 +13,6 @@ final class Saturation {
     /** Fewer turns at once than this are no backlog. */
     private static final int FEWEST = 4;
 
-    /** A backlog grows once this many rounds have each found it longer than any before. */
-    private static final int RISES = 2;
-
-    /** A surge does not make a resource serve less than it did, so one that does needs more proof. */
-    private static final int RISES_IF_SLOWER = 5;
-
     /** A callee that is slow by nature has short runs of turns near their deadlines too. */
     private static final int BRINK_TURNS = 48;
 
@@ -30,6 +24,8 @@ final class Saturation {
     /** The usual figures follow no quicker than this, so that a backlog outruns them. */
     private static final long SLOWEST = 3_000 * MILLISECOND;
 
+    private final Backlog backlog = new Backlog();
+
     // The load, and the stretch, since turns began to take longer. A resource that has only become slower keeps both.
     private double usualLoad;
     private double usualStretch;
@@ -37,8 +33,6 @@ final class Saturation {
     /** Behind a queue it stays as it is. Where turns have only become slower, it rises with the load until all end. */
     private double usualThroughput;
 
-    private double longestBacklog;
-    private int rises;
     private boolean wasLosing;
     private long judgedAt;
     private int brinkTurns;
@@ -51,7 +45,7 @@ final class Saturation {
      *
      * @param crowded whether the turns under way hold half of the container's threads
      * @param standing whether requests are already being turned away
-     * @param earlier the throughput before any trouble
+     * @param earlier the usual throughput
      */
     boolean isShownBy(Round round, double load, boolean crowded, boolean standing, double earlier, long now) {
         if (isRefusing(round, load)) {
@@ -64,8 +58,8 @@ final class Saturation {
         boolean stretched = round.servedStretch() >= STRETCHED;
         boolean losing = standing && isLosing(round, load, stretched);
         boolean atTheBrink = staysAtTheBrink(round, load);
-        boolean pilingUp = keepsLengthening(stretched ? load : 0, round.throughput(now), earlier)
-                && isPilingUp(round, load, crowded, now);
+        boolean pilingUp =
+                backlog.keepsLengthening(round, stretched, load, earlier, now) && isPilingUp(round, load, crowded, now);
         boolean shown = (losing && wasLosing) || (stretched && load >= FEWEST && (atTheBrink || pilingUp));
         wasLosing = losing;
         follow(round, stretched ? load : 0, now);
@@ -100,19 +94,6 @@ final class Saturation {
         return brinkTurns >= BRINK_TURNS && brinkCut >= 0.55 * brinkTurns;
     }
 
-    /** Where turns have only become slower, the backlog is longest just after the change, when few of them end. */
-    private boolean keepsLengthening(double load, double throughput, double earlier) {
-        double backlogNanos = load / throughput;
-        if (load == 0) {
-            longestBacklog = 0;
-            rises = 0;
-        }
-        boolean longest = backlogNanos > longestBacklog;
-        longestBacklog = Math.max(longestBacklog, backlogNanos);
-        rises += longest ? 1 : 0;
-        return longest && rises >= (throughput < 0.8 * earlier ? RISES_IF_SLOWER : RISES);
-    }
-
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
         double backlogNanos = load / round.throughput(now);
         boolean growing = usualLoad > 0
@@ -139,8 +120,7 @@ final class Saturation {
     /** Nothing is under way, so whatever comes next is a new start. */
     void reset() {
         usualLoad = 0;
-        longestBacklog = 0;
-        rises = 0;
+        backlog.reset();
         wasLosing = false;
         brinkTurns = 0;
         brinkCut = 0;

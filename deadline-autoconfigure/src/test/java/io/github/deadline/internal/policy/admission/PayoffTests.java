@@ -73,7 +73,7 @@ class PayoffTests {
                 load,
                 load,
                 10);
-        for (int count = 0; count < 8; count++) {
+        for (int count = 0; count < Math.max(8, load * 1_000 / millis); count++) {
             round.add(turn, 0, now);
         }
         return round;
