@@ -100,7 +100,9 @@ final class Saturation {
                 && load >= 1.3 * usualLoad + 2 * Math.sqrt(usualLoad)
                 && round.servedStretch() >= 1.3 * usualStretch
                 && backlogNanos >= 1.15 * usualLoad / usualThroughput;
-        boolean telling = round.turns() >= 2 * FEWEST || round.stretch() >= 2 * STRETCHED;
+        boolean telling = round.turns() >= 2 * FEWEST
+                || round.stretch() >= 2 * STRETCHED
+                || backlogNanos >= 0.75 * round.allowance();
         return growing
                 && telling
                 && (crowded || backlogNanos >= round.allowance() / 3 || round.has(0.2, round.endangered));
