@@ -88,9 +88,11 @@ final class Payoff {
         return lost && !round.isOverfull() ? Verdict.WORK_LOST : Verdict.FINE;
     }
 
-    /** Whether a round with no limit has answered far more than the last limit did. */
+    /** Whether a round with no limit has answered far more in time than the last limit did. */
     boolean isBetterUnlimited(Round round) {
-        return vainAnswers > 0 && (!round.beganAfter(liftedAt) || answers(round) > 2 * vainAnswers);
+        // A write is served however late it is, which is no gain to its caller.
+        double inTime = round.served == 0 ? 0 : (double) (round.turns() - round.missed) / round.served;
+        return vainAnswers > 0 && (!round.beganAfter(liftedAt) || inTime * answers(round) > 2 * vainAnswers);
     }
 
     /** By Little's law, which a short round upsets less than it does a count. */

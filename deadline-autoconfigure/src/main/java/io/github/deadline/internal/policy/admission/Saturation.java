@@ -98,7 +98,8 @@ final class Saturation {
         double backlogNanos = load / round.throughput(now);
         boolean growing = usualLoad > 0
                 && load >= 1.3 * usualLoad + 2 * Math.sqrt(usualLoad)
-                && round.servedStretch() >= 1.3 * usualStretch
+                // Writes are never cut, and in time their baseline rises with their queue.
+                && (round.servedStretch() >= 1.3 * usualStretch || round.has(0.9, round.missed - round.cut))
                 && backlogNanos >= 1.15 * usualLoad / usualThroughput;
         boolean telling = round.turns() >= 2 * FEWEST
                 || round.stretch() >= 2 * STRETCHED

@@ -55,6 +55,15 @@ class PayoffTests {
         assertThat(payoff.isBetterUnlimited(round(100, 800, 1_000))).isFalse();
     }
 
+    @Test
+    void writesThatAreAllServedTooLateAreNoReasonToStayUnlimited() {
+        limited(4, 800);
+        limited(4, 800);
+        now += 60_000 * MILLISECOND;
+
+        assertThat(payoff.isBetterUnlimited(round(500, 5_000, 1_000))).isFalse();
+    }
+
     private Verdict limited(double load, long millis) {
         Round round = round(load, millis, 1_000);
         payoff.measure(round, true, now);
