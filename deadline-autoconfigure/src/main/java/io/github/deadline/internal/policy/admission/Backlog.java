@@ -28,18 +28,18 @@ final class Backlog {
             reset();
             return false;
         }
-        double throughput = round.throughput(now);
         if (rises == 0) {
             // The first slow round still holds quick turns.
             before = earlier;
         } else {
             served += round.served;
-            servingNanos += round.served / throughput;
+            servingNanos += round.served / round.throughput(now);
         }
-        if (load / throughput <= longestNanos) {
+        double nanos = round.backlogNanos(load, now);
+        if (nanos <= longestNanos) {
             return false;
         }
-        longestNanos = load / throughput;
+        longestNanos = nanos;
         rises++;
         return rises >= (served < before * servingNanos ? RISES_IF_SLOWER : RISES);
     }

@@ -209,4 +209,9 @@ final class Round {
     double throughput(long now) {
         return served / Math.max((double) (now - start), baseline());
     }
+
+    /** How long the resource needs, at this round's pace, for the {@code load} that is under way. */
+    double backlogNanos(double load, long now) {
+        return load / throughput(now);
+    }
 }

@@ -21,17 +21,17 @@ final class Saturation {
 
     private static final long BARREN_NANOS = 500 * MILLISECOND;
 
-    /** The usual figures follow no quicker than this, so that a backlog outruns them. */
+    /** The trailing figures follow no quicker than this, so that a backlog outruns them. */
     private static final long SLOWEST = 3_000 * MILLISECOND;
 
     private final Backlog backlog = new Backlog();
 
     // The load, and the stretch, since turns began to take longer. A resource that has only become slower keeps both.
-    private double usualLoad;
-    private double usualStretch;
+    private double trailingLoad;
+    private double trailingStretch;
 
     /** Behind a queue it stays as it is. Where turns have only become slower, it rises with the load until all end. */
-    private double usualThroughput;
+    private double trailingThroughput;
 
     private boolean wasLosing;
     private long judgedAt;
@@ -68,12 +68,13 @@ final class Saturation {
 
     private void follow(Round round, double load, long now) {
         double gain =
-                usualLoad == 0 || load == 0 ? 1 : Math.min(0.5, (now - judgedAt) / (10 * round.latency() + SLOWEST));
+                trailingLoad == 0 || load == 0 ? 1 : Math.min(0.5, (now - judgedAt) / (10 * round.latency() + SLOWEST));
         // The first slow round still holds quick turns, beside which a mere step in the time would pass for growth.
-        double stretch = usualLoad == 0 ? Math.max(round.servedStretch(), round.lastStretch()) : round.servedStretch();
-        usualLoad += (load - usualLoad) * gain;
-        usualStretch += (stretch - usualStretch) * gain;
-        usualThroughput += (round.throughput(now) - usualThroughput) * gain;
+        double stretch =
+                trailingLoad == 0 ? Math.max(round.servedStretch(), round.lastStretch()) : round.servedStretch();
+        trailingLoad += (load - trailingLoad) * gain;
+        trailingStretch += (stretch - trailingStretch) * gain;
+        trailingThroughput += (round.throughput(now) - trailingThroughput) * gain;
         judgedAt = now;
     }
 
@@ -95,12 +96,12 @@ final class Saturation {
     }
 
     private boolean isPilingUp(Round round, double load, boolean crowded, long now) {
-        double backlogNanos = load / round.throughput(now);
-        boolean growing = usualLoad > 0
-                && load >= 1.3 * usualLoad + 2 * Math.sqrt(usualLoad)
+        double backlogNanos = round.backlogNanos(load, now);
+        boolean growing = trailingLoad > 0
+                && load >= 1.3 * trailingLoad + 2 * Math.sqrt(trailingLoad)
                 // Writes are never cut, and in time their baseline rises with their queue.
-                && (round.servedStretch() >= 1.3 * usualStretch || round.has(0.9, round.missed - round.cut))
-                && backlogNanos >= 1.15 * usualLoad / usualThroughput;
+                && (round.servedStretch() >= 1.3 * trailingStretch || round.has(0.9, round.missed - round.cut))
+                && backlogNanos >= 1.15 * trailingLoad / trailingThroughput;
         boolean telling = round.turns() >= 2 * FEWEST
                 || round.stretch() >= 2 * STRETCHED
                 || backlogNanos >= 0.75 * round.allowance();
@@ -122,7 +123,7 @@ final class Saturation {
 
     /** Nothing is under way, so whatever comes next is a new start. */
     void reset() {
-        usualLoad = 0;
+        trailingLoad = 0;
         backlog.reset();
         wasLosing = false;
         brinkTurns = 0;

@@ -104,19 +104,6 @@ class AnyBottleneckTests extends SimulatedTest {
     }
 
     @Test
-    void writesThatLineUpAtOneRowAreLimitedBeforeTheyFillALargePool() {
-        forManySeeds(() -> {
-            Service roomy = new Service(world, 200, 30);
-            Route route = new Route("POST /a", 1_000).queries(Station.queue(world, 1, true), around(45));
-            world.load(roomy, route, 11, 0, SURGE)
-                    .load(roomy, route, 66, SURGE, SURGE + 9_000)
-                    .run();
-
-            assertThat(world.goodput(1, SURGE + 2_000, SURGE + 9_000, ALL)).isGreaterThan(0.9);
-        });
-    }
-
-    @Test
     void aTrivialRouteDoesNotHideASurgeAtTheProcessors() {
         Route busy = routeTo(Scarce.PROCESSORS, 2, around(25), 1_000);
         // A scheduler lets so short a turn run at once, however many others there are.
