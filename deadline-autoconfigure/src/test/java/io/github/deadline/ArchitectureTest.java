@@ -1,6 +1,10 @@
 package io.github.deadline;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +13,16 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.github.deadline.internal.budget.AwaitedTask;
+import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.FailureReader;
+import io.github.deadline.internal.budget.RequestTask;
+import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.budget.Writes;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,32 +40,55 @@ class ArchitectureTest {
             Set.of("properties"),
             Set.of("policy"),
             Set.of("support"),
-            Set.of("integration"),
+            Set.of("integration", "extension"),
             Set.of("http", "jdbc", "reactor", "reporting"),
             Set.of("autoconfigure"));
 
-    private static final Set<String> OLDER_THAN_THE_SPI = Set.of(
+    /** These wait in ways that the SPI has no word for, such as a transaction, a queue or another library's retry. */
+    private static final Set<String> ON_POLICIES = Set.of(
             "annotation",
+            "client",
             "cloud",
             "executor",
-            "extension",
+            "feign",
             "idempotency",
             "jdbc",
+            "loadbalancer",
+            "r2dbc",
             "resilience4j",
             "servlet",
+            "springretry",
+            "tomcat",
             "webclient",
             "webflux");
 
-    /** The SPI has no transactions that roll back, so R2DBC shares the policy that JDBC uses. */
-    private static final Set<String> ON_THE_SQL_RULES = Set.of("r2dbc");
+    /** Of the policies, these may use only the ones named. */
+    private static final Map<String, Set<String>> NARROWER = Map.of(
+            "client",
+            Set.of("outbound"),
+            "feign",
+            Set.of("outbound", "retry"),
+            "loadbalancer",
+            Set.of("outbound", "retry"),
+            "springretry",
+            Set.of("outbound", "retry"),
+            "tomcat",
+            Set.of("inbound"));
 
-    /** The SPI cannot veto another library's retry, or charge time in a queue, and it shuns private fields. */
-    private static final Map<String, Set<String>> ON_POLICIES = Map.of(
-            "client", Set.of("outbound"),
-            "feign", Set.of("outbound", "retry"),
-            "loadbalancer", Set.of("outbound", "retry"),
-            "springretry", Set.of("outbound", "retry"),
-            "tomcat", Set.of("inbound"));
+    /** What such an integration may hold of the core: a budget, its waits and tasks, and words for its reports. */
+    private static final Set<Class<?>> HANDLES = Set.of(
+            BudgetRuntime.class,
+            Budget.class,
+            ThreadScope.class,
+            Step.class,
+            RequestTask.class,
+            AwaitedTask.class,
+            Writes.Outcome.class,
+            Coverage.class,
+            Coverage.Kind.class,
+            Coverage.Level.class,
+            Expiries.class,
+            FailureReader.class);
 
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -75,11 +112,9 @@ class ArchitectureTest {
     }
 
     @Test
-    void newerIntegrationsUseOnlyTheApiTheSpiAndSupport() {
+    void integrationsUseTheSpiOrElseAskAPolicy() {
         List<String> violations = MAIN.stream()
                 .filter(type -> part(type).get(0).equals("integration"))
-                .filter(type -> !OLDER_THAN_THE_SPI.contains(part(type).get(1))
-                        && !ON_THE_SQL_RULES.contains(part(type).get(1)))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !isOpenTo(use.getOriginClass(), use.getTargetClass()))
@@ -90,6 +125,17 @@ class ArchitectureTest {
                 .toList();
 
         assertThat(violations).isEmpty();
+    }
+
+    @Test
+    void noIntegrationBeginsAStepOrReachesIntoItsRequest() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal.integration..")
+                .should()
+                .accessTargetWhere(
+                        target(owner(type(Budget.class))).and(target(nameMatching("begin|beginAnyway|check|request"))))
+                .check(MAIN);
     }
 
     @Test
@@ -148,18 +194,26 @@ class ArchitectureTest {
         return type.getName().contains("AutoConfiguration");
     }
 
-    /** Of the core, these may name only what reports coverage, reads a failure or tells the time: never a budget. */
     private static boolean isOpenToPolicies(JavaClass integration, JavaClass used) {
-        Set<String> policies = ON_POLICIES.get(part(integration).get(1));
-        return policies != null
-                && switch (part(used).get(0)) {
-                    case "time", "support" -> true;
-                    case "budget" ->
-                        isWiring(integration) || used.getName().matches(".*[.](Coverage|FailureReader)([$].*)?");
-                    case "integration" -> isWiring(integration);
-                    case "policy" -> policies.contains(part(used).get(1));
-                    default -> false;
-                };
+        Set<String> policies = NARROWER.get(part(integration).get(1));
+        if (policies != null) {
+            return isOpenToNarrower(integration, used, policies);
+        }
+        return ON_POLICIES.contains(part(integration).get(1))
+                && (!part(used).get(0).equals("budget")
+                        || isWiring(integration)
+                        || HANDLES.stream().anyMatch(used::isEquivalentTo));
+    }
+
+    /** Of the core, these may name only what reports coverage, reads a failure or tells the time: never a budget. */
+    private static boolean isOpenToNarrower(JavaClass integration, JavaClass used, Set<String> policies) {
+        return switch (part(used).get(0)) {
+            case "time", "support" -> true;
+            case "budget" -> isWiring(integration) || used.getName().matches(".*[.](Coverage|FailureReader)([$].*)?");
+            case "integration" -> isWiring(integration);
+            case "policy" -> policies.contains(part(used).get(1));
+            default -> false;
+        };
     }
 
     private static boolean isOpenTo(JavaClass integration, JavaClass used) {

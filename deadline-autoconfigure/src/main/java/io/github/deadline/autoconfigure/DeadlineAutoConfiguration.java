@@ -7,7 +7,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Modes;
 import io.github.deadline.internal.budget.UnseenWork;
-import io.github.deadline.internal.integration.extension.ApplicationIntegrations;
+import io.github.deadline.internal.extension.ApplicationIntegrations;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.policy.retry.Guard;

@@ -47,8 +47,7 @@ public final class AwaitedTask {
     public synchronized DeadlineScope start() {
         started = true;
         RequestState request = task.budget().request();
-        Budget carried = ThreadScope.current();
-        if (source != null && (carried == null || !carried.request().equals(request))) {
+        if (source != null && !task.budget().isOfSameRequest(ThreadScope.current())) {
             request.leftQueue(source, queued.startNanos());
         }
         boolean due = queued.remainingNanos() <= 0;

@@ -283,6 +283,10 @@ public final class Budget {
         return request;
     }
 
+    public boolean isOfSameRequest(@Nullable Budget other) {
+        return other != null && request.equals(other.request);
+    }
+
     /** Whether its terms came with an inbound request that has not finished yet. */
     public boolean isOfRunningRequest() {
         boolean told = request.isToldToFinish() && !isProtected();

@@ -4,6 +4,7 @@ import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 
 /**
  * What all budgets of one application share.
@@ -47,6 +48,25 @@ public record BudgetRuntime(
     public AutoCloseable install() {
         application.register(BudgetRuntime.class, this);
         return application.start();
+    }
+
+    /** The same rules, for jobs whose expiries another request reports as its own. */
+    public BudgetRuntime unreported() {
+        return new BudgetRuntime(clock, new Events() {}, modes, reserveNanos, graceNanos);
+    }
+
+    /** Reports how far a bean is covered. Any handler could write unseen through a client or a pool that is not. */
+    public void report(String beanName, Coverage coverage) {
+        events.covered(beanName, coverage);
+        boolean pool = coverage.kind() == Coverage.Kind.POOL;
+        if (coverage.level() == Coverage.Level.NOT_COVERED && (pool || coverage.kind() == Coverage.Kind.CLIENT)) {
+            unseenWork.addClient((pool ? "the data source '" : "the client '") + beanName + "'");
+        }
+    }
+
+    /** Reports an executor that takes no budget along, by the count of the tasks that it has been given. */
+    public void reportUnfollowed(String executor, LongSupplier tasks) {
+        unseenWork.addExecutor(executor, tasks);
     }
 
     /** The thread's budget, or else a fresh one with no deadline, so that adapters need no special case. */

@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Origin {
 
-    /** An exchange attribute: the path pattern of a handler that is no controller, such as a gateway's route. */
-    String PATTERN_ATTRIBUTE = Origin.class.getName() + ".pattern";
-
     Origin BACKGROUND = () -> "background";
 
     /** A name from a bounded set, such as {@code GET /orders/{id}}. Null until a handler has been chosen. */

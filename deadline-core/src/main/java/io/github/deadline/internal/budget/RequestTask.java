@@ -12,10 +12,12 @@ public final class RequestTask {
     private static final ThreadLocal<@Nullable RequestTask> RUNNING = new ThreadLocal<>();
 
     private final Budget budget;
+    private final long submittedNanos;
     private final AtomicBoolean counted = new AtomicBoolean(true);
 
     private RequestTask(Budget budget) {
         this.budget = budget;
+        this.submittedNanos = budget.request().runtime().clock().nanoTime();
     }
 
     /** Call it on the submitting thread. What work for everyone starts, such as a lazy bean, gets no deadline. */
@@ -33,11 +35,11 @@ public final class RequestTask {
 
     /** Opens the budget on the thread that runs the task. Closing the scope ends the task. */
     public DeadlineScope start() {
-        Budget current = ThreadScope.current();
+        boolean threadIsCounted = budget.isOfSameRequest(ThreadScope.current());
         DeadlineScope scope = ThreadScope.open(budget);
         Guesses.threadIsFollowed();
-        if (current != null && current.request().equals(budget.request())) {
-            // This thread is counted already: by its executor, or because it is the caller's own.
+        if (threadIsCounted) {
+            // Its executor has counted it, or it is the caller's own.
             end();
             return scope;
         }
@@ -52,6 +54,17 @@ public final class RequestTask {
             RUNNING.set(outer);
             scope.close();
         };
+    }
+
+    /** As {@link #start()}, and reports the task's wait in the queue of {@code executor}. */
+    public DeadlineScope startOn(String executor) {
+        budget.request().leftQueue(executor, submittedNanos);
+        return start();
+    }
+
+    /** Notes that the work under {@code budget} gives a task to a thread that will not be followed. */
+    public static void handedOver(Budget budget) {
+        budget.request().handler().handedOver();
     }
 
     /** Makes the task that is running on this thread the request's handler, as a controller's callable is. */
@@ -82,7 +95,7 @@ public final class RequestTask {
 
     /** As {@link #submit}, for a task that will {@link #startApart()}. */
     public static RequestTask submitApart(Budget budget) {
-        budget.request().handler().handedOver();
+        handedOver(budget);
         budget.request().handler().threads().taskSubmitted();
         return new RequestTask(budget);
     }

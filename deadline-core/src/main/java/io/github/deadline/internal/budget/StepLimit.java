@@ -329,7 +329,7 @@ public abstract sealed class StepLimit permits Step {
         };
     }
 
-    private boolean writesInCleanUp() {
+    boolean writesInCleanUp() {
         return switch (rules.cut()) {
             case BEFORE_WORK, UNDOABLE_WRITE, REVOCABLE_WRITE, DOUBTFUL_WRITE, SENT_WRITE, NEVER -> true;
             case AT_DEADLINE, READ_BEFORE_WRITE, QUEUED, ENCLOSING, WHOLE_REQUEST -> false;

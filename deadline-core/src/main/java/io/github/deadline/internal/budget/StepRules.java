@@ -71,10 +71,6 @@ public record StepRules(
         return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
     }
 
-    public StepRules withDependency(String dependency) {
-        return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
-    }
-
     public StepRules withMin(long minNanos) {
         return new StepRules(phase, cut, share, timeoutNanos, minNanos, dependency, phaseName);
     }

@@ -121,11 +121,8 @@ public final class ThreadScope implements DeadlineScope {
     }
 
     private static ThreadScope push(@Nullable Budget budget, @Nullable ThreadScope outer, Kind kind) {
-        boolean sameWork = outer != null
-                && outer.carrier != null
-                && outer.budget != null
-                && budget != null
-                && outer.budget.request().equals(budget.request());
+        boolean sameWork =
+                outer != null && outer.carrier != null && budget != null && budget.isOfSameRequest(outer.budget);
         ThreadScope scope = new ThreadScope(budget, outer, kind, outer != null && sameWork ? outer.carrier : null);
         TOP.set(scope);
         return scope;

@@ -4,8 +4,8 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.WithDeadline;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.work.Job;
 import io.github.deadline.internal.support.reactive.ReactiveScopes;
 import io.github.deadline.internal.time.Nanos;
 import java.lang.reflect.Method;
@@ -31,7 +31,7 @@ final class WithDeadlineInterceptor implements MethodInterceptor {
     private static final boolean REACTOR_PRESENT =
             ClassUtils.isPresent("reactor.core.publisher.Mono", WithDeadlineInterceptor.class.getClassLoader());
 
-    private final Map<MethodClassKey, Job> jobs = new ConcurrentHashMap<>();
+    private final Map<MethodClassKey, Declared> methods = new ConcurrentHashMap<>();
     private final Supplier<BudgetRuntime> runtime;
     private final Function<Method, Duration> budgetOf;
 
@@ -42,33 +42,35 @@ final class WithDeadlineInterceptor implements MethodInterceptor {
 
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-        Job job = jobOf(invocation);
+        Declared declared = declaredBy(invocation);
+        Job job = declared.job();
+        long nanos = declared.nanos();
         Budget outer = ThreadScope.current();
         Object result;
-        try (DeadlineScope scope = ThreadScope.open(
-                outer != null ? outer.within(job.nanos()) : runtime.get().jobBudget(job, job.nanos()))) {
+        try (DeadlineScope scope =
+                ThreadScope.open(outer != null ? outer.within(nanos) : job.begin(runtime.get(), nanos))) {
             result = invocation.proceed();
         }
         return REACTOR_PRESENT
-                ? Reactive.scope(result, () -> runtime.get().jobBudget(job, Nanos.UNLIMITED), job.nanos())
+                ? Reactive.scope(result, () -> job.begin(runtime.get(), Nanos.UNLIMITED), nanos)
                 : result;
     }
 
-    private Job jobOf(MethodInvocation invocation) {
+    private Declared declaredBy(MethodInvocation invocation) {
         Class<?> type = AopUtils.getTargetClass(Objects.requireNonNull(invocation.getThis()));
-        return jobs.computeIfAbsent(new MethodClassKey(invocation.getMethod(), type), key -> {
+        return methods.computeIfAbsent(new MethodClassKey(invocation.getMethod(), type), key -> {
             Method specific = AopUtils.getMostSpecificMethod(invocation.getMethod(), type);
             // The annotation of a generated implementation, such as a repository, is on its interface alone.
             Method method = AnnotatedElementUtils.hasAnnotation(specific, WithDeadline.class)
                     ? specific
                     : invocation.getMethod();
-            return new Job(
-                    method.getDeclaringClass().getSimpleName() + "." + method.getName(),
+            return new Declared(
+                    new Job(method.getDeclaringClass().getSimpleName() + "." + method.getName()),
                     Nanos.of(budgetOf.apply(method)));
         });
     }
 
-    private record Job(String route, long nanos) implements Origin {}
+    private record Declared(Job job, long nanos) {}
 
     /** A class of its own, so that it loads only where Reactor does. */
     private static final class Reactive {

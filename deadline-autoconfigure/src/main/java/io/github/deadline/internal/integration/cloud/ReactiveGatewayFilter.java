@@ -9,8 +9,8 @@ import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.G
 import static org.springframework.cloud.gateway.support.ServerWebExchangeUtils.isAlreadyRouted;
 
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.outbound.Attempt;
 import io.github.deadline.internal.policy.outbound.Call;
 import io.github.deadline.internal.policy.outbound.Dependency;
@@ -86,7 +86,7 @@ public final class ReactiveGatewayFilter implements GlobalFilter, Ordered {
         if (route != null
                 && pattern != null
                 && route.getId().equals(exchange.getAttribute(GATEWAY_PREDICATE_MATCHED_PATH_ROUTE_ID_ATTR))) {
-            exchange.getAttributes().put(Origin.PATTERN_ATTRIBUTE, pattern);
+            exchange.getAttributes().put(HttpCall.PATTERN_ATTRIBUTE, pattern);
         }
     }
 
@@ -111,10 +111,7 @@ public final class ReactiveGatewayFilter implements GlobalFilter, Ordered {
         if (exchange.getAttribute(CLIENT_RESPONSE_ATTR) instanceof HttpClientResponse reply) {
             int status = reply.status().code();
             attempt.replied(status, reply.responseHeaders()::get);
-            if (status < 400 && call.dependency().isStreaming()) {
-                // WebFlux holds the headers back until the body's first bytes.
-                call.budget().request().responseBegan();
-            }
+            call.beginResponseIfStream(status);
         }
         attempt.finished();
     }

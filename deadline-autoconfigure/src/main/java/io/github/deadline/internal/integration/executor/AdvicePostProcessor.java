@@ -1,7 +1,7 @@
 package io.github.deadline.internal.integration.executor;
 
-import io.github.deadline.internal.budget.CallStacks;
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.work.SharedWork;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public final class AdvicePostProcessor implements InstantiationAwareBeanPostProc
 
     @Override
     public @Nullable Object postProcessBeforeInstantiation(Class<?> beanClass, String beanName) {
-        CallStacks.beanIsBeingMade();
+        SharedWork.beanIsBeingMade();
         return null;
     }
 

@@ -2,7 +2,6 @@ package io.github.deadline.internal.integration.executor;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import java.util.ArrayList;
@@ -51,11 +50,8 @@ final class CarryingTaskDecorator implements TaskDecorator {
         try (DeadlineScope scope = ThreadScope.open(followed.budget())) {
             decorated = own.decorate(task);
         }
-        RequestState request = budget.request();
-        long queuedNanos = request.runtime().clock().nanoTime();
         Runnable run = () -> {
-            request.leftQueue(executor, queuedNanos);
-            try (DeadlineScope scope = followed.start()) {
+            try (DeadlineScope scope = followed.startOn(executor)) {
                 decorated.run();
             }
         };

@@ -92,12 +92,12 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
         boolean admitted = switches.admits("executors", beanName, EXECUTOR);
         Executor bean = admitted ? requireNonNullElse(standInFor(executor, beanName), executor) : executor;
         if (admitted) {
-            runtime.get().events().covered(beanName, cover(bean, beanName));
+            runtime.get().report(beanName, cover(bean, beanName));
         }
         if (bean instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
             runtime.get()
-                    .unseenWork()
-                    .addExecutor(beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+                    .reportUnfollowed(
+                            beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
         }
         return bean;
     }

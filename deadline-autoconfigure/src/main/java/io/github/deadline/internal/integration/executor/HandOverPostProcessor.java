@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.executor;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.Switches;
@@ -35,9 +36,9 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         if (bean instanceof ThreadPoolExecutor pool && !(pool instanceof CarryingThreadPool)) {
-            runtime.get().unseenWork().addExecutor(beanName, pool::getTaskCount);
+            runtime.get().reportUnfollowed(beanName, pool::getTaskCount);
         } else if (bean instanceof ForkJoinPool pool && !pool.equals(ForkJoinPool.commonPool())) {
-            runtime.get().unseenWork().addExecutor(beanName, () -> pool.getStealCount() + pool.getActiveThreadCount());
+            runtime.get().reportUnfollowed(beanName, () -> pool.getStealCount() + pool.getActiveThreadCount());
         } else if (bean instanceof TaskScheduler || (bean instanceof ExecutorService && isHiddenInJdk(bean))) {
             return switches.covers("executors", beanName) ? watched(bean) : bean;
         }
@@ -62,7 +63,7 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
     private static @Nullable Object notice(MethodInvocation call) throws Throwable {
         Budget budget = ThreadScope.current();
         if (budget != null && SUBMITTING.matcher(call.getMethod().getName()).matches()) {
-            budget.request().handler().handedOver();
+            RequestTask.handedOver(budget);
         }
         return call.proceed();
     }

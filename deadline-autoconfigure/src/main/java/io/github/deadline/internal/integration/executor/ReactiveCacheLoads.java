@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.executor;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.policy.work.SharedWork;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
@@ -60,7 +61,7 @@ final class ReactiveCacheLoads {
             return Mono.<Object>deferContextual(context -> {
                 Budget budget = ReactiveBudgets.find(context);
                 return mono.singleOptional()
-                        .flatMap(value -> Withheld.applies(budget)
+                        .flatMap(value -> SharedWork.endLoad(budget)
                                 ? Mono.error(new Withheld(value.orElse(null)))
                                 : Mono.justOrEmpty(value));
             });
@@ -70,7 +71,7 @@ final class ReactiveCacheLoads {
                 Budget budget = ReactiveBudgets.find(context);
                 return flux.cast(Object.class)
                         .concatWith(Mono.defer(
-                                () -> Withheld.applies(budget) ? Mono.error(new Withheld(null)) : Mono.empty()));
+                                () -> SharedWork.endLoad(budget) ? Mono.error(new Withheld(null)) : Mono.empty()));
             });
         }
         return result;

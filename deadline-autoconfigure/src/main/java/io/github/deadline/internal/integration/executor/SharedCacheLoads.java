@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.executor;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.work.SharedWork;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -68,11 +69,11 @@ final class SharedCacheLoads extends StaticMethodMatcherPointcut {
             return ReactiveCacheLoads.withhold(result, !isSync(call));
         }
         if (result instanceof CompletableFuture<?> future && budget != null) {
-            return future.thenCompose(value -> Withheld.applies(budget)
+            return future.thenCompose(value -> SharedWork.endLoad(budget)
                     ? CompletableFuture.failedFuture(new Withheld(value))
                     : CompletableFuture.completedFuture(value));
         }
-        if (Withheld.applies(budget)) {
+        if (SharedWork.endLoad(budget)) {
             throw new Withheld(result);
         }
         return result;

@@ -1,14 +1,11 @@
 package io.github.deadline.internal.integration.idempotency;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Earlier;
+import io.github.deadline.internal.policy.inbound.KeyedRequest;
 import io.github.deadline.internal.policy.inbound.RouteTable;
 import io.github.deadline.internal.support.servlet.ServletReplies;
 import io.github.deadline.properties.DeadlineProperties;
@@ -36,8 +33,6 @@ import org.springframework.web.util.UrlPathHelper;
  * puts it after every filter of the application: a replay must pass the same checks as the first request.
  */
 public final class IdempotencyFilter extends OncePerRequestFilter {
-
-    private static final StepRules CLAIMING = StepRules.of(Phase.ARRIVAL);
 
     private final IdempotencyStore store;
     private final ServletReplies replies;
@@ -110,21 +105,21 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         try {
             String clues = Digests.ofClues(id, caller.clues());
             Claim claim = new Claim(id, guardId, clues, payload.fingerprint(), fences.nextLong());
-            Budget budget = runtime.currentBudget();
-            Optional<Earlier> earlier = claim(claim, budget);
+            KeyedRequest keyed = new KeyedRequest(runtime.currentBudget());
+            Optional<Earlier> earlier = claim(claim, keyed);
             if (earlier.isPresent()) {
                 answer(earlier.get(), claim, caller).replay(response);
                 return;
             }
             try {
-                budget.check(Phase.ARRIVAL);
+                keyed.checkTimeLeft();
             } catch (DeadlineExceededException expiry) {
                 store.settle(claim, 0, table -> table.free(claim));
                 throw expiry;
             }
             var recording = new RecordingResponse(
                     request, response, (int) settings.maxResponseSize().toBytes());
-            run = new KeyedRun(store, claim, budget.request(), payload, recording, settings.freeKeyWhen());
+            run = new KeyedRun(store, claim, keyed, payload, recording, settings.freeKeyWhen());
             run.attachTo(request);
             run.dispatch(payload.unread(recording), recording, chain);
         } finally {
@@ -146,15 +141,14 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         return key;
     }
 
-    private Optional<Earlier> claim(Claim claim, Budget budget) throws NotRun {
-        Step step = budget.begin(CLAIMING);
+    private Optional<Earlier> claim(Claim claim, KeyedRequest keyed) throws NotRun {
+        Step step = keyed.beginClaim();
         try {
             return store.claim(claim, step.remainingNanos());
         } catch (SQLException | DeadlineExceededException failure) {
-            DeadlineExceededException expiry = Expiries.findLocal(failure);
+            DeadlineExceededException expiry = keyed.expiryOfClaim(step, failure);
             if (expiry != null) {
-                // As an arrival, the reply says that the handler never ran.
-                throw expiry.isRefusal() ? step.refused() : step.expired(failure);
+                throw expiry;
             }
             logger.warn("Could not check an idempotency key, so its request was refused: " + failure);
             throw new NotRun(Reason.STORE_UNAVAILABLE);

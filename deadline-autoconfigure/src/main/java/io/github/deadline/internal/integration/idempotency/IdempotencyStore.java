@@ -2,13 +2,12 @@ package io.github.deadline.internal.integration.idempotency;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.integration.idempotency.Backlog.Entry;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Earlier;
+import io.github.deadline.internal.policy.work.Job;
 import io.github.deadline.internal.time.Nanos;
 import io.github.deadline.properties.IdempotencyProperties;
 import java.sql.Connection;
@@ -39,7 +38,7 @@ public final class IdempotencyStore implements SmartLifecycle {
     private static final String GAVE_UP =
             "Gave up storing the outcome of a keyed request. Its key will answer 409, outcome unknown";
 
-    private static final Origin ORIGIN = () -> "idempotency";
+    private static final Job JOB = new Job("idempotency");
 
     /** How long an answer is held back for a connection, and then for the statement that stores it. */
     private static final long CONNECTION_WAIT = 50 * Nanos.MILLISECOND;
@@ -67,8 +66,7 @@ public final class IdempotencyStore implements SmartLifecycle {
     public IdempotencyStore(Supplier<DataSource> dataSource, BudgetRuntime runtime, IdempotencyProperties settings) {
         this.dataSource = dataSource;
         // A claim that runs out of time is its request's expiry, and is reported there.
-        this.runtime = new BudgetRuntime(
-                runtime.clock(), new Events() {}, runtime.modes(), runtime.reserveNanos(), runtime.graceNanos());
+        this.runtime = runtime.unreported();
         this.settings = settings;
     }
 
@@ -239,6 +237,6 @@ public final class IdempotencyStore implements SmartLifecycle {
     }
 
     private DeadlineScope job(long limitNanos) {
-        return ThreadScope.open(runtime.jobBudget(ORIGIN, limitNanos));
+        return ThreadScope.open(JOB.begin(runtime, limitNanos));
     }
 }

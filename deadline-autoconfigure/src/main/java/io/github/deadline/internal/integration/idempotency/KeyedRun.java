@@ -1,8 +1,7 @@
 package io.github.deadline.internal.integration.idempotency;
 
-import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
+import io.github.deadline.internal.policy.inbound.KeyedRequest;
 import io.github.deadline.properties.IdempotencyProperties.FreeKeyWhen;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -22,7 +21,7 @@ final class KeyedRun implements AsyncListener {
 
     private final IdempotencyStore store;
     private final Claim claim;
-    private final RequestState request;
+    private final KeyedRequest request;
     private final Payload payload;
     private final RecordingResponse response;
     private final FreeKeyWhen freeKeyWhen;
@@ -35,13 +34,10 @@ final class KeyedRun implements AsyncListener {
     private volatile boolean async;
     private volatile boolean thrown;
 
-    /** Whether the request had changed nothing at the moment when it was stopped. Null until then. */
-    private volatile @Nullable Boolean stoppedUnchanged;
-
     KeyedRun(
             IdempotencyStore store,
             Claim claim,
-            RequestState request,
+            KeyedRequest request,
             Payload payload,
             RecordingResponse response,
             FreeKeyWhen freeKeyWhen) {
@@ -60,7 +56,7 @@ final class KeyedRun implements AsyncListener {
     void attachTo(ServletRequest servletRequest) {
         servletRequest.setAttribute(ATTRIBUTE, this);
         response.onServerError(() -> {
-            noteIfAbandoned();
+            request.noteIfAbandoned();
             if (servletRequest.isAsyncStarted()) {
                 // No dispatch may follow in which to say so.
                 adviseOnRetry();
@@ -87,16 +83,13 @@ final class KeyedRun implements AsyncListener {
         try {
             chain.doFilter(servletRequest, servletResponse);
         } catch (IOException | ServletException | RuntimeException failure) {
-            if (stoppedUnchanged == null && Expiries.find(failure) != null) {
-                // A filter further out is about to give the request up, and to answer before the key is settled.
-                stoppedUnchanged = request.hasChangedNothing();
-            }
+            request.noteThrown(failure);
             adviseOnRetry();
             throw failure;
         }
         thrown = false;
         if (!servletRequest.isAsyncStarted()) {
-            noteIfAbandoned();
+            request.noteIfAbandoned();
             adviseOnRetry();
             settle(response.answer());
         } else if (!async) {
@@ -105,17 +98,9 @@ final class KeyedRun implements AsyncListener {
         }
     }
 
-    /** Asked only once, because the time that it takes to write the reply would later look like unseen work. */
-    private void noteIfAbandoned() {
-        if (stoppedUnchanged == null && request.isAbandoned()) {
-            stoppedUnchanged = request.hasChangedNothing();
-        }
-    }
-
     private void adviseOnRetry() {
-        if (!Boolean.TRUE.equals(stoppedUnchanged) && !freesKey(HttpServletResponse.SC_INTERNAL_SERVER_ERROR)) {
-            // A retry would only get the same failure replayed.
-            request.markRetryFutile();
+        if (!freesKey(HttpServletResponse.SC_INTERNAL_SERVER_ERROR)) {
+            request.adviseAgainstRetry();
         }
     }
 
@@ -175,14 +160,11 @@ final class KeyedRun implements AsyncListener {
             return status >= 300;
         }
         // The application may answer an expiry with a success, such as a 202, which is an answer to repeat.
-        if (status >= 400 && request.isAbandoned() && Boolean.TRUE.equals(stoppedUnchanged)) {
+        if (status >= 400 && request.wasAbandonedUnchanged()) {
             return true;
         }
         // An asynchronous handler that timed out may yet write.
-        return freeKeyWhen == FreeKeyWhen.NO_EFFECTS_SEEN
-                && status >= 500
-                && !async
-                && !request.writes().arePossible();
+        return freeKeyWhen == FreeKeyWhen.NO_EFFECTS_SEEN && status >= 500 && !async && !request.hasSeenWrites();
     }
 
     private void settle(int bytes, IdempotencyStore.Change change) {

@@ -23,8 +23,8 @@ final class BoundedConnection extends Forwarding<Connection> {
 
     private final AtomicBoolean released = new AtomicBoolean();
 
-    BoundedConnection(Loan loan, StatementExecutor session) {
-        super(loan.connection(), session);
+    BoundedConnection(Loan loan, StatementExecutor executor) {
+        super(loan.connection(), executor);
         this.release = loan.release();
     }
 
@@ -41,31 +41,31 @@ final class BoundedConnection extends Forwarding<Connection> {
         return switch (method.getName()) {
             case "createStatement" -> statement(proxy, method, args, call.run(), Sql.UNCLEAR);
             case "prepareStatement", "prepareCall" -> {
-                Sql sql = session.classify(args[0], true);
-                Object made = session.link().driver().preparesLocally() ? call.run() : session.watch(call);
+                Sql sql = executor.classify(args[0], true);
+                Object made = executor.link().driver().preparesLocally() ? call.run() : executor.watch(call);
                 yield statement(proxy, method, args, made, sql);
             }
-            case "commit" -> session.commit(call);
+            case "commit" -> executor.commit(call);
             case "rollback" ->
-                args.length == 0 ? session.rollback(call) : session.link().tidy(call);
-            case "setAutoCommit" -> session.setAutoCommit((boolean) args[0], call);
-            case "setSavepoint", "getTransactionIsolation", "getSchema" -> session.watch(call);
+                args.length == 0 ? executor.rollback(call) : executor.link().tidy(call);
+            case "setAutoCommit" -> executor.setAutoCommit((boolean) args[0], call);
+            case "setSavepoint", "getTransactionIsolation", "getSchema" -> executor.watch(call);
             case "setReadOnly", "setTransactionIsolation", "releaseSavepoint" -> set(call);
             case "setCatalog", "setSchema" -> {
-                session.changed();
+                executor.changed();
                 yield set(call);
             }
             case "getMetaData" ->
-                new BoundedMetaData(target.getMetaData(), proxy, session).proxy(DatabaseMetaData.class);
-            case "clearWarnings" -> session.link().tidy(call);
+                new BoundedMetaData(target.getMetaData(), proxy, executor).proxy(DatabaseMetaData.class);
+            case "clearWarnings" -> executor.link().tidy(call);
             case "isClosed" -> isClosed();
-            case "close" -> session.link().tidy(this::close);
+            case "close" -> executor.link().tidy(this::close);
             default -> call.run();
         };
     }
 
     private @Nullable Object set(SqlCall call) throws SQLException {
-        return session.link().isSevered() ? session.link().tidy(call) : session.watch(call);
+        return executor.link().isSevered() ? executor.link().tidy(call) : executor.watch(call);
     }
 
     /** For a pool that declares a class of its own, as Druid does. That class's further methods go past the rules. */
@@ -80,7 +80,7 @@ final class BoundedConnection extends Forwarding<Connection> {
             }
             if (call.getMethod().getDeclaringClass() != Object.class
                     && !call.getMethod().getName().equals("toString")) {
-                session.bypassed();
+                executor.bypassed();
             }
             return call.proceed();
         };
@@ -89,13 +89,13 @@ final class BoundedConnection extends Forwarding<Connection> {
 
     /** Takes the connection out of its pool for good. */
     void evict() throws SQLException {
-        session.link().retire();
+        executor.link().retire();
         close();
     }
 
     private Object statement(Object proxy, Method method, Object[] args, @Nullable Object made, Sql prepared) {
         boolean updatable = Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE);
-        return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, session, prepared, updatable)
+        return new BoundedStatement((Statement) Objects.requireNonNull(made), proxy, executor, prepared, updatable)
                 .preparedFrom(args)
                 .proxy(method.getReturnType());
     }
@@ -103,8 +103,8 @@ final class BoundedConnection extends Forwarding<Connection> {
     /** Callers skip {@code close()} on a connection that says it is closed, so the loan ends here too. */
     private boolean isClosed() throws SQLException {
         if (!released.get() && target.isClosed()) {
-            session.link().retire();
-            session.link().tidy(this::close);
+            executor.link().retire();
+            executor.link().tidy(this::close);
         }
         return released.get();
     }
@@ -112,9 +112,9 @@ final class BoundedConnection extends Forwarding<Connection> {
     private @Nullable Object close() throws SQLException {
         if (released.compareAndSet(false, true)) {
             try {
-                session.close();
+                executor.close();
             } finally {
-                release.run(session.link().isSound(), session.sqlNanos());
+                release.run(executor.link().isSound(), executor.sqlNanos());
             }
         }
         return null;

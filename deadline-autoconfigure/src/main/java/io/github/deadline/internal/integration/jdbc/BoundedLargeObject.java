@@ -24,8 +24,8 @@ final class BoundedLargeObject extends Forwarding<Object> {
 
     private final Statement query;
 
-    BoundedLargeObject(Object target, Statement query, StatementExecutor session) {
-        super(target, session);
+    BoundedLargeObject(Object target, Statement query, StatementExecutor executor) {
+        super(target, executor);
         this.query = query;
     }
 
@@ -44,15 +44,15 @@ final class BoundedLargeObject extends Forwarding<Object> {
     Object handle(Object proxy, Method method, Object[] args) throws SQLException {
         SqlCall call = () -> forward(method, args);
         return switch (method.getName()) {
-            case "length", "getBytes", "getSubString" -> session.follow(query, call);
+            case "length", "getBytes", "getSubString" -> executor.follow(query, call);
             case "getBinaryStream", "getAsciiStream" ->
-                new Bytes((InputStream) Objects.requireNonNull(session.follow(query, call)));
-            case "getCharacterStream" -> new Characters((Reader) Objects.requireNonNull(session.follow(query, call)));
-            case "free" -> session.link().tidy(call);
+                new Bytes((InputStream) Objects.requireNonNull(executor.follow(query, call)));
+            case "getCharacterStream" -> new Characters((Reader) Objects.requireNonNull(executor.follow(query, call)));
+            case "free" -> executor.link().tidy(call);
             case "toString", "position" -> call.run();
             default -> {
                 // All that is left changes the object, with no statement that would show it.
-                session.bypassed();
+                executor.bypassed();
                 yield call.run();
             }
         };
@@ -60,7 +60,7 @@ final class BoundedLargeObject extends Forwarding<Object> {
 
     private int step(Read read) throws IOException {
         try {
-            return (int) Objects.requireNonNull(session.follow(query, () -> {
+            return (int) Objects.requireNonNull(executor.follow(query, () -> {
                 try {
                     return read.run();
                 } catch (IOException e) {
@@ -79,7 +79,7 @@ final class BoundedLargeObject extends Forwarding<Object> {
         try {
             stream.close();
         } catch (IOException e) {
-            if (!session.isSpoilt()) {
+            if (!executor.isSpoilt()) {
                 throw e;
             }
         }

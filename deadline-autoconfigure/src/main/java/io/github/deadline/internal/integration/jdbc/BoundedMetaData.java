@@ -11,8 +11,8 @@ final class BoundedMetaData extends Forwarding<DatabaseMetaData> {
 
     private final Object connection;
 
-    BoundedMetaData(DatabaseMetaData target, Object connection, StatementExecutor session) {
-        super(target, session);
+    BoundedMetaData(DatabaseMetaData target, Object connection, StatementExecutor executor) {
+        super(target, executor);
         this.connection = connection;
     }
 
@@ -22,8 +22,8 @@ final class BoundedMetaData extends Forwarding<DatabaseMetaData> {
         if (method.getName().equals("getConnection")) {
             return connection;
         }
-        session.link().awaitLateCancel();
+        executor.link().awaitLateCancel();
         Object result = forward(method, args);
-        return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, false, null, session) : result;
+        return result instanceof ResultSet rows ? BoundedResultSet.of(rows, null, false, null, executor) : result;
     }
 }

@@ -31,7 +31,7 @@ abstract class BoundedResultSet implements ResultSet {
     /** Null for metadata, whose statement is the driver's own. */
     private final @Nullable Statement statementProxy;
 
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
 
     /** Drivers fetch again when a block is used up. Connector/J streams row by row, at a negative fetch size. */
     private final int block;
@@ -47,17 +47,17 @@ abstract class BoundedResultSet implements ResultSet {
             @Nullable Statement query,
             boolean streams,
             @Nullable Statement statementProxy,
-            StatementExecutor session)
+            StatementExecutor executor)
             throws SQLException {
-        Driver driver = session.link().driver();
+        Driver driver = executor.link().driver();
         this.target = target;
         this.streaming = streams ? query : null;
         this.statementProxy = statementProxy;
-        this.session = session;
+        this.executor = executor;
         this.block = streaming == null || driver.computesRows() ? 1 : Math.max(1, streaming.getFetchSize());
         // The first block comes with the execution, except from Connector/J.
         this.untilFetch = driver == Driver.CONNECTOR_J ? 0 : block;
-        this.references = query != null && driver == Driver.POSTGRESQL ? new References(target, query, session) : null;
+        this.references = query != null && driver == Driver.POSTGRESQL ? new References(target, query, executor) : null;
     }
 
     static ResultSet of(
@@ -65,8 +65,8 @@ abstract class BoundedResultSet implements ResultSet {
             @Nullable Statement query,
             boolean streams,
             @Nullable Statement statementProxy,
-            StatementExecutor session) {
-        Factory rows = (Factory) BeanUtils.instantiateClass(SUBCLASS, target, query, streams, statementProxy, session);
+            StatementExecutor executor) {
+        Factory rows = (Factory) BeanUtils.instantiateClass(SUBCLASS, target, query, streams, statementProxy, executor);
         rows.setCallbacks(new Callback[] {(Dispatcher) () -> target, NoOp.INSTANCE});
         return (ResultSet) rows;
     }
@@ -88,7 +88,7 @@ abstract class BoundedResultSet implements ResultSet {
             untilFetch--;
             return target.next();
         }
-        Object more = session.fetch(streaming, target::next);
+        Object more = executor.fetch(streaming, target::next);
         untilFetch = block - 1;
         return Boolean.TRUE.equals(more);
     }
@@ -148,7 +148,7 @@ abstract class BoundedResultSet implements ResultSet {
         }
         Statement drivers = target.getStatement();
         if (drivers != null) {
-            session.bypassed();
+            executor.bypassed();
         }
         return drivers;
     }
@@ -156,7 +156,7 @@ abstract class BoundedResultSet implements ResultSet {
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
         T unwrapped = target.unwrap(type);
-        session.bypassed();
+        executor.bypassed();
         return unwrapped;
     }
 
@@ -166,6 +166,6 @@ abstract class BoundedResultSet implements ResultSet {
             target.close();
             return null;
         };
-        session.closeRows(streaming != null, close);
+        executor.closeRows(streaming != null, close);
     }
 }

@@ -29,8 +29,8 @@ final class BoundedStatement extends Forwarding<Statement> {
 
     private @Nullable ResultSet boundedRows;
 
-    BoundedStatement(Statement target, Object connection, StatementExecutor session, Sql prepared, boolean updatable) {
-        super(target, session);
+    BoundedStatement(Statement target, Object connection, StatementExecutor executor, Sql prepared, boolean updatable) {
+        super(target, executor);
         this.connection = connection;
         this.prepared = prepared;
         this.updatable = updatable;
@@ -42,7 +42,7 @@ final class BoundedStatement extends Forwarding<Statement> {
         return switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
                 Sql sql = sqlOf(args);
-                yield bounded(proxy, execute(session.kindOf(sql), sql, method, args));
+                yield bounded(proxy, execute(executor.kindOf(sql), sql, method, args));
             }
             case "executeBatch", "executeLargeBatch" -> {
                 SqlKind kind = batch;
@@ -51,14 +51,14 @@ final class BoundedStatement extends Forwarding<Statement> {
             }
             case "addBatch" -> {
                 if (batch == null || args.length > 0) {
-                    SqlKind added = session.kindOf(sqlOf(args));
+                    SqlKind added = executor.kindOf(sqlOf(args));
                     batch = added.batchedWith(batch == null ? added : batch);
                 }
                 yield forward(method, args);
             }
             case "getResultSet", "getGeneratedKeys" -> bounded(proxy, forward(method, args));
             case "getConnection" -> connection;
-            case "close" -> session.closeRows(streamed, () -> forward(method, args));
+            case "close" -> executor.closeRows(streamed, () -> forward(method, args));
             default -> forward(method, args);
         };
     }
@@ -76,19 +76,19 @@ final class BoundedStatement extends Forwarding<Statement> {
 
     private Sql sqlOf(Object[] args) {
         keepText(args);
-        return args.length == 0 ? prepared : session.classify(args[0], false);
+        return args.length == 0 ? prepared : executor.classify(args[0], false);
     }
 
     private @Nullable Object execute(SqlKind kind, Sql sql, Method method, Object[] args) throws SQLException {
         queried = kind.isQuery();
         if (updatable && queried) {
-            session.bypassed();
+            executor.bypassed();
         }
-        session.running(text);
+        executor.running(text);
         try {
-            return session.execute(kind, sql, target, () -> forward(method, args));
+            return executor.execute(kind, sql, target, () -> forward(method, args));
         } finally {
-            session.running(null);
+            executor.running(null);
         }
     }
 
@@ -98,12 +98,12 @@ final class BoundedStatement extends Forwarding<Statement> {
             return result;
         }
         if (given != rows) {
-            boolean bounded = queried && session.isBounded();
+            boolean bounded = queried && executor.isBounded();
             // With no fetch size the rows have all arrived.
             streamed = bounded
-                    && (target.getFetchSize() != 0 || session.link().driver().computesRows());
+                    && (target.getFetchSize() != 0 || executor.link().driver().computesRows());
             rows = given;
-            boundedRows = BoundedResultSet.of(given, bounded ? target : null, streamed, (Statement) proxy, session);
+            boundedRows = BoundedResultSet.of(given, bounded ? target : null, streamed, (Statement) proxy, executor);
         }
         return boundedRows;
     }

@@ -26,13 +26,13 @@ final class CatalogueQueries implements Catalogue.Source<SQLException> {
 
     private static final Log LOG = LogFactory.getLog(CatalogueQueries.class);
 
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
     private final Connection connection;
     private final Sql sql;
     private final Budget budget;
 
-    CatalogueQueries(StatementExecutor session, Connection connection, Sql sql, Budget budget) {
-        this.session = session;
+    CatalogueQueries(StatementExecutor executor, Connection connection, Sql sql, Budget budget) {
+        this.executor = executor;
         this.connection = connection;
         this.sql = sql;
         this.budget = budget;
@@ -40,7 +40,7 @@ final class CatalogueQueries implements Catalogue.Source<SQLException> {
 
     @Override
     public Dialect dialect() {
-        return session.link().driver().dialect();
+        return executor.link().driver().dialect();
     }
 
     @Override
@@ -89,7 +89,7 @@ final class CatalogueQueries implements Catalogue.Source<SQLException> {
     @SuppressWarnings("unchecked") // Each question's answer has the type of its stand-in.
     private <T> @Nullable T ask(T ifDenied, SqlCall question) throws SQLException {
         try {
-            return SqlJudge.mayAskCatalogue(sql, budget) ? (T) session.watch(question) : null;
+            return SqlJudge.mayAskCatalogue(sql, budget) ? (T) executor.watch(question) : null;
         } catch (SQLException failure) {
             if (Expiries.findLocal(failure) != null) {
                 throw failure;

@@ -1,103 +1,71 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Events.PoolOutcome;
-import io.github.deadline.internal.budget.Events.PoolState;
-import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.admission.Admission;
-import io.github.deadline.internal.policy.admission.Gate;
 import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.pool.PoolPolicy;
+import io.github.deadline.internal.policy.pool.PoolWait;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Every acquire from one pool, and every release to it, passes through here. */
-final class ConnectionProvider implements PoolState {
-
-    private static final StepRules RULES = StepRules.of(Phase.POOL).withCut(StepRules.Cut.BEFORE_WORK);
+final class ConnectionProvider {
 
     private final String name;
     private final PoolAdapter pool;
     private final BudgetRuntime runtime;
-    private final @Nullable Gate gate;
-    private final Supplier<String> subject = this::describe;
-    private volatile long lastLent;
+    private final PoolPolicy policy;
 
     ConnectionProvider(String name, PoolAdapter pool, BudgetRuntime runtime, @Nullable Admission admission) {
         this.name = name;
         this.pool = pool;
         this.runtime = runtime;
-        this.lastLent = runtime.clock().nanoTime();
-        this.gate = admission == null ? null : admission.openPool(name, pool::size, pool::isClosed);
-        if (gate != null) {
-            gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
-        }
-        runtime.events().poolAdded(name, this);
+        this.policy = new PoolPolicy(name, pool, runtime, admission);
     }
 
     Loan acquire() throws SQLException {
-        return acquire(runtime.currentBudget());
+        return acquire(PoolPolicy::begin);
     }
 
-    private Loan acquire(Budget budget) throws SQLException {
-        long start = runtime.clock().nanoTime();
+    /** As {@link #acquire()}, for a safe request's clean-up. */
+    Loan acquireToWrite() throws SQLException {
+        return acquire(PoolPolicy::beginToWrite);
+    }
+
+    private Loan acquire(BiFunction<PoolPolicy, Budget, PoolWait> begin) throws SQLException {
         try {
-            return lend(budget.begin(RULES));
+            return lend(begin.apply(policy, runtime.currentBudget()));
         } catch (DeadlineExceededException e) {
-            waited(start, e.isRefusal() ? PoolOutcome.REFUSED : PoolOutcome.TIMED_OUT);
             if (DataSources.SPRING_JDBC) {
                 LazyTransactions.doomCurrent(e);
             }
             throw timeout(e);
-        } catch (SQLException e) {
-            // Only HikariCP gives its timeouts a type of their own. An interrupt says nothing of the pool.
-            if (e instanceof SQLTransientConnectionException
-                    || !Thread.currentThread().isInterrupted()) {
-                waited(start, PoolOutcome.TIMED_OUT);
-            }
-            throw e;
         }
     }
 
-    /** Whether the borrow may have to wait, and what the thread's request wants of it decides for how long. */
+    /** Whether the borrow should be put off until the thread's request shows what it is for. */
     boolean mustKnowPurpose() {
         Budget budget = ThreadScope.current();
-        if (budget == null || !budget.mayCleanUp()) {
-            return false;
-        }
-        // A request that was shed is in an overload, where a pool that has room now may have none in a moment.
-        DeadlineExceededException last = budget.request().lastExpiry();
-        return (last != null && last.isRefusal())
-                || pool.active() >= pool.size()
-                || waiting() > 0
-                || (gate != null && gate.isFull());
+        return budget != null && policy.mustKnowPurpose(budget);
     }
 
-    /** Whether the thread's request has been stopped or shed, so that what it does now is clean-up. */
     boolean isForCleanUp() {
-        return runtime.currentBudget().request().isStoppedOrShed();
-    }
-
-    /** As {@link #acquire()}, for a safe request's clean-up, which waits as it would with no deadline. */
-    Loan acquireToWrite() throws SQLException {
-        return acquire(runtime.currentBudget().shared());
+        return SqlSession.isCleaningUp(runtime.currentBudget());
     }
 
     /** Throws if the thread's request may no longer read. */
     void checkRead() throws SQLException {
-        Budget budget = runtime.currentBudget();
-        if (budget.refusesReads()) {
-            Step step = budget.beginAnyway(RULES);
-            waited(step.startNanos(), PoolOutcome.TIMED_OUT);
-            throw timeout(step.expired(null));
+        try {
+            policy.checkRead(runtime.currentBudget());
+        } catch (DeadlineExceededException e) {
+            throw timeout(e);
         }
     }
 
@@ -106,58 +74,48 @@ final class ConnectionProvider implements PoolState {
     }
 
     private SQLException timeout(DeadlineExceededException expiry) {
-        return new SQLTransientConnectionException(name + " - " + expiry.getMessage(), expiry);
+        return new SQLTransientConnectionException(policy.messageFor(expiry), expiry);
     }
 
-    private String describe() {
-        String failure = connectFailure();
-        if (failure != null) {
-            return name + " cannot connect: " + failure;
+    private Loan lend(PoolWait wait) throws SQLException {
+        Connection connection;
+        try {
+            connection = borrow(wait);
+        } catch (DeadlineExceededException e) {
+            wait.turnedAway(e);
+            throw e;
+        } catch (SQLException e) {
+            // Only HikariCP gives its timeouts a type of their own. An interrupt says nothing of the pool.
+            if (e instanceof SQLTransientConnectionException
+                    || !Thread.currentThread().isInterrupted()) {
+                wait.timedOut();
+            }
+            throw e;
         }
-        int active = active();
-        long stillSeconds = TimeUnit.NANOSECONDS.toSeconds(runtime.clock().nanoTime() - lastLent);
-        return name + " with " + active + " of " + size() + " connections in use"
-                + (active >= size() && stillSeconds > 0 ? ", none lent for " + stillSeconds + " s" : "")
-                + "; see the poolwait endpoint";
-    }
-
-    private Loan lend(Step step) throws SQLException {
-        step.about(subject);
-        Ticket ticket = gate == null ? null : gate.enter(step, pool.timeoutNanos());
-        Connection connection = borrow(step, ticket);
-        long acquired = waited(step.startNanos(), PoolOutcome.ACQUIRED);
-        lastLent = acquired;
-        runtime.events().poolLent(name, step.budget());
+        wait.acquired();
         return new Loan(connection, (sound, sqlNanos) -> {
             try {
                 pool.giveBack(connection, sound);
             } finally {
-                if (ticket != null) {
-                    ticket.release();
-                }
-                runtime.events()
-                        .poolReleased(name, step.budget(), runtime.clock().nanoTime() - acquired, sqlNanos);
+                wait.released(sqlNanos);
             }
         });
     }
 
-    private Connection borrow(Step step, @Nullable Ticket ticket) throws SQLException {
+    private Connection borrow(PoolWait wait) throws SQLException {
+        Ticket ticket = wait.ticket();
         Connection connection = null;
         try {
-            connection = pool.borrow(step, ticket == null ? 0 : ticket.await());
+            connection = pool.borrow(wait.step(), ticket == null ? 0 : ticket.await());
             if (connection == null) {
-                throw step.expired(null);
+                throw wait.step().expired(null);
             }
             return connection;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new SQLException(name + " - Interrupted during connection acquisition", e);
         } finally {
-            if (gate != null && step.hasOutlastedObservedLimit()) {
-                // The gate never lets a waiter stay until its deadline.
-                step.spareRefusal();
-            }
-            step.end();
+            wait.end();
             if (ticket != null) {
                 settle(ticket, connection);
             }
@@ -178,31 +136,5 @@ final class ConnectionProvider implements PoolState {
         } catch (SQLException e) {
             return true;
         }
-    }
-
-    private long waited(long start, PoolOutcome outcome) {
-        long now = runtime.clock().nanoTime();
-        runtime.events().poolWaited(name, now - start, outcome);
-        return now;
-    }
-
-    @Override
-    public int waiting() {
-        return pool.waiting() + (gate == null ? 0 : gate.waiting());
-    }
-
-    @Override
-    public int active() {
-        return pool.active();
-    }
-
-    @Override
-    public int size() {
-        return pool.size();
-    }
-
-    @Override
-    public @Nullable String connectFailure() {
-        return pool.connectFailure();
     }
 }

@@ -43,21 +43,19 @@ public final class DataSourceWrapper {
         }
         PoolAdapter pool = DataSources.poolOf(source);
         if (pool != null) {
-            runtime.events().covered(name, Coverage.enforced(Coverage.Kind.POOL));
+            runtime.report(name, Coverage.enforced(Coverage.Kind.POOL));
         } else {
             Coverage partial = Coverage.partial(
                     Coverage.Kind.POOL,
                     "Statements end with the budget, but the wait for a connection does not",
                     "Use HikariCP, or give this pool a short wait of its own");
-            runtime.events().covered(name, partial);
+            runtime.report(name, partial);
         }
         ConnectionProvider lender = pool == null ? null : new ConnectionProvider(name, pool, runtime, admission);
         return (DataSource) BeanProxies.of(source, new DataSourceInterceptor(lender, runtime));
     }
 
-    /** Any handler could write through the source unnoticed. */
     private void leave(String name, String reason, String fix) {
-        runtime.unseenWork().addClient("the data source '" + name + "'");
-        runtime.events().covered(name, Coverage.notCovered(Coverage.Kind.POOL, reason, fix));
+        runtime.report(name, Coverage.notCovered(Coverage.Kind.POOL, reason, fix));
     }
 }

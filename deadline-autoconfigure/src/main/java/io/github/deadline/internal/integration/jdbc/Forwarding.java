@@ -15,11 +15,11 @@ abstract class Forwarding<T> implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
     final T target;
-    final StatementExecutor session;
+    final StatementExecutor executor;
 
-    Forwarding(T target, StatementExecutor session) {
+    Forwarding(T target, StatementExecutor executor) {
         this.target = target;
-        this.session = session;
+        this.executor = executor;
     }
 
     /** Some drivers, and many a hand-written data source, leave {@code isWrapperFor} out. */
@@ -47,14 +47,14 @@ abstract class Forwarding<T> implements InvocationHandler {
             case "isWrapperFor" -> args[0] == getClass() || Boolean.TRUE.equals(forward(method, args));
             case "unwrap" -> {
                 Object unwrapped = forward(method, args);
-                session.bypassed();
+                executor.bypassed();
                 yield unwrapped;
             }
             default -> {
                 try {
                     yield handle(proxy, method, args);
                 } catch (SQLException failure) {
-                    throw session.explain(failure);
+                    throw executor.explain(failure);
                 }
             }
         };

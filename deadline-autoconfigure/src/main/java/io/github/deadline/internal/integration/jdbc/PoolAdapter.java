@@ -1,13 +1,13 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import io.github.deadline.internal.budget.Events.PoolState;
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.policy.pool.PoolPolicy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** A pool whose wait can be limited for each borrower. */
-interface PoolAdapter extends PoolState {
+interface PoolAdapter extends PoolPolicy.Pool {
 
     /**
      * A connection, or null if {@code step} ran out first. The pool's own timeout, of which {@code queuedNanos} are
@@ -15,11 +15,6 @@ interface PoolAdapter extends PoolState {
      */
     @Nullable
     Connection borrow(Step step, long queuedNanos) throws SQLException;
-
-    /** The pool's own limit on a wait. */
-    long timeoutNanos();
-
-    boolean isClosed();
 
     boolean isAutoCommit();
 

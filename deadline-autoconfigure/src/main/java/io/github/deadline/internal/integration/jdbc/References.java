@@ -14,15 +14,15 @@ final class References {
 
     private final ResultSet rows;
     private final Statement query;
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
 
     /** The columns that are known to hold no cursor. */
     private final BitSet plain = new BitSet();
 
-    References(ResultSet rows, Statement query, StatementExecutor session) {
+    References(ResultSet rows, Statement query, StatementExecutor executor) {
         this.rows = rows;
         this.query = query;
-        this.session = session;
+        this.executor = executor;
     }
 
     /** Asks only about this column, since the driver may query the server for a type that it has not met. */
@@ -38,12 +38,12 @@ final class References {
     /** The driver runs the cursor's query to its end when it is asked for the value. */
     @Nullable
     Object fetchCursor(SqlCall getObject) throws SQLException {
-        return session.follow(query, getObject);
+        return executor.follow(query, getObject);
     }
 
     <T> T bounded(T value, Class<T> type) {
         return type == Blob.class || type == Clob.class
-                ? type.cast(new BoundedLargeObject(value, query, session).ofDriversClass(type))
+                ? type.cast(new BoundedLargeObject(value, query, executor).ofDriversClass(type))
                 : value;
     }
 }

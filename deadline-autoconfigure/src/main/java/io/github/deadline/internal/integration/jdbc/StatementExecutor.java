@@ -1,31 +1,24 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import static io.github.deadline.internal.policy.sql.StatementRules.CUT;
-import static io.github.deadline.internal.policy.sql.StatementRules.READ_BEFORE_WRITE;
-import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
-
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.Revocation;
-import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
 import io.github.deadline.internal.policy.sql.SqlClassifier;
-import io.github.deadline.internal.policy.sql.SqlJudge;
 import io.github.deadline.internal.policy.sql.SqlKind;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.policy.sql.StatementRules;
+import io.github.deadline.internal.policy.sql.StatementRun;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** The write rules for one borrowed connection. The budget is read at each call, since a connection can outlast it. */
+/** Runs one borrowed connection's SQL. The budget is read at each call, since a connection can outlast it. */
 final class StatementExecutor {
 
     private final Connection connection;
@@ -35,9 +28,7 @@ final class StatementExecutor {
     private final StepRunner steps;
     private final Transaction transaction;
     private final Catalogue catalogue;
-    private final SessionState state = new SessionState();
-    private final SqlJudge judge;
-    private @Nullable DeadlineExceededException lastExpiry;
+    private final SqlSession<SQLException> session;
     private boolean used;
     private volatile boolean closed;
 
@@ -49,7 +40,7 @@ final class StatementExecutor {
         this.steps = new StepRunner(runtime, link);
         this.transaction = new Transaction(connection);
         this.catalogue = catalogue;
-        this.judge = new SqlJudge(catalogue, state);
+        this.session = new SqlSession<>(catalogue, transaction);
     }
 
     PhysicalConnection link() {
@@ -63,10 +54,11 @@ final class StatementExecutor {
 
     /** What fails on a link or in a transaction that an expiry ended fails because of that, even if it was caught. */
     SQLException explain(SQLException failure) {
-        if (lastExpiry == null || !isSpoilt() || Expiries.findLocal(failure) != null) {
+        DeadlineExceededException earlier = isSpoilt() ? session.expiryBefore(failure) : null;
+        if (earlier == null) {
             return failure;
         }
-        SQLException explained = SqlStates.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
+        SQLException explained = SqlStates.aftermath(SqlSession.SPOILT, earlier);
         explained.addSuppressed(failure);
         return explained;
     }
@@ -96,12 +88,12 @@ final class StatementExecutor {
     /** What {@code sql} will do if it is run now. */
     SqlKind kindOf(Sql sql) throws SQLException {
         Budget budget = runtime.currentBudget();
-        return judge.kindOf(sql, budget.request(), new CatalogueQueries(this, connection, sql, budget));
+        return session.kindOf(sql, budget, new CatalogueQueries(this, connection, sql, budget));
     }
 
     /** The borrower changes a setting that not every pool puts back. */
     void changed() {
-        state.changed(runtime.currentBudget().request());
+        session.changed(runtime.currentBudget());
         // A driver may do it with SQL of its own, which a rollback would undo.
         transaction.statementEnded();
     }
@@ -110,7 +102,7 @@ final class StatementExecutor {
     void bypassed() {
         link.awaitLateCancel();
         changed();
-        runtime.currentBudget().request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+        SqlSession.bypassed(runtime.currentBudget());
     }
 
     /** For a batch, or other work that has no one text. */
@@ -169,7 +161,7 @@ final class StatementExecutor {
         Runnable stop = pushed && !link.driver().cancelsFetches() ? cancellation::giveUp : cancellation::start;
         boolean inTransaction = transaction.isOpen();
         try {
-            return steps.run(beginStep(budget, rulesForRead(budget, inTransaction)), cancellation, stop, false, call);
+            return steps.run(session.beginRead(budget, inTransaction), cancellation, stop, false, call);
         } catch (DeadlineExceededException e) {
             throw expired(e, inTransaction, pushed);
         }
@@ -188,12 +180,7 @@ final class StatementExecutor {
         Budget budget = runtime.currentBudget();
         Cancellation cancellation = new Cancellation(canceller, link, null);
         try {
-            return steps.run(
-                    budget.beginAnyway(mustFinish(budget) ? UNCUT : CUT),
-                    cancellation,
-                    cancellation::start,
-                    false,
-                    call);
+            return steps.run(session.beginCall(budget), cancellation, cancellation::start, false, call);
         } catch (DeadlineExceededException e) {
             // The link is severed, so whatever was open is lost.
             throw expired(e, true, false);
@@ -253,7 +240,7 @@ final class StatementExecutor {
         closed = true;
         transaction.rollBackIfDoomed(link);
         transaction.state().end(Outcome.UNKNOWN);
-        if (state.mayBeLeftChanged()) {
+        if (session.mayBeLeftChanged()) {
             link.retire();
         }
     }
@@ -276,16 +263,13 @@ final class StatementExecutor {
         try {
             StatementRules rules = new StatementRules(kind, !inTransaction || commitsImplicitly(kind), revocable);
             link.carries(rules);
-            if (revocable) {
-                return writeRevocably(rules, statement, budget, call);
+            try (StatementRun run = session.begin(rules, budget, inTransaction)) {
+                return send(run, rules, statement, call);
             }
-            return rules.onlyReads()
-                    ? runCancellable(beginStep(budget, rulesForRead(budget, inTransaction)), rules, statement, call)
-                    : write(rules, statement, budget, call);
         } catch (DeadlineExceededException e) {
             SQLException failure = expired(e, inTransaction, false);
-            if (inTransaction && kind == SqlKind.READ && budget.request().isStopped() && !link.isSevered()) {
-                transaction.lostRead(budget.request(), link.driver().speaksMysql());
+            if (inTransaction && kind == SqlKind.READ && !link.isSevered()) {
+                transaction.lostRead(budget, link.driver().speaksMysql());
             }
             throw failure;
         }
@@ -298,69 +282,31 @@ final class StatementExecutor {
                         kind, sql, budget, catalogue, new CatalogueQueries(this, connection, sql, budget));
     }
 
-    /** The difference matters only in a clean-up, so the driver is not asked before. */
-    private StepRules rulesForRead(Budget budget, boolean inTransaction) throws SQLException {
-        return inTransaction && budget.request().isStoppedOrShed() && !connection.isReadOnly()
-                ? READ_BEFORE_WRITE
-                : CUT;
-    }
-
-    /** Spring would hide the rollback of a callback's writes, so after any write its SQL is left to finish. */
-    private boolean mustFinish(Budget budget) {
-        return transaction.isInCallback()
-                && (transaction.state().hasWritten()
-                        || budget.request().writes().hasLastingEffect());
-    }
-
-    private Step beginStep(Budget budget, StepRules rules) {
-        return mustFinish(budget) ? budget.beginAnyway(UNCUT) : budget.begin(rules);
-    }
-
     private boolean commitsImplicitly(SqlKind kind) throws SQLException {
         return kind == SqlKind.DDL && connection.getMetaData().dataDefinitionCausesTransactionCommit();
     }
 
-    private @Nullable Object write(StatementRules rules, Statement statement, Budget budget, SqlCall call)
+    private @Nullable Object send(StatementRun run, StatementRules rules, Statement statement, SqlCall call)
             throws SQLException {
-        Outcome outcome = Outcome.DISCARDED;
-        rules.started(budget.request(), transaction.state());
+        WriteCancellation revocation = rules.revocable() ? new WriteCancellation(canceller, link, statement) : null;
         try {
-            Step step = rules.isCancellable() ? beginStep(budget, rules.stepRules()) : budget.begin(rules.stepRules());
-            outcome = Outcome.UNKNOWN;
-            Object result =
-                    rules.isCancellable() ? runCancellable(step, rules, statement, call) : steps.runUncut(step, call);
-            outcome = rules.outcomeOfSuccess();
+            Object result;
+            if (revocation != null) {
+                result = steps.runRevocable(run.step(), revocation, call);
+            } else if (rules.isCancellable()) {
+                result = runCancellable(run.step(), rules, statement, call);
+            } else {
+                result = steps.runUncut(run.step(), call);
+            }
+            run.succeeded();
             return result;
         } catch (SQLException e) {
-            outcome = rules.outcomeOfFailure(e.getSQLState());
-            throw e;
-        } finally {
-            rules.ended(budget.request(), transaction.state(), outcome);
-        }
-    }
-
-    private @Nullable Object writeRevocably(StatementRules rules, Statement statement, Budget budget, SqlCall call)
-            throws SQLException {
-        Outcome outcome = Outcome.DISCARDED;
-        rules.started(budget.request(), transaction.state());
-        try {
-            Step step = budget.begin(rules.stepRules());
-            WriteCancellation cancellation = new WriteCancellation(canceller, link, statement);
-            outcome = Outcome.UNKNOWN;
-            try {
-                Object result = steps.runRevocable(step, cancellation, call);
-                outcome = rules.outcomeOfSuccess();
-                return result;
-            } catch (SQLException e) {
-                if (cancellation.isConfirmedBy(e)) {
-                    outcome = Outcome.DISCARDED;
-                    throw step.expired(e);
-                }
-                outcome = rules.outcomeOfFailure(e.getSQLState());
-                throw e;
+            if (revocation != null && revocation.isConfirmedBy(e)) {
+                run.undone();
+                throw run.step().expired(e);
             }
-        } finally {
-            rules.ended(budget.request(), transaction.state(), outcome);
+            run.failed(e.getSQLState());
+            throw e;
         }
     }
 
@@ -383,11 +329,7 @@ final class StatementExecutor {
     }
 
     private SQLException expired(DeadlineExceededException expiry, boolean inTransaction, boolean rowsFollow) {
-        lastExpiry = expiry;
-        state.cut();
-        if (inTransaction) {
-            transaction.state().doom(expiry, runtime.currentBudget().request().writes());
-        }
+        session.expired(expiry, runtime.currentBudget(), inTransaction);
         if (rowsFollow) {
             // Closing the result set would read them all.
             link.sever();

@@ -1,10 +1,9 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
-
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.shape.SqlShape;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +65,7 @@ final class StepRunner {
 
     @Nullable
     Object runUncut(SqlCall call) throws SQLException {
-        return runUncut(runtime.currentBudget().beginAnyway(UNCUT), call);
+        return runUncut(SqlSession.beginUncut(runtime.currentBudget()), call);
     }
 
     @Nullable

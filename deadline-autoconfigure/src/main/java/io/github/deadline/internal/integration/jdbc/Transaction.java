@@ -3,8 +3,9 @@ package io.github.deadline.internal.integration.jdbc;
 import static io.github.deadline.internal.policy.sql.TransactionState.DOOMED;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.internal.budget.RequestState;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.policy.sql.TransactionState;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,7 +15,7 @@ import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Follows a JDBC connection's transaction, and rolls it back once it is doomed. */
-final class Transaction {
+final class Transaction implements SqlSession.Transaction<SQLException> {
 
     /** Where a connection is between leaving auto-commit and returning to it. */
     private enum Stage {
@@ -36,8 +37,14 @@ final class Transaction {
         return state.isExplicit() || !connection.getAutoCommit();
     }
 
-    TransactionState state() {
+    @Override
+    public TransactionState state() {
         return state;
+    }
+
+    @Override
+    public boolean isReadOnly() throws SQLException {
+        return connection.isReadOnly();
     }
 
     void autoCommitSet(boolean on) {
@@ -48,7 +55,8 @@ final class Transaction {
      * Whether this is the SQL of callbacks that run after one of Spring's transactions. Spring commits it by returning
      * to auto-commit, and tells nobody if that fails.
      */
-    boolean isInCallback() {
+    @Override
+    public boolean isInCallback() {
         if (stage == Stage.OUTSIDE || !DataSources.SPRING_JDBC) {
             return false;
         }
@@ -69,9 +77,9 @@ final class Transaction {
     }
 
     /** What ran in a transaction is known only if the borrower opened it by leaving auto-commit. */
-    void lostRead(RequestState request, boolean survivesCancel) {
+    void lostRead(Budget budget, boolean survivesCancel) {
         if (stage != Stage.OUTSIDE) {
-            state.lostRead(request, survivesCancel);
+            state.lostRead(budget, survivesCancel);
         }
     }
 

@@ -1,15 +1,11 @@
 package io.github.deadline.internal.integration.r2dbc;
 
 import io.github.deadline.DeadlineExceededException;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Events.PoolOutcome;
-import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.policy.admission.Ending;
 import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.pool.PoolWait;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
-import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.R2dbcTimeoutException;
@@ -25,8 +21,6 @@ import reactor.core.publisher.Operators;
 /** One wait at the gate and in the pool, which ends with the connection, the step or the subscriber's cancel. */
 final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
 
-    private static final StepRules RULES = StepRules.of(Phase.POOL).withCut(StepRules.Cut.BEFORE_WORK);
-
     /**
      * A cancel that races with the pool's hand-over can lose the connection. So a borrower that has left keeps its
      * place for this long, and gives back what it gets.
@@ -35,53 +29,45 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
 
     private final ConnectionProvider provider;
     private final Budget budget;
-    private final Clock clock;
-    private final long startNanos;
     private final AtomicBoolean decided = new AtomicBoolean();
     private final Disposable.Swap waiting = Disposables.swap();
 
-    private volatile @Nullable Step step;
-    private volatile @Nullable Ticket ticket;
+    private volatile @Nullable PoolWait wait;
 
     Borrow(CoreSubscriber<? super Connection> actual, ConnectionProvider provider, Budget budget) {
         super(actual);
         this.provider = provider;
         this.budget = budget;
-        this.clock = budget.request().runtime().clock();
-        this.startNanos = clock.nanoTime();
     }
 
     void start(Publisher<? extends Connection> pool) {
         actual.onSubscribe(this);
-        Step begun;
+        PoolWait begun;
         try {
-            // What a connection is for shows only later, and a clean-up's write must not be shed in its turn.
-            boolean cleansUp = budget.mayCleanUp() && budget.request().isStoppedOrShed();
-            begun = (cleansUp ? budget.shared() : budget).begin(RULES);
+            begun = provider.begin(budget);
         } catch (DeadlineExceededException expiry) {
             if (decide()) {
-                turnAway(expiry);
+                actual.onError(provider.timeout(expiry));
             }
             return;
         }
-        step = begun;
-        Ticket turn = provider.enter(begun);
-        ticket = turn;
+        wait = begun;
         if (decided.get()) {
             begun.end();
             giveUpTurn();
             return;
         }
+        Ticket turn = begun.ticket();
         if (turn != null && turn.isWaiting()) {
-            var unused = turn.decision().thenRun(() -> ReactiveBudgets.offTheTimer(() -> goToPool(pool)));
+            var unused = turn.decision().thenRun(() -> ReactiveBudgets.offTheTimer(() -> goToPool(begun, pool)));
         } else {
-            goToPool(pool);
+            goToPool(begun, pool);
         }
-        begun.onExpiry(() -> ReactiveBudgets.offTheTimer(() -> expire(begun)));
+        begun.step().onExpiry(() -> ReactiveBudgets.offTheTimer(() -> expire(begun)));
     }
 
-    private void goToPool(Publisher<? extends Connection> pool) {
-        Ticket turn = ticket;
+    private void goToPool(PoolWait begun, Publisher<? extends Connection> pool) {
+        Ticket turn = begun.ticket();
         if (decided.get()) {
             return;
         }
@@ -91,12 +77,14 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
             }
         } catch (DeadlineExceededException refusal) {
             if (decide()) {
-                turnAway(refusal);
+                turnAway(begun, refusal);
             }
             return;
         }
-        waiting.update(
-                Mono.<Connection>from(pool).single().subscribe(this::acquired, this::failed, null, currentContext()));
+        waiting.update(Mono.<Connection>from(pool)
+                .single()
+                .subscribe(
+                        pooled -> acquired(begun, pooled), failure -> failed(begun, failure), null, currentContext()));
     }
 
     @Override
@@ -116,65 +104,55 @@ final class Borrow extends Operators.MonoSubscriber<Connection, Connection> {
         }
     }
 
-    private void acquired(Connection pooled) {
+    private void acquired(PoolWait begun, Connection pooled) {
+        provider.connected();
         if (decide()) {
-            provider.waited(startNanos, PoolOutcome.ACQUIRED);
-            complete(provider.lend(pooled, budget, this::endTurn));
+            complete(provider.lend(pooled, budget, begun));
         } else {
             discard(pooled);
         }
     }
 
-    private void failed(Throwable failure) {
+    private void failed(PoolWait begun, Throwable failure) {
         provider.failed(failure);
         if (decide()) {
             giveUpTurn();
             if (failure instanceof R2dbcTimeoutException) {
-                provider.waited(startNanos, PoolOutcome.TIMED_OUT);
+                begun.timedOut();
             }
             actual.onError(failure);
         }
     }
 
-    private void expire(Step due) {
+    private void expire(PoolWait due) {
         if (decide()) {
             leavePoolLater();
-            turnAway(due.expired(null));
+            turnAway(due, due.step().expired(null));
         }
     }
 
-    private void turnAway(DeadlineExceededException expiry) {
+    private void turnAway(PoolWait begun, DeadlineExceededException expiry) {
         giveUpTurn();
-        provider.waited(startNanos, expiry.isRefusal() ? PoolOutcome.REFUSED : PoolOutcome.TIMED_OUT);
+        begun.turnedAway(expiry);
         actual.onError(provider.timeout(expiry));
     }
 
     private void giveUpTurn() {
-        Ticket turn = ticket;
+        PoolWait begun = wait;
+        Ticket turn = begun == null ? null : begun.ticket();
         if (turn != null) {
             turn.release(Ending.UNMEASURED);
         }
     }
 
-    /**
-     * The gate is never told that the connection was got. It would take queries that one chain sends side by side for
-     * a thread that waits for itself.
-     */
-    private void endTurn() {
-        Ticket turn = ticket;
-        if (turn != null) {
-            turn.release(budget.request().isStopped() ? Ending.CUT : Ending.SERVED);
-        }
-    }
-
     private void leavePoolLater() {
-        clock.arm(clock.nanoTime() + LINGERS_NANOS, () -> ReactiveBudgets.offTheTimer(waiting::dispose));
+        provider.after(LINGERS_NANOS, waiting::dispose);
     }
 
     /** True for the first caller alone. */
     private boolean decide() {
         boolean first = decided.compareAndSet(false, true);
-        Step begun = step;
+        PoolWait begun = wait;
         if (first && begun != null) {
             begun.end();
         }

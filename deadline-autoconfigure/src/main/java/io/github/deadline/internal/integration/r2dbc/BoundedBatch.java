@@ -11,14 +11,14 @@ import org.reactivestreams.Publisher;
 final class BoundedBatch implements Batch {
 
     private final Batch target;
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
     private final List<Sql> statements = new ArrayList<>();
 
     private String first = "";
 
-    BoundedBatch(Batch target, StatementExecutor session) {
+    BoundedBatch(Batch target, StatementExecutor executor) {
         this.target = target;
-        this.session = session;
+        this.executor = executor;
     }
 
     @Override
@@ -27,7 +27,7 @@ final class BoundedBatch implements Batch {
         if (statements.isEmpty()) {
             first = sql;
         }
-        statements.add(session.classify(sql));
+        statements.add(executor.classify(sql));
         return this;
     }
 
@@ -35,6 +35,6 @@ final class BoundedBatch implements Batch {
     public Publisher<? extends Result> execute() {
         return statements.isEmpty()
                 ? target.execute()
-                : session.execute(List.copyOf(statements), Form.batch(first), target.execute());
+                : executor.execute(List.copyOf(statements), Form.batch(first), target.execute());
     }
 }

@@ -25,14 +25,14 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
     private static final Log LOG = LogFactory.getLog(BoundedConnection.class);
 
     private final Connection target;
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
 
     /** Is told for how long the connection ran SQL, once it is back in the pool. */
     private final LongConsumer onRelease;
 
-    BoundedConnection(Connection target, StatementExecutor session, LongConsumer onRelease) {
+    BoundedConnection(Connection target, StatementExecutor executor, LongConsumer onRelease) {
         this.target = target;
-        this.session = session;
+        this.executor = executor;
         this.onRelease = onRelease;
     }
 
@@ -44,12 +44,12 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
 
     @Override
     public Statement createStatement(String sql) {
-        return new BoundedStatement(target.createStatement(sql), sql, session);
+        return new BoundedStatement(target.createStatement(sql), sql, executor);
     }
 
     @Override
     public Batch createBatch() {
-        return new BoundedBatch(target.createBatch(), session);
+        return new BoundedBatch(target.createBatch(), executor);
     }
 
     @Override
@@ -67,10 +67,10 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
     /** Spring's transaction manager forgets a connection if its chain is cancelled here, as the deadline may do. */
     private Mono<Void> begin(Supplier<Publisher<Void>> call, boolean readOnly) {
         AtomicBoolean ended = new AtomicBoolean();
-        return session.begin(call, readOnly)
+        return executor.begin(call, readOnly)
                 .doOnTerminate(() -> ended.set(true))
                 .doOnCancel(() -> {
-                    if (!ended.get() && session.isBorrowerLate()) {
+                    if (!ended.get() && executor.isBorrowerLate()) {
                         inBackground(close());
                     }
                 });
@@ -78,60 +78,60 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
 
     @Override
     public Mono<Void> commitTransaction() {
-        return session.commit(target::commitTransaction);
+        return executor.commit(target::commitTransaction);
     }
 
     @Override
     public Mono<Void> rollbackTransaction() {
-        return session.rollback();
+        return executor.rollback();
     }
 
     /** A return to auto-commit commits what is open. */
     @Override
     public Mono<Void> setAutoCommit(boolean on) {
         return on
-                ? session.commit(() -> target.setAutoCommit(true))
-                : session.change(() -> target.setAutoCommit(false));
+                ? executor.commit(() -> target.setAutoCommit(true))
+                : executor.change(() -> target.setAutoCommit(false));
     }
 
     @Override
     public Mono<Void> createSavepoint(String name) {
-        return session.watch(() -> target.createSavepoint(name));
+        return executor.watch(() -> target.createSavepoint(name));
     }
 
     @Override
     public Mono<Void> releaseSavepoint(String name) {
-        return session.tidy(() -> target.releaseSavepoint(name));
+        return executor.tidy(() -> target.releaseSavepoint(name));
     }
 
     @Override
     public Mono<Void> rollbackTransactionToSavepoint(String name) {
-        return session.tidy(() -> target.rollbackTransactionToSavepoint(name));
+        return executor.tidy(() -> target.rollbackTransactionToSavepoint(name));
     }
 
     @Override
     public Mono<Void> setLockWaitTimeout(Duration timeout) {
-        return session.change(() -> target.setLockWaitTimeout(timeout));
+        return executor.change(() -> target.setLockWaitTimeout(timeout));
     }
 
     @Override
     public Mono<Void> setStatementTimeout(Duration timeout) {
-        return session.change(() -> target.setStatementTimeout(timeout));
+        return executor.change(() -> target.setStatementTimeout(timeout));
     }
 
     @Override
     public Mono<Void> setTransactionIsolationLevel(IsolationLevel level) {
-        return session.change(() -> target.setTransactionIsolationLevel(level));
+        return executor.change(() -> target.setTransactionIsolationLevel(level));
     }
 
     @Override
     public Publisher<Boolean> validate(ValidationDepth depth) {
-        return depth == ValidationDepth.LOCAL ? target.validate(depth) : session.watch(() -> target.validate(depth));
+        return depth == ValidationDepth.LOCAL ? target.validate(depth) : executor.watch(() -> target.validate(depth));
     }
 
     @Override
     public Mono<Void> close() {
-        return Mono.defer(() -> session.close(sqlNanos ->
+        return Mono.defer(() -> executor.close(sqlNanos ->
                 Mono.defer(() -> Mono.from(target.close())).doOnTerminate(() -> onRelease.accept(sqlNanos))));
     }
 
@@ -153,7 +153,7 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
     /** Gives what the pool's own connection would. */
     @Override
     public Connection unwrap() {
-        session.bypassed();
+        executor.bypassed();
         return target instanceof Wrapped<?> pooled && pooled.unwrap() instanceof Connection inner ? inner : target;
     }
 
@@ -164,7 +164,7 @@ final class BoundedConnection implements Connection, Wrapped<Connection> {
         }
         E found = target instanceof Wrapped<?> pooled ? pooled.unwrap(type) : null;
         if (found instanceof Connection) {
-            session.bypassed();
+            executor.bypassed();
         }
         return found;
     }

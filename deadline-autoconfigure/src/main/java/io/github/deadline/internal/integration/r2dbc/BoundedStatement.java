@@ -12,23 +12,23 @@ final class BoundedStatement implements Statement {
     private final Statement target;
     private final String text;
     private final Sql sql;
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
 
     private boolean bound;
     private int added;
     private boolean givesKeys;
 
-    BoundedStatement(Statement target, String text, StatementExecutor session) {
+    BoundedStatement(Statement target, String text, StatementExecutor executor) {
         this.target = target;
         this.text = text;
-        this.sql = session.classify(text);
-        this.session = session;
+        this.sql = executor.classify(text);
+        this.executor = executor;
     }
 
     @Override
     public Flux<Result> execute() {
         Form form = new Form(text, false, bound || added > 0 ? added + 1 : 0, givesKeys);
-        return session.execute(List.of(sql), form, target.execute());
+        return executor.execute(List.of(sql), form, target.execute());
     }
 
     @Override

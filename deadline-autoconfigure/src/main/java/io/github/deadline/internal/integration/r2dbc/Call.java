@@ -12,7 +12,7 @@ import reactor.util.context.Context;
 /** A call on a connection that is no statement, such as a commit. It runs to its end even if its subscriber leaves. */
 final class Call<T> {
 
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
     private final PhysicalConnection link;
     private final Step step;
     private final MonoSink<T> sink;
@@ -20,8 +20,8 @@ final class Call<T> {
     private volatile boolean returned;
     private volatile boolean listened = true;
 
-    Call(StatementExecutor session, PhysicalConnection link, Step step, MonoSink<T> sink) {
-        this.session = session;
+    Call(StatementExecutor executor, PhysicalConnection link, Step step, MonoSink<T> sink) {
+        this.executor = executor;
         this.link = link;
         this.step = step;
         this.sink = sink;
@@ -51,8 +51,8 @@ final class Call<T> {
 
     private void failed(Throwable failure) {
         Throwable told = step.isCut() && link.isSevered()
-                ? session.expired(step.expired(failure), step.budget())
-                : session.explain(failure);
+                ? executor.expired(step.expired(failure), step.budget())
+                : executor.explain(failure);
         end();
         if (listened) {
             sink.error(told);
@@ -63,7 +63,7 @@ final class Call<T> {
         synchronized (this) {
             returned = true;
         }
-        session.end(step);
+        executor.end(step);
         link.leave();
     }
 }

@@ -3,12 +3,9 @@ package io.github.deadline.internal.integration.r2dbc;
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.Events.PoolOutcome;
-import io.github.deadline.internal.budget.Events.PoolState;
-import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.admission.Admission;
-import io.github.deadline.internal.policy.admission.Gate;
-import io.github.deadline.internal.policy.admission.Ticket;
+import io.github.deadline.internal.policy.pool.PoolPolicy;
+import io.github.deadline.internal.policy.pool.PoolWait;
 import io.github.deadline.internal.policy.shape.FailureShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -26,14 +23,13 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoOperator;
 
 /** Every acquire from one pool, and every release to it, passes through here. */
-final class ConnectionProvider implements PoolState {
+final class ConnectionProvider implements PoolPolicy.Pool {
 
-    private final String name;
     private final ConnectionPool pool;
     private final Driver driver;
     private final BudgetRuntime runtime;
     private final Catalogue catalogue;
-    private final @Nullable Gate gate;
+    private final PoolPolicy policy;
     private final long ownWaitNanos;
     private volatile @Nullable String connectFailure;
 
@@ -44,17 +40,12 @@ final class ConnectionProvider implements PoolState {
             BudgetRuntime runtime,
             @Nullable Admission admission,
             long ownWaitNanos) {
-        this.name = name;
         this.pool = pool;
         this.driver = driver;
         this.runtime = runtime;
         this.catalogue = new Catalogue(runtime.clock());
         this.ownWaitNanos = ownWaitNanos;
-        this.gate = admission == null ? null : admission.openPool(name, this::size, pool::isDisposed);
-        if (gate != null) {
-            gate.onRefusalAtDoor(() -> runtime.events().poolWaited(name, 0, PoolOutcome.REFUSED));
-        }
-        runtime.events().poolAdded(name, this);
+        this.policy = new PoolPolicy(name, this, runtime, admission);
     }
 
     /** Waits for a connection from {@code source} for as long as the subscriber's budget allows. */
@@ -68,22 +59,28 @@ final class ConnectionProvider implements PoolState {
         };
     }
 
-    /** Null if the borrow goes straight to the pool. */
-    @Nullable
-    Ticket enter(Step step) {
-        return gate == null ? null : gate.enter(step, ownWaitNanos);
+    PoolWait begin(Budget budget) {
+        return policy.beginForAnyPurpose(budget);
     }
 
     /** Puts a connection that has just been borrowed under the write rules. */
-    Connection lend(Connection pooled, Budget budget, Runnable onRelease) {
-        long acquired = runtime.clock().nanoTime();
-        connectFailure = null;
-        runtime.events().poolLent(name, budget);
+    Connection lend(Connection pooled, Budget budget, PoolWait wait) {
+
+        wait.acquired();
         PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), runtime.clock());
-        return new BoundedConnection(pooled, new StatementExecutor(pooled, link, catalogue, budget), sqlNanos -> {
-            onRelease.run();
-            runtime.events().poolReleased(name, budget, runtime.clock().nanoTime() - acquired, sqlNanos);
-        });
+        // The gate is never told that the connection was got. It would take queries that one chain sends side by side
+        // for a thread that waits for itself.
+        return new BoundedConnection(
+                pooled, new StatementExecutor(pooled, link, catalogue, budget), wait::releasedUnwatched);
+    }
+
+    /** Runs {@code task} after {@code nanos}, off the timer's thread. */
+    void after(long nanos, Runnable task) {
+        ReactiveBudgets.after(runtime.clock(), nanos, task);
+    }
+
+    void connected() {
+        connectFailure = null;
     }
 
     /** Keeps the error of a driver that cannot connect. The pool's own timeouts and limits are none. */
@@ -94,17 +91,23 @@ final class ConnectionProvider implements PoolState {
         }
     }
 
-    void waited(long startNanos, PoolOutcome outcome) {
-        runtime.events().poolWaited(name, runtime.clock().nanoTime() - startNanos, outcome);
+    R2dbcException timeout(DeadlineExceededException expiry) {
+        return new R2dbcTimeoutException(policy.messageFor(expiry), expiry);
     }
 
-    R2dbcException timeout(DeadlineExceededException expiry) {
-        return new R2dbcTimeoutException(name + " - " + expiry.getMessage(), expiry);
+    @Override
+    public long timeoutNanos() {
+        return ownWaitNanos;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return pool.isDisposed();
     }
 
     @Override
     public int waiting() {
-        return metric(PoolMetrics::pendingAcquireSize) + (gate == null ? 0 : gate.waiting());
+        return metric(PoolMetrics::pendingAcquireSize);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.r2dbc;
 
 import io.github.deadline.internal.policy.sql.SqlKind;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.r2dbc.spi.R2dbcException;
 import io.r2dbc.spi.Result;
@@ -32,7 +33,7 @@ final class Execution {
     private static final String ROLLED_BACK = "40000";
 
     /** Also the lock, since a cut and the doom of its transaction must be one act. */
-    private final StatementExecutor session;
+    private final StatementExecutor executor;
 
     private final PhysicalConnection link;
     private final Form form;
@@ -54,8 +55,8 @@ final class Execution {
     private volatile @Nullable WriteCancellation revocation;
     private volatile @Nullable R2dbcException expiry;
 
-    Execution(StatementExecutor session, PhysicalConnection link, Form form) {
-        this.session = session;
+    Execution(StatementExecutor executor, PhysicalConnection link, Form form) {
+        this.executor = executor;
         this.link = link;
         this.form = form;
     }
@@ -79,7 +80,7 @@ final class Execution {
                 return;
             }
             WriteCancellation write =
-                    made.revocable() ? new WriteCancellation(session, link, () -> stage == Stage.RUNNING) : null;
+                    made.revocable() ? new WriteCancellation(executor, link, () -> stage == Stage.RUNNING) : null;
             revocation = write;
             (write != null ? write.results(results, form) : Flux.<Result>from(results))
                     .<Result>map(result -> new BoundedResult(result, this))
@@ -91,18 +92,18 @@ final class Execution {
 
     /** Null if the subscriber has left meanwhile. */
     private @Nullable Plan begin(Supplier<Plan> planner) {
-        synchronized (session) {
+        synchronized (executor) {
             if (stage == Stage.WAITING) {
                 plan = planner.get();
                 stage = Stage.RUNNING;
-                session.began(this);
+                executor.began(this);
             }
             return plan;
         }
     }
 
     private void markSent() {
-        synchronized (session) {
+        synchronized (executor) {
             sent = true;
             if (!leftEarly) {
                 return;
@@ -133,7 +134,7 @@ final class Execution {
                 Relay<T> relay = new Relay<>(actual, Execution.this, content);
                 relay.open();
                 R2dbcException cut;
-                synchronized (session) {
+                synchronized (executor) {
                     cut = expiry;
                     if (cut == null && !relay.isDone()) {
                         unreadResults--;
@@ -155,23 +156,23 @@ final class Execution {
 
     /** A subscriber may cancel the results before it reads the one that it is being given. */
     void handOver(Runnable result) {
-        synchronized (session) {
+        synchronized (executor) {
             unreadResults++;
             handingOver++;
         }
         result.run();
-        synchronized (session) {
+        synchronized (executor) {
             handingOver--;
         }
         review();
     }
 
-    /** A read of an unsafe request is ended only when it is stuck, and one that gives rows is not. */
+    /** The statement has given rows. */
     void answered() {
         Plan running = plan;
         if (running != null
                 && running.kind() == SqlKind.READ
-                && !running.step().budget().request().isSafe()) {
+                && SqlSession.letsAnsweredReadFinish(running.step().budget())) {
             running.step().end();
         }
     }
@@ -179,7 +180,7 @@ final class Execution {
     /** Returns the expiry if the statement has been cut. */
     @Nullable
     Throwable completed(Relay<?> relay) {
-        synchronized (session) {
+        synchronized (executor) {
             listeners.remove(relay);
         }
         review();
@@ -188,7 +189,7 @@ final class Execution {
 
     /** Returns what the subscriber is told. */
     Throwable failed(Relay<?> relay, Throwable failure) {
-        synchronized (session) {
+        synchronized (executor) {
             listeners.remove(relay);
         }
         WriteCancellation write = revocation;
@@ -201,12 +202,12 @@ final class Execution {
         String sqlState = Failures.sqlState(failure);
         end(false, sqlState, sqlState == null || isSeveral());
         R2dbcException cut = expiry;
-        return cut != null ? cut : session.explain(failure);
+        return cut != null ? cut : executor.explain(failure);
     }
 
     void cancelled(Relay<?> relay) {
         boolean enough;
-        synchronized (session) {
+        synchronized (executor) {
             listeners.remove(relay);
             if (stage == Stage.WAITING) {
                 stage = Stage.OVER;
@@ -230,7 +231,7 @@ final class Execution {
     /** The borrower has gone on to something else, so results that it has not begun to read are given up. */
     void endIfIgnored() {
         boolean mayRun;
-        synchronized (session) {
+        synchronized (executor) {
             if (!listeners.isEmpty() || handingOver > 0) {
                 return;
             }
@@ -241,8 +242,8 @@ final class Execution {
 
     private void review() {
         boolean mayRun;
-        synchronized (session) {
-            if (!listeners.isEmpty() || handingOver > 0 || (unreadResults > 0 && !session.isClosed())) {
+        synchronized (executor) {
+            if (!listeners.isEmpty() || handingOver > 0 || (unreadResults > 0 && !executor.isClosed())) {
                 return;
             }
             mayRun = resultsCancelled && (isSeveral() || unreadResults > 0);
@@ -256,7 +257,7 @@ final class Execution {
 
     private void end(boolean succeeded, @Nullable String sqlState, boolean mayRun) {
         PhysicalConnection.Orphan left;
-        synchronized (session) {
+        synchronized (executor) {
             if (stage != Stage.RUNNING) {
                 return;
             }
@@ -272,17 +273,17 @@ final class Execution {
 
     private PhysicalConnection.@Nullable Orphan leave(boolean succeeded, @Nullable String sqlState, boolean mayRun) {
         Objects.requireNonNull(plan).onEnd().accept(succeeded, sqlState);
-        session.ended(this);
+        executor.ended(this);
         stage = mayRun ? Stage.ORPHANED : Stage.OVER;
         orphan = mayRun ? link.leaveOrphan() : null;
         return orphan;
     }
 
     private void over() {
-        synchronized (session) {
+        synchronized (executor) {
             stage = Stage.OVER;
         }
-        session.end(Objects.requireNonNull(plan).step());
+        executor.end(Objects.requireNonNull(plan).step());
     }
 
     /** The subscriber hears of the expiry at once. Whatever it sends next waits until the server has stopped. */
@@ -292,7 +293,7 @@ final class Execution {
         R2dbcException failure;
         boolean followed;
         PhysicalConnection.Orphan stopped;
-        synchronized (session) {
+        synchronized (executor) {
             if (stage == Stage.OVER) {
                 return;
             }

@@ -187,7 +187,7 @@ final class PhysicalConnection {
 
     /** Runs {@code task} after {@code nanos}, and not on the timer's thread. */
     Clock.Alarm after(long nanos, Runnable task) {
-        return clock.arm(clock.nanoTime() + nanos, () -> ReactiveBudgets.offTheTimer(task));
+        return ReactiveBudgets.after(clock, nanos, task);
     }
 
     private boolean isFree() {

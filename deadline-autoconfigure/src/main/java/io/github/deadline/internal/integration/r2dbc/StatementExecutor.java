@@ -1,27 +1,22 @@
 package io.github.deadline.internal.integration.r2dbc;
 
-import static io.github.deadline.internal.policy.sql.StatementRules.CUT;
-import static io.github.deadline.internal.policy.sql.StatementRules.UNCUT;
 import static io.github.deadline.internal.policy.sql.TransactionState.DOOMED;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Expiries;
-import io.github.deadline.internal.budget.FinishReason;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.Writes.Outcome;
 import io.github.deadline.internal.policy.shape.SqlShape;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.Dialect;
 import io.github.deadline.internal.policy.sql.Revocation;
-import io.github.deadline.internal.policy.sql.SessionState;
 import io.github.deadline.internal.policy.sql.Sql;
 import io.github.deadline.internal.policy.sql.SqlClassifier;
 import io.github.deadline.internal.policy.sql.SqlJudge;
 import io.github.deadline.internal.policy.sql.SqlKind;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.policy.sql.StatementRules;
+import io.github.deadline.internal.policy.sql.StatementRun;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.R2dbcException;
@@ -47,14 +42,12 @@ final class StatementExecutor {
     private final PhysicalConnection link;
     private final Catalogue catalogue;
     private final Budget borrower;
-    private final SessionState state = new SessionState();
     private final Transaction transaction;
-    private final SqlJudge judge;
+    private final SqlSession<RuntimeException> session;
     private final List<Execution> running = new ArrayList<>(1);
     private final AtomicLong sqlNanos = new AtomicLong();
 
     private boolean closed;
-    private @Nullable DeadlineExceededException lastExpiry;
 
     StatementExecutor(Connection connection, PhysicalConnection link, Catalogue catalogue, Budget borrower) {
         this.connection = connection;
@@ -62,7 +55,7 @@ final class StatementExecutor {
         this.catalogue = catalogue;
         this.borrower = borrower;
         this.transaction = new Transaction(connection, link, this);
-        this.judge = new SqlJudge(catalogue, state);
+        this.session = new SqlSession<>(catalogue, transaction);
     }
 
     Sql classify(String sql) {
@@ -75,7 +68,7 @@ final class StatementExecutor {
             Budget budget = budget(context);
             if (isClosed()) {
                 // The connection may be another borrower's by now, so nothing may be cancelled on it.
-                budget.request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+                SqlSession.bypassed(budget);
                 return Flux.<Result>from(results);
             }
             Flux<Result> run = new FluxOperator<Result, Result>(Flux.from(results)) {
@@ -87,20 +80,22 @@ final class StatementExecutor {
             };
             endIgnoredStatements();
             Mono<Void> first = preparation(statements, form, budget);
-            return first == null ? run : call(budget, CUT, () -> first).thenMany(run);
+            return first == null
+                    ? run
+                    : call(budget, session::beginCall, () -> first).thenMany(run);
         });
     }
 
     /** For a call that is never refused or cancelled, but must not hang on a silent network. */
     <T> Mono<T> watch(Supplier<? extends Publisher<T>> call) {
-        return Mono.deferContextual(context -> call(budget(context), CUT, call));
+        return Mono.deferContextual(context -> call(budget(context), session::beginCall, call));
     }
 
     /** As {@link #watch}, for a setting that the pool does not put back. */
     Mono<Void> change(Supplier<Publisher<Void>> call) {
         return Mono.deferContextual(context -> {
             synchronized (this) {
-                state.changed(budget(context).request());
+                session.changed(budget(context));
                 transaction.state().statementEnded();
             }
             return watch(call);
@@ -109,7 +104,8 @@ final class StatementExecutor {
 
     /** As {@link #watch}, for clean-up, whose failure on a link that we severed would hide the expiry behind it. */
     Mono<Void> tidy(Supplier<Publisher<Void>> call) {
-        return Mono.deferContextual(context -> isClosed() ? Mono.empty() : call(budget(context), UNCUT, call))
+        return Mono.deferContextual(
+                        context -> isClosed() ? Mono.empty() : call(budget(context), SqlSession::beginUncut, call))
                 .onErrorComplete(failure -> link.isSevered());
     }
 
@@ -118,7 +114,8 @@ final class StatementExecutor {
     }
 
     Mono<Void> commit(Supplier<Publisher<Void>> call) {
-        return Mono.deferContextual(context -> call(budget(context), UNCUT, () -> transaction.commit(call)));
+        return Mono.deferContextual(
+                context -> call(budget(context), SqlSession::beginUncut, () -> transaction.commit(call)));
     }
 
     Mono<Void> rollback() {
@@ -132,8 +129,8 @@ final class StatementExecutor {
 
     /** The borrower gets at the driver's own connection, through which anything can be written. */
     synchronized void bypassed() {
-        state.changed(borrower.request());
-        borrower.request().writes().declare(FinishReason.UNWRAPPED_JDBC);
+        session.changed(borrower);
+        SqlSession.bypassed(borrower);
     }
 
     /** Whether the request that borrowed the connection is out of time, or has lost its caller. */
@@ -165,7 +162,7 @@ final class StatementExecutor {
     private Mono<Void> leaveNothingBehind() {
         boolean retired;
         synchronized (this) {
-            retired = state.mayBeLeftChanged() || link.isRetired();
+            retired = session.mayBeLeftChanged() || link.isRetired();
         }
         Mono<Void> tidied = retired ? link.sever() : transaction.isDoomed() ? transaction.rollBack() : Mono.empty();
         return tidied.doOnTerminate(() -> transaction.end(retired ? Outcome.DISCARDED : Outcome.UNKNOWN));
@@ -190,10 +187,11 @@ final class StatementExecutor {
 
     /** What fails on a link that an expiry ended fails because of that, even if the expiry was caught. */
     synchronized Throwable explain(Throwable failure) {
-        if (lastExpiry == null || !link.isSevered() || Expiries.findLocal(failure) != null) {
+        DeadlineExceededException earlier = link.isSevered() ? session.expiryBefore(failure) : null;
+        if (earlier == null) {
             return failure;
         }
-        R2dbcException explained = Failures.aftermath("An earlier statement on this connection was cut. ", lastExpiry);
+        R2dbcException explained = Failures.aftermath(SqlSession.SPOILT, earlier);
         explained.addSuppressed(failure);
         return explained;
     }
@@ -212,10 +210,10 @@ final class StatementExecutor {
     }
 
     /** Runs {@code work} to its end, whether or not the subscriber stays. Its step includes the wait for the line. */
-    private <T> Mono<T> call(Budget budget, StepRules rules, Supplier<? extends Publisher<T>> work) {
+    private <T> Mono<T> call(Budget budget, Function<Budget, Step> begin, Supplier<? extends Publisher<T>> work) {
         return Mono.create(sink -> {
             endIgnoredStatements();
-            new Call<T>(this, link, budget.beginAnyway(rules), sink).start(work);
+            new Call<T>(this, link, begin.apply(budget), sink).start(work);
         });
     }
 
@@ -300,57 +298,51 @@ final class StatementExecutor {
 
     private SqlKind kindOf(Sql sql, Budget budget) {
         CatalogueQueries unanswered = new CatalogueQueries(connection, link, catalogue);
-        SqlKind kind = judge.kindOf(sql, budget.request(), unanswered);
+        SqlKind kind = session.kindOf(sql, budget, unanswered);
         return kind == SqlKind.DML && unanswered.missesTables() && SqlJudge.mayAskCatalogue(sql, budget)
                 ? SqlKind.NO_ROLLBACK
                 : kind;
     }
 
     private Plan uncut(SqlKind kind, Budget budget, Plan.End onEnd) {
-        return new Plan(budget.beginAnyway(UNCUT), kind, false, false, onEnd, expiry -> expired(expiry, budget));
+        return new Plan(SqlSession.beginUncut(budget), kind, false, false, onEnd, expiry -> expired(expiry, budget));
     }
 
     private Plan work(SqlKind kind, boolean several, boolean revocable, Budget budget) {
         boolean inTransaction = transaction.isOpen();
-        RequestState request = budget.request();
         boolean mysql = link.dialect() == Dialect.MYSQL;
         StatementRules rules = new StatementRules(kind, !inTransaction || (kind == SqlKind.DDL && mysql), revocable);
         Function<DeadlineExceededException, R2dbcException> onExpiry = expiry -> {
             R2dbcException failure = expired(expiry, budget);
-            if (inTransaction && kind == SqlKind.READ && request.isStopped()) {
-                transaction.state().lostRead(request, mysql);
+            if (inTransaction && kind == SqlKind.READ) {
+                transaction.state().lostRead(budget, mysql);
             }
             return failure;
         };
-        rules.started(request, transaction.state());
-        Step step;
+        StatementRun run;
         try {
-            boolean cleansUp = rules.onlyReads() && request.isStoppedOrShed() && transaction.mayWrite();
-            step = budget.begin(cleansUp ? StatementRules.READ_BEFORE_WRITE : rules.stepRules());
+            run = session.begin(rules, budget, inTransaction);
         } catch (DeadlineExceededException expiry) {
-            rules.ended(request, transaction.state(), Outcome.DISCARDED);
             throw onExpiry.apply(expiry);
         }
         Plan.End onEnd = (succeeded, sqlState) -> {
             transaction.state().statementEnded();
-            rules.ended(
-                    request,
-                    transaction.state(),
-                    succeeded ? rules.outcomeOfSuccess() : rules.outcomeOfFailure(sqlState));
+            if (succeeded) {
+                run.succeeded();
+            } else {
+                run.failed(sqlState);
+            }
+            run.close();
             if (kind == SqlKind.DDL) {
                 catalogue.forget();
             }
         };
-        return new Plan(step, kind, several, revocable, onEnd, onExpiry);
+        return new Plan(run.step(), kind, several, revocable, onEnd, onExpiry);
     }
 
     /** Books that something on the connection was cut or refused, and gives the exception for it. */
     synchronized R2dbcException expired(DeadlineExceededException expiry, Budget budget) {
-        lastExpiry = expiry;
-        state.cut();
-        if (transaction.isOpen()) {
-            transaction.state().doom(expiry, budget.request().writes());
-        }
+        session.expired(expiry, budget, transaction.isOpen());
         return Failures.timeout("", expiry);
     }
 }

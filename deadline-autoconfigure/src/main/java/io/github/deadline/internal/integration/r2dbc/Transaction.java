@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.r2dbc;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Writes.Outcome;
+import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.policy.sql.StatementRules;
 import io.github.deadline.internal.policy.sql.TransactionState;
 import io.r2dbc.spi.Connection;
@@ -11,7 +12,7 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 
 /** Opens and ends an R2DBC connection's transaction, and rolls it back once it is doomed. The caller holds the line. */
-final class Transaction {
+final class Transaction implements SqlSession.Transaction<RuntimeException> {
 
     private final Connection connection;
     private final PhysicalConnection link;
@@ -32,7 +33,8 @@ final class Transaction {
         this.lock = lock;
     }
 
-    TransactionState state() {
+    @Override
+    public TransactionState state() {
         return state;
     }
 
@@ -41,8 +43,9 @@ final class Transaction {
         return !link.isAutoCommit();
     }
 
-    boolean mayWrite() {
-        return isOpen() && !readOnly;
+    @Override
+    public boolean isReadOnly() {
+        return readOnly;
     }
 
     boolean isDoomed() {

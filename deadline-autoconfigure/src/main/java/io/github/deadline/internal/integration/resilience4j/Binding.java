@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.resilience4j;
 
-import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.resilience4j.bulkhead.Bulkhead;
@@ -32,10 +31,10 @@ final class Binding<E> {
     }
 
     /** Any module may be absent, so each has a class that is loaded only when it is asked for. */
-    static Binding<?> of(Decorator decorator, BeanFactory beans) {
+    static Binding<?> of(Decorator decorator, RetryScopes scopes, BeanFactory beans) {
         return switch (decorator) {
             case TIME_LIMITER -> TimeLimiters.binding();
-            case RETRY -> Retries.binding(beans);
+            case RETRY -> Retries.binding(scopes);
             case BULKHEAD -> Bulkheads.binding();
             case THREAD_POOL_BULKHEAD -> Bulkheads.threadPoolBinding();
             case RATE_LIMITER -> RateLimiters.binding();
@@ -90,8 +89,7 @@ final class Binding<E> {
 
     private static final class Retries {
 
-        static Binding<Retry> binding(BeanFactory beans) {
-            RetryScopes scopes = new RetryScopes(beans.getBean(Application.class));
+        static Binding<Retry> binding(RetryScopes scopes) {
             return replacing(Retry.class, retry -> new BoundedRetry(retry, scopes), Retry::getName);
         }
     }

@@ -1,9 +1,6 @@
 package io.github.deadline.internal.integration.resilience4j;
 
-import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.resilience4j.core.EventProcessor;
 import io.github.resilience4j.core.EventPublisher;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +11,6 @@ public interface Bound {
     /** {@code budget} if it can cut work. Otherwise null, and the call goes to Resilience4j untouched. */
     static @Nullable Budget enforced(@Nullable Budget budget) {
         return budget != null && budget.isEnforced() ? budget : null;
-    }
-
-    /** The step of a wait for a permit, or null if the deadline has passed. That is then reported. */
-    static @Nullable Step begin(Budget budget, StepRules rules) {
-        try {
-            return budget.begin(rules);
-        } catch (DeadlineExceededException late) {
-            return null;
-        }
     }
 
     /** Tells an instance's listeners of a decision that the starter took for it. */

@@ -1,10 +1,9 @@
 package io.github.deadline.internal.integration.resilience4j;
 
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.retry.PermitWaits;
 import io.github.deadline.internal.policy.retry.QueuePace;
 import io.github.deadline.internal.support.instrument.Interrupter;
 import io.github.resilience4j.bulkhead.Bulkhead;
@@ -17,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A bulkhead that is waited for no longer than the budget. */
 public final class BoundedBulkhead implements Bulkhead, Bound {
-
-    static final StepRules RULES = StepRules.of(Phase.BULKHEAD);
 
     private final Bulkhead bulkhead;
     private final QueuePace queue;
@@ -47,7 +44,7 @@ public final class BoundedBulkhead implements Bulkhead, Bound {
         if (budget == null || getBulkheadConfig().getMaxWaitDuration().isZero()) {
             return bulkhead.tryAcquirePermission();
         }
-        Step step = Bound.begin(budget, RULES);
+        Step step = PermitWaits.atBulkhead(budget);
         if (step == null) {
             return reject();
         }

@@ -1,10 +1,9 @@
 package io.github.deadline.internal.integration.resilience4j;
 
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.retry.PermitWaits;
 import io.github.deadline.internal.support.instrument.Interrupter;
 import io.github.deadline.internal.time.Nanos;
 import io.github.resilience4j.ratelimiter.RateLimiter;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** A rate limiter that turns a call away at once when its permit would come after the deadline. */
 public final class BoundedRateLimiter implements RateLimiter, Bound {
 
-    private static final StepRules RULES = StepRules.of(Phase.RATE_LIMITER);
     private static final long NO_PERMIT = -1;
 
     private final RateLimiter limiter;
@@ -74,7 +72,7 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
 
     /** Looks before it reserves, since a permit that is reserved cannot be given back. Null if there is no chance. */
     private @Nullable Step begin(Budget budget, int permits) {
-        Step step = Bound.begin(budget, RULES);
+        Step step = PermitWaits.atRateLimiter(budget);
         long next = limiter instanceof AtomicRateLimiter atomic
                 ? atomic.getDetailedMetrics().getNanosToWait()
                 : 0;

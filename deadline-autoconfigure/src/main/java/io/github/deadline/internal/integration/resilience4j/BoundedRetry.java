@@ -1,7 +1,6 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
@@ -31,7 +30,7 @@ public final class BoundedRetry implements Retry, Bound {
 
     /** One that belongs to no application, and so does nothing where there is no deadline. */
     public BoundedRetry(Retry retry) {
-        this(retry, new RetryScopes(new Application()));
+        this(retry, RetryScopes.withoutKeys());
     }
 
     BoundedRetry(Retry retry, RetryScopes scopes) {

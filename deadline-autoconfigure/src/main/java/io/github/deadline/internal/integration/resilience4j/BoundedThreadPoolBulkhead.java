@@ -1,13 +1,11 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.Step;
-import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.retry.PermitWaits;
 import io.github.deadline.internal.policy.retry.QueuePace;
 import io.github.deadline.internal.support.instrument.Aborts;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
@@ -25,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** A thread-pool bulkhead whose tasks run under their caller's budget, and are dropped if it ends in the queue. */
 public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Bound {
 
-    private static final StepRules QUEUE = BoundedBulkhead.RULES.withCut(StepRules.Cut.QUEUED);
-
     private static final Executor DROPS = new Aborts("bulkhead-drop");
 
     private final ThreadPoolBulkhead bulkhead;
@@ -43,7 +39,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
             return bulkhead.submit(task);
         }
         RequestTask carried = RequestTask.submit(budget);
-        Step wait = Bound.begin(carried.budget(), QUEUE);
+        Step wait = PermitWaits.inQueue(carried.budget());
         if (wait == null) {
             carried.end();
             throw reject(budget);
@@ -73,7 +69,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
         if (wait.end()) {
             return null;
         }
-        bookWait(wait);
+        PermitWaits.leftQueue(wait);
         try (DeadlineScope scope = carried.start()) {
             return task.call();
         }
@@ -85,7 +81,7 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
         // The application's callbacks run next, so leave the timer's thread.
         wait.onExpiry(() -> DROPS.execute(() -> {
             carried.end();
-            bookWait(wait);
+            PermitWaits.leftQueue(wait);
             wait.expired(null);
             result.completeExceptionally(rejection(wait.budget()));
         }));
@@ -97,11 +93,6 @@ public final class BoundedThreadPoolBulkhead implements ThreadPoolBulkhead, Boun
             }
         });
         return result;
-    }
-
-    private static void bookWait(Step wait) {
-        RequestState request = wait.budget().request();
-        request.timeSpent().add(Phase.BULKHEAD, null, request.runtime().clock().nanoTime() - wait.startNanos());
     }
 
     private BulkheadFullException reject(Budget budget) {

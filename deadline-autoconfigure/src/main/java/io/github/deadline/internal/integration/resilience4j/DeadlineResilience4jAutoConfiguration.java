@@ -1,6 +1,8 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
+import io.github.deadline.internal.budget.Application;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
@@ -23,8 +25,8 @@ public final class DeadlineResilience4jAutoConfiguration {
 
     @Bean
     static Resilience4jPostProcessor deadlineResilience4jPostProcessor(
-            ConfigurableListableBeanFactory beans, Switches switches) {
-        return new Resilience4jPostProcessor(beans, switches);
+            ConfigurableListableBeanFactory beans, Switches switches, Application application) {
+        return new Resilience4jPostProcessor(beans, switches, new RetryScopes(application));
     }
 
     @Bean

@@ -3,9 +3,9 @@ package io.github.deadline.internal.integration.resilience4j;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.retry.FailureClassifier;
+import io.github.deadline.internal.policy.retry.Fallbacks;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.time.Nanos;
@@ -80,8 +80,7 @@ public final class DependencyGuard implements Guard {
     @Override
     public Pass enter(Step attempt) {
         if (breaker != null && !breaker.tryAcquirePermission()) {
-            RequestState request = attempt.budget().request();
-            request.rejectedBy(name);
+            Fallbacks.reportRejection(attempt.budget(), name);
             throw attempt.refused(Phase.HTTP, "the breaker of '" + name + "' is open");
         }
         if (limit != null && !limit.tryAcquirePermission()) {

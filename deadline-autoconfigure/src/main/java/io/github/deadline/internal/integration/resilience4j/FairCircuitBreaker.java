@@ -2,9 +2,9 @@ package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.retry.FailureClassifier;
+import io.github.deadline.internal.policy.retry.Fallbacks;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -111,8 +111,7 @@ public final class FairCircuitBreaker implements CircuitBreaker, Bound {
     }
 
     private void reportRejection() {
-        RequestState request = (callers != null ? callers : runtime.get().currentBudget()).request();
-        request.rejectedBy(getName());
+        Fallbacks.reportRejection(callers != null ? callers : runtime.get().currentBudget(), getName());
     }
 
     @Override

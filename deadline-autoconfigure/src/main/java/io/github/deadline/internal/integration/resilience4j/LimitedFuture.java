@@ -22,7 +22,7 @@ record LimitedFuture<T>(Future<T> work, TimeLimit limit, TimeLimiter limiter) im
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         Step step = limit.step();
-        Clock clock = step.budget().request().runtime().clock();
+        Clock clock = limit.clock();
         long timesOutAt = clock.nanoTime() + unit.toNanos(timeout);
         // A write that starts during the wait lengthens the step, so ask again.
         do {

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.policy.retry.Fallbacks;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -72,9 +73,9 @@ public final class ReactiveCloudFallbacks implements BeanPostProcessor {
         private void note(Throwable failure, ContextView context) {
             Budget budget = ReactiveBudgets.find(context);
             if (budget != null && failure instanceof CallNotPermittedException) {
-                budget.request().setbacks().rejectedBy(id);
+                Fallbacks.noteRejection(budget, id);
             } else if (budget != null && failure instanceof TimeoutException) {
-                budget.request().setbacks().lostResult();
+                Fallbacks.noteTimeout(budget);
             }
         }
     }

@@ -5,6 +5,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.FailureReader;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.retry.PermitWaits;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -30,8 +31,8 @@ public final class Rejections implements FailureReader {
     /** Makes the link now, for a failure that goes on to threads that have no budget. */
     static void remember(Throwable failure, @Nullable Budget budget) {
         DeadlineExceededException expiry =
-                budget == null ? null : budget.request().lastExpiry();
-        if (expiry != null && expiry.phase() == PHASES.get(failure.getClass().getName())) {
+                PermitWaits.lastExpiry(budget, PHASES.get(failure.getClass().getName()));
+        if (expiry != null) {
             REMEMBERED.putIfAbsent(failure, expiry);
         }
     }

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.internal.budget.Coverage;
+import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.resilience4j.core.Registry;
@@ -21,11 +22,13 @@ public final class Resilience4jPostProcessor implements BeanPostProcessor, Smart
 
     private final ConfigurableListableBeanFactory beans;
     private final Switches switches;
+    private final RetryScopes scopes;
     private final Map<Decorator, Binding<?>> bindings = new ConcurrentHashMap<>();
 
-    Resilience4jPostProcessor(ConfigurableListableBeanFactory beans, Switches switches) {
+    Resilience4jPostProcessor(ConfigurableListableBeanFactory beans, Switches switches, RetryScopes scopes) {
         this.beans = beans;
         this.switches = switches;
+        this.scopes = scopes;
     }
 
     @Override
@@ -47,7 +50,7 @@ public final class Resilience4jPostProcessor implements BeanPostProcessor, Smart
             logger.warn("The bean '" + name + "' ignores deadlines. To bind it, declare it as a " + type.getName());
             return bean;
         }
-        Binding<?> binding = bindings.computeIfAbsent(decorator, key -> Binding.of(key, beans));
+        Binding<?> binding = bindings.computeIfAbsent(decorator, key -> Binding.of(key, scopes, beans));
         return Registry.class.isAssignableFrom(type) ? binding.bindRegistry(bean) : binding.bindInstance(bean);
     }
 

@@ -30,7 +30,7 @@ record AdmissionInterceptor(Door door) implements AsyncHandlerInterceptor {
             HttpServletRequest request, HttpServletResponse response, Object handler) {
         InboundRequest inbound = DeadlineFilter.inbound(request);
         if (inbound != null) {
-            door.leavesThread(inbound.budget().request());
+            door.leavesThread(inbound.budget());
         }
     }
 }

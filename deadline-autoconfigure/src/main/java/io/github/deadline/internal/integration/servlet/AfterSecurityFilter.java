@@ -1,8 +1,6 @@
 package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.Phase;
-import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import jakarta.servlet.DispatcherType;
@@ -27,11 +25,10 @@ public final class AfterSecurityFilter implements Filter {
             chain.doFilter(request, response);
             return;
         }
-        Budget budget = inbound.budget();
         if (request.getDispatcherType() == DispatcherType.REQUEST) {
-            budget.check(Phase.ARRIVAL);
+            inbound.checkArrival();
         }
-        try (DeadlineScope scope = ThreadScope.open(budget)) {
+        try (DeadlineScope scope = ThreadScope.open(inbound.budget())) {
             chain.doFilter(request, response);
         }
     }

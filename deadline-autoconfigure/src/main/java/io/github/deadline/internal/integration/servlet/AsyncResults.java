@@ -137,7 +137,7 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     /** A stream outlives the budget, even if its first bytes come later. */
     private void noteStream(NativeWebRequest request) {
         if (request.getAttribute(STREAM_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) != null || sendsEvents(request)) {
-            inbound.budget().request().responseBegan();
+            inbound.responseBegan();
         }
     }
 

@@ -2,8 +2,6 @@ package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
-import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.inbound.QueueStamps;
@@ -80,7 +78,7 @@ public final class DeadlineFilter extends HttpFilter {
         } finally {
             if (request.isAsyncStarted()) {
                 // Settles the name now: an error dispatch would put its own handler's pattern in its place.
-                inbound.budget().request().route();
+                inbound.route();
                 request.getAsyncContext().addListener(new Finisher(inbound, response));
             } else {
                 inbound.finish(status);
@@ -96,9 +94,7 @@ public final class DeadlineFilter extends HttpFilter {
             boolean arriving)
             throws IOException, ServletException {
         AdvisingResponse advising = new AdvisingResponse(response, inbound);
-        Budget budget = inbound.budget();
-        budget.request().handler().threadArrives();
-        try (DeadlineScope scope = ThreadScope.open(secured ? budget.detached() : budget);
+        try (DeadlineScope scope = inbound.enterThread(inbound.budgetAtEntrance(secured));
                 AsyncResults results = AsyncResults.watch(request, inbound)) {
             if (arriving) {
                 inbound.admit();
@@ -108,7 +104,7 @@ public final class DeadlineFilter extends HttpFilter {
             }
             advising.advise(response.getStatus());
             if (request.isAsyncStarted()) {
-                budget.request().handler().threadLeaves();
+                inbound.leaveThread();
             } else {
                 AdvisingResponse.adviseEffects(inbound, response);
             }

@@ -45,7 +45,7 @@ final class ExpiryResolver implements HandlerExceptionResolver {
         }
         ModelAndView answer = askApplication(request, response, handler, expiry);
         if (answer != null) {
-            inbound.budget().request().abandon();
+            inbound.abandon();
             return answer;
         }
         try {

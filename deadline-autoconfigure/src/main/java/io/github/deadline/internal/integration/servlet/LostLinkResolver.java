@@ -28,7 +28,7 @@ final class LostLinkResolver implements HandlerExceptionResolver {
                 && !response.isCommitted()
                 && !(failure instanceof HttpMessageNotReadableException)
                 && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-            LOG.warn("A connection broke under " + inbound.budget().request().route(), failure);
+            LOG.warn("A connection broke under " + inbound.route(), failure);
             response.setStatus(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
         }
         return null;

@@ -67,7 +67,7 @@ final class ThreadBudgetFilter implements ExchangeFilterFunction {
                 // A publisher can be kept, as a cached token is, and must not stay expired for good.
                 return last.isOfRunningRequest() ? last : null;
             }
-            if (current.request().equals(last.request())) {
+            if (current.isOfSameRequest(last)) {
                 budget = current;
             }
             return current;

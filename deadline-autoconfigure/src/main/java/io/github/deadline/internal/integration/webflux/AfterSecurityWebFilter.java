@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.webflux;
 
-import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -27,7 +26,7 @@ public final class AfterSecurityWebFilter implements WebFilter, Ordered {
         if (inbound == null) {
             return chain.filter(exchange);
         }
-        inbound.budget().check(Phase.ARRIVAL);
+        inbound.checkArrival();
         // Only this part of the chain is cut: Spring Security may yet have a denial to record.
         GuardedResponse guard = GuardedResponse.of(exchange.getResponse());
         Mono<Step> due = Mono.create(sink -> inbound.whenDue(ReactiveBudgets::offTheTimer, step -> {

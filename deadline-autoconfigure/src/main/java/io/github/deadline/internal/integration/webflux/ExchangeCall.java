@@ -1,6 +1,5 @@
 package io.github.deadline.internal.integration.webflux;
 
-import io.github.deadline.internal.budget.Origin;
 import io.github.deadline.internal.policy.inbound.HttpCall;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
 import io.micrometer.observation.Observation;
@@ -57,7 +56,7 @@ record ExchangeCall(ServerWebExchange exchange, ContextView context) implements 
     public @Nullable String handlerPattern() {
         return exchange.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE) instanceof PathPattern pattern
                 ? pattern.getPatternString()
-                : exchange.getAttribute(Origin.PATTERN_ATTRIBUTE);
+                : exchange.getAttribute(PATTERN_ATTRIBUTE);
     }
 
     @Override

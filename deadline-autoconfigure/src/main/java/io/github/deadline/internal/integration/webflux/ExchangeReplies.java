@@ -55,7 +55,7 @@ public final class ExchangeReplies {
         }
         return invoke(own, exchange, expiry, handler)
                 .flatMap(result -> render(exchange, result))
-                .doOnTerminate(inbound.budget().request()::abandon)
+                .doOnTerminate(inbound::abandon)
                 .onErrorResume(
                         declined -> !response.isCommitted(),
                         declined -> writer.send(inbound.giveUp(failure, expiry), exchange, inbound.traceId()));

@@ -1,9 +1,8 @@
 package io.github.deadline.internal.integration.webflux;
 
-import static io.github.deadline.internal.budget.Events.CALLER_LEFT;
+import static io.github.deadline.internal.policy.inbound.InboundRequest.CALLER_LEFT;
 
 import io.github.deadline.internal.budget.Budget;
-import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
@@ -163,7 +162,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
     }
 
     private Context withBudget(Context outer) {
-        Budget budget = secured ? inbound.budget().detached() : inbound.budget();
+        Budget budget = inbound.budgetAtEntrance(secured);
         Step handling = inbound.handling();
         return handling == null ? ReactiveBudgets.with(outer, budget) : new HandlingContext(outer, budget, handling);
     }
@@ -190,16 +189,12 @@ final class ExchangeRun implements CoreSubscriber<Void> {
 
     /** A caller hangs up when its own deadline passes. Cancelling the chain then could fall between two writes. */
     private void cancelled() {
-        RequestState request = inbound.budget().request();
-        if ((inbound.hasDeadline() || request.isToldToFinish()) && !call.hasResponseBegun()) {
+        if (inbound.isAwaitedUnderDeadline()) {
             callerLeft = true;
-            request.abandon();
+            inbound.abandon();
         }
-        boolean mayWrite = request.handler().isUnsafeAndBegun() || request.isToldToFinish() || request.mayHaveWritten();
-        if (callerLeft && mayWrite) {
-            Clock clock = request.runtime().clock();
-            Clock.Alarm limit =
-                    clock.arm(clock.nanoTime() + LONGEST_ALONE_NANOS, () -> ReactiveBudgets.offTheTimer(this::stop));
+        if (callerLeft && inbound.mayBeWriting()) {
+            Clock.Alarm limit = ReactiveBudgets.after(inbound.clock(), LONGEST_ALONE_NANOS, this::stop);
             untilFinished(limit::cancel);
         } else {
             stop();
@@ -211,7 +206,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         boolean answered = call.exchange().getResponse().isCommitted();
         if (!answered) {
             // Finishing alone would free the work that the caller left behind from its deadline.
-            inbound.budget().request().abandon();
+            inbound.abandon();
         }
         finish(answered ? call.status() : CALLER_LEFT);
     }
@@ -225,7 +220,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
         if (!callerLeft) {
             server.error(failure);
         } else if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-            LOG.warn(inbound.budget().request().route() + " failed after its caller had left", failure);
+            LOG.warn(inbound.route() + " failed after its caller had left", failure);
         }
         finish(failure instanceof ErrorResponse error ? error.getStatusCode().value() : 500);
     }

@@ -79,8 +79,8 @@ public final class Door implements Events {
     }
 
     /** The request goes on without a thread of the container's. */
-    public void leavesThread(RequestState request) {
-        Visit visit = Visit.find(request, handlers);
+    public void leavesThread(Budget budget) {
+        Visit visit = Visit.find(budget.request(), handlers);
         Ticket ticket = visit == null ? null : visit.ticket;
         if (ticket != null) {
             handlers.change(() -> handlers.capacity().permits.vacate(ticket));

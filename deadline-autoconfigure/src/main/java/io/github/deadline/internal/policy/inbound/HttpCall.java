@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** What the inbound policy needs to know of a request, on either web stack. */
 public interface HttpCall {
 
+    /** An exchange attribute: the path pattern of a handler that is no controller, such as a gateway's route. */
+    String PATTERN_ATTRIBUTE = HttpCall.class.getName() + ".pattern";
+
     String method();
 
     /** The undecoded path within the application. */

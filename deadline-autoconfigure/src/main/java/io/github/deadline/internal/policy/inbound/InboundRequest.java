@@ -1,14 +1,18 @@
 package io.github.deadline.internal.policy.inbound;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.DeadlineScope;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.budget.Events;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.ObservedWait;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
@@ -26,6 +30,9 @@ public final class InboundRequest {
 
     /** The request or exchange attribute that holds it. */
     public static final String ATTRIBUTE = "io.github.deadline.request";
+
+    /** The status of a request whose caller hung up before the answer. */
+    public static final int CALLER_LEFT = Events.CALLER_LEFT;
 
     private static final Log LOG = LogFactory.getLog(InboundRequest.class);
     private static final StepRules HANDLING = StepRules.of(Phase.HANDLER).withCut(StepRules.Cut.WHOLE_REQUEST);
@@ -61,6 +68,20 @@ public final class InboundRequest {
         return hasDeadline;
     }
 
+    /** The budget for the filters ahead of Spring Security, or for all if there is none. */
+    public Budget budgetAtEntrance(boolean secured) {
+        return secured ? budget.detached() : budget;
+    }
+
+    /** A name from a bounded set. Once a handler has been chosen, the first answer stands. */
+    public String route() {
+        return budget.request().route();
+    }
+
+    public Clock clock() {
+        return budget.request().runtime().clock();
+    }
+
     /** The id of the request's trace, or null without tracing. It holds only letters, digits, '_' and '-'. */
     public @Nullable String traceId() {
         return TraceIds.of(call.observation());
@@ -91,6 +112,27 @@ public final class InboundRequest {
         if (hasDeadline) {
             handling = budget.beginAnyway(HANDLING);
         }
+    }
+
+    /** Throws if the deadline has passed since {@link #admit()}. */
+    public void checkArrival() {
+        budget.check(Phase.ARRIVAL);
+    }
+
+    /** The calling thread runs the request, under {@code scoped}, until the result is closed. */
+    public DeadlineScope enterThread(Budget scoped) {
+        budget.request().handler().threadArrives();
+        return ThreadScope.open(scoped);
+    }
+
+    /** The calling thread leaves the request to wait for an asynchronous result. */
+    public void leaveThread() {
+        budget.request().handler().threadLeaves();
+    }
+
+    /** The answer has begun, or is a stream whose headers the server still holds back. */
+    public void responseBegan() {
+        budget.request().responseBegan();
     }
 
     /** The wait for the whole answer. Null unless admitted under a deadline. */
@@ -200,10 +242,26 @@ public final class InboundRequest {
                         budget.request(), budget.request().timeSpent().lastCall(), granted, null);
     }
 
+    /** Gives up a request that gets no reply of the starter's, so that the work it leaves behind stays expired. */
+    public void abandon() {
+        budget.request().abandon();
+    }
+
+    /** Whether a caller that hangs up now may do so because its own deadline has passed. */
+    public boolean isAwaitedUnderDeadline() {
+        return (hasDeadline || budget.request().isToldToFinish()) && !call.hasResponseBegun();
+    }
+
+    /** Whether stopping the handler now could fall between two writes. */
+    public boolean mayBeWriting() {
+        RequestState request = budget.request();
+        return request.handler().isUnsafeAndBegun() || request.isToldToFinish() || request.mayHaveWritten();
+    }
+
     /** Gives up a request whose response has begun. Nothing more may be written to it. */
     public void breakOff() {
         brokenOff = true;
-        budget.request().abandon();
+        abandon();
     }
 
     public boolean isBrokenOff() {

@@ -162,6 +162,13 @@ public final class Call {
         return attempt(turn);
     }
 
+    /** A gateway passes the reply on. A stream has then begun, although the server may hold its headers back. */
+    public void beginResponseIfStream(int status) {
+        if (status < 400 && dependency.isStreaming()) {
+            budget.request().responseBegan();
+        }
+    }
+
     public Budget budget() {
         return budget;
     }

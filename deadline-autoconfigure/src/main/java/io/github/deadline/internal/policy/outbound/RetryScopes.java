@@ -19,6 +19,11 @@ public final class RetryScopes {
         this.application = application;
     }
 
+    /** For a retry that belongs to no application, and so has no keys to keep. */
+    public static RetryScopes withoutKeys() {
+        return new RetryScopes(new Application());
+    }
+
     /** For one retried call under the {@code current} budget, or null if the call is to be left alone. */
     public @Nullable Retries begin(@Nullable Budget current) {
         Retries vetoed = Retries.enclosing(current);

@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -49,6 +50,10 @@ public final class TimeLimit {
         return step;
     }
 
+    public Clock clock() {
+        return inside.request().runtime().clock();
+    }
+
     /** The budget for the limited work. */
     public Budget inside() {
         return inside;
@@ -70,7 +75,7 @@ public final class TimeLimit {
         if (expiry == null || !isDue()) {
             return failure;
         }
-        long now = inside.request().runtime().clock().nanoTime();
+        long now = clock().nanoTime();
         TimeoutException timeout = timeouts.get();
         timeout.addSuppressed(failure);
         // The limiter's own timeout is the dependency's fault, and must not pass for an impatient caller.

@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one borrower may have left on a connection: settings, locks and temporary tables. */
-public final class SessionState {
+final class SessionState {
 
     private static final int MOST_TABLES = 64;
 
@@ -22,7 +22,7 @@ public final class SessionState {
     private boolean stoppedEarlier;
     private boolean cutAfterChange;
 
-    public void changed(RequestState request) {
+    void changed(RequestState request) {
         if (changedBy == null) {
             changedBy = request;
             earlierExpiry = request.lastExpiry();
@@ -31,13 +31,13 @@ public final class SessionState {
     }
 
     /** Something on the connection was cut or refused. */
-    public void cut() {
+    void cut() {
         cutAfterChange |= changedBy != null;
     }
 
     /** Whether an expiry, here or elsewhere in the request, may have kept the borrower from undoing a change. */
     @SuppressWarnings("ReferenceEquality") // Each expiry is an object of its own.
-    public boolean mayBeLeftChanged() {
+    boolean mayBeLeftChanged() {
         return cutAfterChange
                 || (changedBy != null
                         && (changedBy.lastExpiry() != earlierExpiry || changedBy.isStopped() != stoppedEarlier));

@@ -11,7 +11,7 @@ public final class SqlJudge {
     private final Catalogue catalogue;
     private final SessionState state;
 
-    public SqlJudge(Catalogue catalogue, SessionState state) {
+    SqlJudge(Catalogue catalogue, SessionState state) {
         this.catalogue = catalogue;
         this.state = state;
     }
@@ -30,7 +30,7 @@ public final class SqlJudge {
     }
 
     /** Also notes what the statement may leave in the session. */
-    public <X extends Exception> SqlKind kindOf(Sql sql, RequestState request, Catalogue.Source<X> source) throws X {
+    <X extends Exception> SqlKind kindOf(Sql sql, RequestState request, Catalogue.Source<X> source) throws X {
         if (sql.changesSession()) {
             state.changed(request);
         }

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 public record StatementRules(SqlKind kind, boolean committed, boolean revocable) {
 
     /** For what only reads. */
-    public static final StepRules CUT = StepRules.of(Phase.SQL);
+    static final StepRules CUT = StepRules.of(Phase.SQL);
 
     /** For a read in a clean-up's transaction, which may go on to write. */
-    public static final StepRules READ_BEFORE_WRITE = CUT.withCut(StepRules.Cut.READ_BEFORE_WRITE);
+    static final StepRules READ_BEFORE_WRITE = CUT.withCut(StepRules.Cut.READ_BEFORE_WRITE);
 
     /** For what is awaited once sent, as a commit is. */
-    public static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
+    static final StepRules UNCUT = CUT.withCut(StepRules.Cut.NEVER);
 
     private static final StepRules UNDOABLE = CUT.withCut(StepRules.Cut.UNDOABLE_WRITE);
     private static final StepRules REVOCABLE = CUT.withCut(StepRules.Cut.REVOCABLE_WRITE);
@@ -47,9 +47,10 @@ public record StatementRules(SqlKind kind, boolean committed, boolean revocable)
         return onlyReads() || kind == SqlKind.ROUTINE || !committed;
     }
 
-    public StepRules stepRules() {
+    /** For a statement that writes. */
+    StepRules stepRules() {
         if (!writesForGood()) {
-            return onlyReads() ? CUT : UNDOABLE;
+            return UNDOABLE;
         }
         if (revocable) {
             return REVOCABLE;
@@ -57,9 +58,9 @@ public record StatementRules(SqlKind kind, boolean committed, boolean revocable)
         return isCancellable() ? DOUBTFUL : UNCUT;
     }
 
-    /** Books the statement before its step begins. Call {@link #ended} once for each call. */
-    public void started(RequestState request, TransactionState transaction) {
-        if (!onlyReads() && !committed) {
+    /** Books a statement that writes, before its step begins. Call {@link #ended} once for each call. */
+    void started(RequestState request, TransactionState transaction) {
+        if (!committed) {
             transaction.write(request);
         }
         if (writesForGood()) {
@@ -67,17 +68,17 @@ public record StatementRules(SqlKind kind, boolean committed, boolean revocable)
         }
     }
 
-    public Outcome outcomeOfSuccess() {
+    Outcome outcomeOfSuccess() {
         return doubt() == null ? Outcome.APPLIED : Outcome.UNKNOWN;
     }
 
     /** Only a single change to rows fails as a whole. */
-    public Outcome outcomeOfFailure(@Nullable String sqlState) {
+    Outcome outcomeOfFailure(@Nullable String sqlState) {
         return kind == SqlKind.DML ? outcomeOf(sqlState) : Outcome.UNKNOWN;
     }
 
     /** Books how it ended. A statement that was never sent is discarded. */
-    public void ended(RequestState request, TransactionState transaction, Outcome outcome) {
+    void ended(RequestState request, TransactionState transaction, Outcome outcome) {
         if (!writesForGood()) {
             return;
         }

@@ -2,6 +2,7 @@ package io.github.deadline.internal.policy.sql;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.CallStacks;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.RequestState;
@@ -51,7 +52,7 @@ public final class TransactionState {
         return writer != null;
     }
 
-    public void write(RequestState request) {
+    void write(RequestState request) {
         Writes writes = request.writes();
         if (writer == null) {
             runningAtFirstWrite = request.isStopped() ? null : request;
@@ -86,12 +87,13 @@ public final class TransactionState {
     }
 
     /**
-     * Notes that the deadline doomed it by ending a read of {@code request}.
+     * Notes that it was doomed by the end of a read under {@code budget}.
      *
      * @param survivesCancel whether the server keeps a transaction, with its locks, in which a statement was cancelled
      */
-    public void lostRead(RequestState request, boolean survivesCancel) {
-        if (writer == null && (survivesCancel || !hasRun)) {
+    public void lostRead(Budget budget, boolean survivesCancel) {
+        RequestState request = budget.request();
+        if (request.isStopped() && writer == null && (survivesCancel || !hasRun)) {
             lostOnlyReadOf = request;
         }
     }

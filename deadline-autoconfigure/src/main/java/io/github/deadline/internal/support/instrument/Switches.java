@@ -137,7 +137,7 @@ public final class Switches {
             reported.put(beanName, coverage);
         }
         if (runtime != null) {
-            tell(runtime, beanName, coverage);
+            runtime.report(beanName, coverage);
         }
     }
 
@@ -166,15 +166,7 @@ public final class Switches {
     public synchronized void reportTo(BudgetRuntime runtime) {
         this.runtime = runtime;
         seenClients.forEach(runtime.unseenWork()::removeClient);
-        reported.forEach((beanName, coverage) -> tell(runtime, beanName, coverage));
-    }
-
-    private static void tell(BudgetRuntime runtime, String beanName, Coverage coverage) {
-        runtime.events().covered(beanName, coverage);
-        boolean pool = coverage.kind() == Coverage.Kind.POOL;
-        if (coverage.level() == Coverage.Level.NOT_COVERED && (pool || coverage.kind() == Coverage.Kind.CLIENT)) {
-            runtime.unseenWork().addClient((pool ? "the data source '" : "the client '") + beanName + "'");
-        }
+        reported.forEach(runtime::report);
     }
 
     /** Throws if a key names no integration. Call it once all have registered. */

@@ -6,6 +6,7 @@ import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.reactive.Cutoff.Span;
+import io.github.deadline.internal.time.Clock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -93,6 +94,11 @@ public final class ReactiveBudgets {
     /** For what a step's expiry sets off, since the application's operators run next. */
     public static void offTheTimer(Runnable task) {
         Disposable unused = Schedulers.parallel().schedule(task);
+    }
+
+    /** Runs {@code task} after {@code nanos}, off the timer's thread. */
+    public static Clock.Alarm after(Clock clock, long nanos, Runnable task) {
+        return clock.arm(clock.nanoTime() + nanos, () -> offTheTimer(task));
     }
 
     private static <T> Mono<T> bound(Mono<T> source, Step step, Span span, Supplier<? extends Throwable> error) {

@@ -13,6 +13,7 @@ import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.integration.resilience4j.AnnotatedApp.Service;
 import io.github.deadline.internal.policy.retry.QueuePace;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -87,7 +88,7 @@ class PermitTests {
     @Test
     void aQueueThatMovesTooSlowlyRefusesAtOnce() {
         QueuePace queue = new QueuePace();
-        Supplier<Step> patient = () -> calls.request(60_000).begin(BoundedBulkhead.RULES);
+        Supplier<Step> patient = () -> calls.request(60_000).begin(StepRules.of(Phase.BULKHEAD));
         for (int place = 0; place < 105; place++) {
             assertThat(queue.tryJoin(patient.get())).isTrue();
         }
@@ -98,11 +99,11 @@ class PermitTests {
         Budget written = calls.request(10);
         written.request().writes().declare();
 
-        assertThat(queue.tryJoin(calls.request(400).begin(BoundedBulkhead.RULES)))
+        assertThat(queue.tryJoin(calls.request(400).begin(StepRules.of(Phase.BULKHEAD))))
                 .isFalse();
-        assertThat(queue.tryJoin(calls.request(600).begin(BoundedBulkhead.RULES)))
+        assertThat(queue.tryJoin(calls.request(600).begin(StepRules.of(Phase.BULKHEAD))))
                 .isTrue();
-        assertThat(queue.tryJoin(written.begin(BoundedBulkhead.RULES))).isTrue();
+        assertThat(queue.tryJoin(written.begin(StepRules.of(Phase.BULKHEAD)))).isTrue();
     }
 
     @Test

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.extension;
+package io.github.deadline.internal.extension;
 
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;

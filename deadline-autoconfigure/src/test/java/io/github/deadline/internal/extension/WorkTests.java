@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.extension;
+package io.github.deadline.internal.extension;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;

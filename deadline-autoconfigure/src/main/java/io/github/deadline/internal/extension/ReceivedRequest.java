@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.extension;
+package io.github.deadline.internal.extension;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.DeadlineScope;
@@ -60,21 +60,20 @@ final class ReceivedRequest implements InboundCall {
 
     @Override
     public DeadlineScope enter() {
-        DeadlineScope scope = ThreadScope.open(inbound.budget());
         if (closed.get()) {
-            return scope;
+            return ThreadScope.open(inbound.budget());
         }
-        request.handler().threadArrives();
+        DeadlineScope scope = inbound.enterThread(inbound.budget());
         inbound.enterHandler();
         return () -> {
-            request.handler().threadLeaves();
+            inbound.leaveThread();
             scope.close();
         };
     }
 
     @Override
     public void responseBegan() {
-        request.responseBegan();
+        inbound.responseBegan();
     }
 
     @Override
@@ -86,7 +85,7 @@ final class ReceivedRequest implements InboundCall {
 
     @Override
     public void callerLeft() {
-        Clock clock = request.runtime().clock();
+        Clock clock = inbound.clock();
         long now = clock.nanoTime();
         long left = inbound.budget().remainingAt(now);
         if (request.handler().hasTasks() && left > 0 && left < LONGEST_LAG && !closed.get()) {

@@ -1,4 +1,4 @@
-package io.github.deadline.internal.integration.extension;
+package io.github.deadline.internal.extension;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.budget.Step;

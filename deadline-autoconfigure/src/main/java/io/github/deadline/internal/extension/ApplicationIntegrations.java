@@ -1,9 +1,9 @@
-package io.github.deadline.internal.integration.extension;
+package io.github.deadline.internal.extension;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.integration.extension.ReceivedRequest.Arrival;
+import io.github.deadline.internal.extension.ReceivedRequest.Arrival;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.support.instrument.Aborts;
