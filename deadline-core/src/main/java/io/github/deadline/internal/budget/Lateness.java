@@ -59,9 +59,11 @@ final class Lateness {
         return used < ALL_ALLOWANCES ? ALLOWANCE : 0;
     }
 
-    /** A step ran for {@code nanos} past the deadline. */
-    synchronized void use(long nanos) {
-        used += nanos;
+    /** A step ran for {@code nanos} past the deadline. A clean-up must not lose its reads to any other wait. */
+    synchronized void use(long nanos, boolean readOfCleanUp) {
+        if (!stopped || readOfCleanUp) {
+            used += nanos;
+        }
     }
 
     /** Gives the reason why the request has gone on until {@code lateNanos} past its deadline. */

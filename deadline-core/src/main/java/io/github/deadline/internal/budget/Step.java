@@ -258,10 +258,7 @@ public final class Step extends StepLimit {
     private void bookLateness(long nanos) {
         long left = budget.hasImposedDeadline() && isEnforcing() ? budget.imposedRemainingAt(startNanos()) : UNLIMITED;
         if (nanos > left) {
-            // A clean-up that reads before it writes must not lose that read to any other wait.
-            if (!request.isStopped() || (cleanUp && !writesInCleanUp())) {
-                request.lateness().use(nanos - Math.max(left, 0));
-            }
+            request.lateness().use(nanos - Math.max(left, 0), cleanUp && !writesInCleanUp());
             FinishReason reason = reasonForOutrunning(nanos);
             if (left < 0 && request.isSafe() && reason == FinishReason.LATE_NOT_STUCK) {
                 // The step was allowed its own time, but is not why the request was late before it.

@@ -1,7 +1,5 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import static io.github.deadline.internal.time.Nanos.MILLISECOND;
-
 import io.github.deadline.internal.time.Clock;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -15,14 +13,6 @@ import org.jspecify.annotations.Nullable;
  * goes on only once each cancel has arrived, or the link has been severed.
  */
 final class Cancellation {
-
-    /** A call that outlives its step by this much is taken to be on a silent network. */
-    static final long PATIENCE_NANOS = 500 * MILLISECOND;
-
-    /** A cancel that overtakes its statement is lost, so it is repeated: after this long, and after twice that. */
-    static final long FIRST_REPEAT_NANOS = 50 * MILLISECOND;
-
-    static final int MOST_CANCELS = 3;
 
     private final Canceller canceller;
     private final PhysicalConnection link;
@@ -44,7 +34,7 @@ final class Cancellation {
 
     /** Runs on the timer's thread. */
     synchronized void start() {
-        backstop = canceller.after(PATIENCE_NANOS, this::giveUp);
+        backstop = canceller.policy().whenSilent(this::giveUp);
         queueCancel();
     }
 
@@ -101,14 +91,15 @@ final class Cancellation {
         }
         try {
             link.cancel(running);
+            canceller.policy().answered();
         } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             giveUp();
         }
         synchronized (this) {
             inFlight = null;
-            if (!returned && sent < MOST_CANCELS) {
-                canceller.after(sent * FIRST_REPEAT_NANOS, this::queueCancel);
+            if (!returned) {
+                canceller.policy().repeat(sent, this::queueCancel);
             }
         }
         arrival.complete(null);

@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.integration.jdbc.KillTarget.Reach;
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.support.instrument.Aborts;
 import io.github.deadline.internal.support.instrument.Workers;
 import io.github.deadline.internal.time.Clock;
@@ -28,6 +29,7 @@ final class Canceller {
     private final Executor cancels;
     private final Executor severs;
     private final Strays strays;
+    private final CancelPolicy policy;
     private final AtomicBoolean retryDue = new AtomicBoolean();
 
     Canceller(Clock clock) {
@@ -39,6 +41,11 @@ final class Canceller {
         this.cancels = cancels;
         this.severs = severs;
         this.strays = new Strays(clock);
+        this.policy = new CancelPolicy(clock);
+    }
+
+    CancelPolicy policy() {
+        return policy;
     }
 
     Clock.Alarm after(long nanos, Runnable task) {

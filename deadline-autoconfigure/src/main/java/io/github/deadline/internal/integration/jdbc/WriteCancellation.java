@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Revocation;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -50,7 +51,7 @@ final class WriteCancellation {
             return;
         }
         CompletableFuture<Void> wait = pending.copy();
-        Clock.Alarm patience = canceller.after(Cancellation.PATIENCE_NANOS, () -> wait.complete(null));
+        Clock.Alarm patience = canceller.after(CancelPolicy.SILENCE_NANOS, () -> wait.complete(null));
         wait.join();
         patience.cancel();
         if (!pending.isDone()) {
@@ -80,6 +81,7 @@ final class WriteCancellation {
         Clock.Alarm unanswered = canceller.after(ANSWER_NANOS, link::retire);
         try {
             link.revoke(statement, this::stillRuns);
+            canceller.policy().answered();
         } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             link.retire();
@@ -87,8 +89,8 @@ final class WriteCancellation {
             unanswered.cancel();
             synchronized (this) {
                 inFlight = null;
-                if (!returned && sent < Cancellation.MOST_CANCELS) {
-                    canceller.after(sent * Cancellation.FIRST_REPEAT_NANOS, this::start);
+                if (!returned) {
+                    canceller.policy().repeat(sent, this::start);
                 }
             }
             arrival.complete(null);

@@ -30,7 +30,7 @@ final class Call<T> {
     void start(Supplier<? extends Publisher<T>> work) {
         sink.onCancel(() -> listened = false);
         link.enter(() -> {
-            step.onExpiry(() -> link.after(PhysicalConnection.PATIENCE_NANOS, this::severIfSilent));
+            step.onExpiry(() -> link.whenSilent(this::severIfSilent));
             Disposable unused = Mono.defer(() -> Mono.from(work.get()))
                     .singleOptional()
                     .subscribe(this::succeeded, this::failed, null, Context.of(sink.contextView()));

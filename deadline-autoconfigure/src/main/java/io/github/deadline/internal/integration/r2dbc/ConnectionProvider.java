@@ -7,6 +7,7 @@ import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.policy.pool.PoolPolicy;
 import io.github.deadline.internal.policy.pool.PoolWait;
 import io.github.deadline.internal.policy.shape.FailureShape;
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.r2dbc.pool.ConnectionPool;
@@ -29,6 +30,7 @@ final class ConnectionProvider implements PoolPolicy.Pool {
     private final Driver driver;
     private final BudgetRuntime runtime;
     private final Catalogue catalogue;
+    private final CancelPolicy cancels;
     private final PoolPolicy policy;
     private final long ownWaitNanos;
     private volatile @Nullable String connectFailure;
@@ -44,6 +46,7 @@ final class ConnectionProvider implements PoolPolicy.Pool {
         this.driver = driver;
         this.runtime = runtime;
         this.catalogue = new Catalogue(runtime.clock());
+        this.cancels = new CancelPolicy(runtime.clock());
         this.ownWaitNanos = ownWaitNanos;
         this.policy = new PoolPolicy(name, this, runtime, admission);
     }
@@ -65,9 +68,8 @@ final class ConnectionProvider implements PoolPolicy.Pool {
 
     /** Puts a connection that has just been borrowed under the write rules. */
     Connection lend(Connection pooled, Budget budget, PoolWait wait) {
-
         wait.acquired();
-        PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), runtime.clock());
+        PhysicalConnection link = new PhysicalConnection(pooled, driver, pool.unwrap(), cancels);
         // The gate is never told that the connection was got. It would take queries that one chain sends side by side
         // for a thread that waits for itself.
         return new BoundedConnection(

@@ -1,9 +1,9 @@
 package io.github.deadline.internal.integration.r2dbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Dialect;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import io.github.deadline.internal.time.Clock;
-import io.github.deadline.internal.time.Nanos;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.ValidationDepth;
@@ -29,15 +29,7 @@ import reactor.core.publisher.Mono;
  */
 final class PhysicalConnection {
 
-    /** A call that outlives its step by this much is taken to be on a silent network. */
-    static final long PATIENCE_NANOS = 500 * Nanos.MILLISECOND;
-
     private static final Log LOG = LogFactory.getLog(PhysicalConnection.class);
-
-    /** A cancel that overtakes its statement is lost, so it is repeated: after this long, and after twice that. */
-    static final long FIRST_REPEAT_NANOS = 50 * Nanos.MILLISECOND;
-
-    static final int MOST_CANCELS = 3;
 
     private static final Duration LONGEST_CANCEL = Duration.ofSeconds(5);
     private static final Duration LONGEST_CLOSE = Duration.ofSeconds(1);
@@ -45,7 +37,7 @@ final class PhysicalConnection {
     private final Connection physical;
     private final Driver driver;
     private final ConnectionFactory unpooled;
-    private final Clock clock;
+    private final CancelPolicy cancels;
 
     /** What the borrower has asked for while the line was not free. */
     private final Queue<Runnable> waiting = new ArrayDeque<>(2);
@@ -83,7 +75,7 @@ final class PhysicalConnection {
         }
     }
 
-    PhysicalConnection(Connection pooled, Driver driver, ConnectionFactory unpooled, Clock clock) {
+    PhysicalConnection(Connection pooled, Driver driver, ConnectionFactory unpooled, CancelPolicy cancels) {
         Connection inner = pooled;
         while (inner instanceof Wrapped<?> wrapper
                 && wrapper.unwrap() instanceof Connection next
@@ -93,7 +85,7 @@ final class PhysicalConnection {
         this.physical = inner;
         this.driver = driver;
         this.unpooled = unpooled;
-        this.clock = clock;
+        this.cancels = cancels;
     }
 
     Dialect dialect() {
@@ -129,6 +121,7 @@ final class PhysicalConnection {
         revoking = true;
         return Mono.defer(() -> driver.revoke(physical, unpooled, stillRuns))
                 .timeout(LONGEST_CANCEL)
+                .doOnSuccess(nothing -> cancels.answered())
                 .doOnError(failure -> {
                     LOG.debug("Could not cancel a write, so it is awaited", failure);
                     retired = true;
@@ -185,9 +178,13 @@ final class PhysicalConnection {
                 }));
     }
 
-    /** Runs {@code task} after {@code nanos}, and not on the timer's thread. */
-    Clock.Alarm after(long nanos, Runnable task) {
-        return ReactiveBudgets.after(clock, nanos, task);
+    /** Runs {@code giveUp} off the timer's thread, once a call that is due now has been waited for long enough. */
+    Clock.Alarm whenSilent(Runnable giveUp) {
+        return cancels.whenSilent(() -> ReactiveBudgets.offTheTimer(giveUp));
+    }
+
+    void repeat(int sent, Runnable cancel) {
+        cancels.repeat(sent, () -> ReactiveBudgets.offTheTimer(cancel));
     }
 
     private boolean isFree() {
@@ -214,7 +211,7 @@ final class PhysicalConnection {
             if (revoking || backstop != null || running > 0 || !orphans.stream().allMatch(orphan -> orphan.due)) {
                 return null;
             }
-            backstop = after(PATIENCE_NANOS, this::giveUpIfStopping);
+            backstop = whenSilent(this::giveUpIfStopping);
             cancelsSent = 0;
             return this::cancel;
         }
@@ -245,9 +242,8 @@ final class PhysicalConnection {
         Disposable unused = Mono.defer(() -> driver.cancel(physical, unpooled))
                 .timeout(LONGEST_CANCEL)
                 .subscribe(null, this::cancelFailed, () -> {
-                    if (sent < MOST_CANCELS) {
-                        after(sent * FIRST_REPEAT_NANOS, this::cancel);
-                    }
+                    cancels.answered();
+                    repeat(sent, this::cancel);
                     change(() -> cancelInFlight = false);
                 });
     }

@@ -66,7 +66,6 @@ final class WriteCancellation {
         }
     }
 
-    /** A cancel that overtakes its statement is lost, so it is repeated. */
     void start() {
         Mono<Void> cancel;
         int tried;
@@ -78,11 +77,8 @@ final class WriteCancellation {
             sent |= cancel != null;
             tried = ++tries;
         }
-        Disposable unused = (cancel != null ? cancel : Mono.<Void>empty()).subscribe(null, null, () -> {
-            if (tried < PhysicalConnection.MOST_CANCELS) {
-                link.after(tried * PhysicalConnection.FIRST_REPEAT_NANOS, this::start);
-            }
-        });
+        Disposable unused = (cancel != null ? cancel : Mono.<Void>empty())
+                .subscribe(null, null, () -> link.repeat(tried, this::start));
     }
 
     /** Whether {@code failure} is the server's word that a cancel of ours has undone the write. */

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -86,7 +87,7 @@ class JdbcAutoCommitTests {
             Rig.after(0, () -> {
                 try (locker) {
                     await().atMost(Duration.ofSeconds(30))
-                            .until(() -> rig.proxy.accepted() >= opened + Cancellation.MOST_CANCELS);
+                            .until(() -> rig.proxy.accepted() >= opened + CancelPolicy.MOST_CANCELS);
                     // The driver has then given up on the last cancel too.
                     Thread.sleep(1200);
                     rig.proxy.restore();

@@ -4,12 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.deadline.Deadlines;
+import io.github.deadline.Phase;
 import io.github.deadline.fixtures.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class JdbcSeveredLinkTests {
 
@@ -30,6 +40,37 @@ class JdbcSeveredLinkTests {
             assertThatThrownBy(() -> connection.prepareStatement("select 1")).matches(Deadlines::isExceeded);
 
             assertThat(rig.inserted()).isEmpty();
+        }
+    }
+
+    /** The last of them gets its turn for a cancel when a silent server would long have been given up. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void manyStatementsThatExpireTogetherKeepTheirConnectionsForCleanUp(Engine engine) throws Exception {
+        int requests = 5 * Canceller.THREADS;
+        ExecutorService threads = Executors.newFixedThreadPool(requests);
+        try (Rig rig = Rig.on(engine, pool -> pool.setMaximumPoolSize(requests))) {
+            CyclicBarrier connected =
+                    new CyclicBarrier(requests, () -> rig.proxy.delayNewConnections(Duration.ofMillis(150)));
+            List<Callable<Integer>> handlers = IntStream.rangeClosed(1, requests)
+                    .<Callable<Integer>>mapToObj(id -> () -> {
+                        try (Connection connection = rig.pool.getConnection();
+                                Statement statement = connection.createStatement()) {
+                            statement.execute(rig.sleep(0));
+                            connected.await();
+                            try (var request = rig.get(Rig.BUDGET)) {
+                                Rig.assertExpires(Phase.SQL, () -> statement.execute(rig.endless()));
+                                return statement.executeUpdate("insert into items values (" + id + ", 0)");
+                            }
+                        }
+                    })
+                    .toList();
+            for (Future<Integer> cleanUp : threads.invokeAll(handlers)) {
+                assertThat(cleanUp.get()).isOne();
+            }
+            rig.awaitIdleServer();
+        } finally {
+            threads.shutdownNow();
         }
     }
 }

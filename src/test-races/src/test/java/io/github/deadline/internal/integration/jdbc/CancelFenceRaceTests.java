@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.deadline.DeadlineScope;
@@ -37,7 +38,7 @@ class CancelFenceRaceTests {
     void noSocketIsClosedAfterItsStatementHasReturned() {
         Race.explore(race -> query(race, () -> {
             race.clock().advance(Race.BUDGET);
-            race.forkTimer(Duration.ofNanos(Cancellation.PATIENCE_NANOS));
+            race.forkTimer(Duration.ofNanos(CancelPolicy.SILENCE_NANOS));
         }));
     }
 
