@@ -13,6 +13,7 @@ import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.policy.retry.Guard;
 import io.github.deadline.internal.reporting.Broadcast;
 import io.github.deadline.internal.reporting.CoverageReport;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.internal.time.Clock;
 import io.github.deadline.internal.time.Nanos;
@@ -22,7 +23,6 @@ import io.github.deadline.properties.RouteProperties;
 import io.github.deadline.spi.Integrations;
 import java.util.HashMap;
 import java.util.Map;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -61,8 +61,14 @@ public final class DeadlineAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static Application deadlineApplication() {
+    static Application deadlineParts() {
         return new Application().start();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ContextHandle deadlineContextHandle() {
+        return new ContextHandle();
     }
 
     @Bean
@@ -73,8 +79,9 @@ public final class DeadlineAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static Integrations deadlineIntegrations(Environment environment, Switches switches, BeanFactory beans) {
-        return new ApplicationIntegrations(environment, switches, beans);
+    static Integrations deadlineIntegrations(
+            Environment environment, Switches deadlineSwitches, ContextHandle deadlineContextHandle) {
+        return new ApplicationIntegrations(environment, deadlineSwitches, deadlineContextHandle.beans());
     }
 
     /** Once all settings are bound, since another class's may hold a variable's placeholder. */

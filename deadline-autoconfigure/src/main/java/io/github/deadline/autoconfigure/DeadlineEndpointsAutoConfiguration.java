@@ -41,7 +41,7 @@ public final class DeadlineEndpointsAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    DeadlineEndpoint deadlineEndpoint(
+    DeadlineEndpoint deadlineOverviewEndpoint(
             BudgetRuntime runtime,
             DeadlineProperties properties,
             RouteFigures routes,

@@ -7,6 +7,7 @@ import io.github.deadline.internal.extension.ReceivedRequest.Arrival;
 import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.support.instrument.Aborts;
+import io.github.deadline.internal.support.instrument.LateBean;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
 import io.github.deadline.spi.InboundCall;
@@ -38,19 +39,19 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
 
     private final Environment environment;
     private final Switches switches;
-    private final SingletonSupplier<BudgetRuntime> runtime;
-    private final SingletonSupplier<Dependencies> dependencies;
+    private final LateBean<BudgetRuntime> runtime;
+    private final LateBean<Dependencies> dependencies;
     private final SingletonSupplier<InboundPolicy> inbound;
     private final Map<String, Integration> handles = new ConcurrentHashMap<>();
 
     public ApplicationIntegrations(Environment environment, Switches switches, BeanFactory beans) {
         this.environment = environment;
         this.switches = switches;
-        this.runtime = SingletonSupplier.of(() -> beans.getBean(BudgetRuntime.class));
-        this.dependencies = SingletonSupplier.of(() -> beans.getBean(Dependencies.class));
+        this.runtime = new LateBean<>(beans, BudgetRuntime.class);
+        this.dependencies = new LateBean<>(beans, Dependencies.class);
         this.inbound = SingletonSupplier.of(() -> new InboundPolicy(
                 beans.getBean(DeadlineProperties.class).server(),
-                runtime.obtain(),
+                runtime(),
                 path -> false,
                 InstantSource.system(),
                 false));
@@ -59,8 +60,16 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
     /** A client's first use may come during shutdown, when beans can no longer be looked up. */
     @Override
     public void afterSingletonsInstantiated() {
-        runtime.obtain();
-        dependencies.obtain();
+        runtime();
+        dependencies();
+    }
+
+    private BudgetRuntime runtime() {
+        return runtime.orElseGet(BudgetRuntime::installed);
+    }
+
+    private Dependencies dependencies() {
+        return dependencies.orElseGet(() -> new Dependencies(Map.of()));
     }
 
     @Override
@@ -121,13 +130,13 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
         @Override
         public void declareRead(URI endpoint) {
             if (switches.isEnabled(name)) {
-                dependencies.obtain().at(endpoint).declareRead(endpoint.getRawPath());
+                dependencies().at(endpoint).declareRead(endpoint.getRawPath());
             }
         }
 
         @Override
         public Work current() {
-            return work(runtime.obtain().currentBudget());
+            return work(runtime().currentBudget());
         }
 
         @Override
@@ -154,7 +163,7 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
         }
 
         private Work work(Budget budget) {
-            return new BudgetedWork(name, budget, dependencies.obtain(), aborts);
+            return new BudgetedWork(name, budget, dependencies(), aborts);
         }
     }
 }

@@ -102,6 +102,7 @@ public final class Budget {
 
     /** As {@link #within}, for a limit that the application set on its wait and not on the work. */
     public Budget imposing(long nanos) {
+        request.usesTimeLimiter();
         long deadline = Nanos.plus(nanos, elapsed());
         return deadline >= limits.limiter
                 ? this
@@ -339,12 +340,12 @@ public final class Budget {
 
     /** The time from {@code nanoTime} to the tightest imposed deadline. */
     long imposedRemainingAt(long nanoTime) {
-        return until(limits.request, limits.limiter, nanoTime);
+        return until(limits.request, limiter(), nanoTime);
     }
 
     /** As {@link #imposedRemainingAt}, if an advisory deadline were enforced too. */
     long observedRemainingAt(long nanoTime) {
-        return until(inboundDeadline(), limits.limiter, nanoTime);
+        return until(inboundDeadline(), limiter(), nanoTime);
     }
 
     boolean hasImposedDeadline() {
@@ -369,7 +370,11 @@ public final class Budget {
     }
 
     private long bindingRemainingAt(long nanoTime) {
-        return until(Math.min(limits.request, limits.share), Math.min(limits.limiter, limits.scope), nanoTime);
+        return until(Math.min(limits.request, limits.share), Math.min(limiter(), limits.scope), nanoTime);
+    }
+
+    private long limiter() {
+        return request.limiterInForce(limits.limiter);
     }
 
     private long inboundDeadline() {

@@ -15,9 +15,11 @@ public final class CallStacks {
             "org.springframework.util.function.SingletonSupplier",
             "org.flywaydb.",
             "liquibase.",
-            "kotlin.SynchronizedLazyImpl",
-            "com.github.benmanes.caffeine.cache.",
-            "com.google.common.cache.");
+            "kotlin.SynchronizedLazyImpl");
+
+    /** These run again and again, with no first use to show it. */
+    private static final List<String> LOADERS =
+            List.of("com.github.benmanes.caffeine.cache.", "com.google.common.cache.");
 
     private static final List<String> SCHEDULERS =
             List.of("org.springframework.scheduling.support.ScheduledMethodRunnable", "org.quartz.", "java.util.Timer");
@@ -43,6 +45,7 @@ public final class CallStacks {
     private static final AtomicLong BEANS = new AtomicLong();
 
     private static volatile long latestFirstUses;
+    private static volatile boolean loaderSeen;
 
     private CallStacks() {}
 
@@ -67,7 +70,17 @@ public final class CallStacks {
 
     /** Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. */
     static boolean isInSharedWork(Thread thread) {
-        return hasFrame(thread, "<clinit>", SHARED);
+        StackTraceElement[] stack = thread.getStackTrace();
+        if (hasFrame(stack, "", LOADERS)) {
+            loaderSeen = true;
+            return true;
+        }
+        return hasFrame(stack, "<clinit>", SHARED);
+    }
+
+    /** Whether any look has found a cache's loader. Most applications have none that waits, and need not look. */
+    static boolean hasSeenLoader() {
+        return loaderSeen;
     }
 
     /** Whether Spring is ending the calling thread's transaction because its method has thrown. */
@@ -96,7 +109,11 @@ public final class CallStacks {
     }
 
     private static boolean hasFrame(Thread thread, String method, List<String> classes) {
-        for (StackTraceElement frame : thread.getStackTrace()) {
+        return hasFrame(thread.getStackTrace(), method, classes);
+    }
+
+    private static boolean hasFrame(StackTraceElement[] stack, String method, List<String> classes) {
+        for (StackTraceElement frame : stack) {
             if (frame.getMethodName().equals(method)) {
                 return true;
             }

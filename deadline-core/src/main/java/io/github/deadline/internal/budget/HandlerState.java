@@ -125,6 +125,12 @@ public final class HandlerState {
                 || (watch != null && !atDoor && (watch.lookAtHandler() != null || watch.isCommonPoolBusier()));
     }
 
+    /** Whether the request could go on to write on another thread, after a step on {@code thread} had been ended. */
+    boolean isAtWorkBeside(Thread thread, boolean stopped, boolean lastLook) {
+        boolean busy = isUnsafeAndBegun() ? mayWriteBeside(thread) : !stopped && threads.isHandlerBusyBeside(thread);
+        return busy || (!stopped && threads.isHandlerInClientBeside(thread, lastLook));
+    }
+
     /** Whether an unsafe request could write on another thread after {@code thread} had been stopped. */
     boolean mayWriteBeside(Thread thread) {
         Guesses watch = guesses;

@@ -52,6 +52,9 @@ public final class RequestState {
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
 
+    private volatile boolean hasTimeLimiter;
+    private volatile long answeredAfter = Nanos.UNLIMITED;
+
     /** {@code arrivalNanos} is in the past by as long as the request has queued. */
     public RequestState(BudgetRuntime runtime, Origin origin, long arrivalNanos) {
         this.runtime = runtime;
@@ -303,8 +306,20 @@ public final class RequestState {
     /** Ends the request. Unless it was abandoned, its deadline no longer binds anything. */
     public void finish() {
         route = route();
+        if (hasTimeLimiter && !isAbandoned()) {
+            answeredAfter = runtime.clock().nanoTime() - arrivalNanos;
+        }
         origin = null;
         handler.end();
+    }
+
+    void usesTimeLimiter() {
+        hasTimeLimiter = true;
+    }
+
+    /** A time limiter's {@code deadline} must not end the background work of a request that was answered before it. */
+    long limiterInForce(long deadline) {
+        return answeredAfter < deadline ? Nanos.UNLIMITED : deadline;
     }
 
     /** Whether this is the thread that took the request, which cannot answer it while it waits for something else. */
@@ -319,7 +334,7 @@ public final class RequestState {
     /** Reports an expiry and returns it to be thrown. */
     public DeadlineExceededException report(DeadlineExceededException expiry) {
         Origin source = origin;
-        if (source != null && handler.isAtDoor() && route().equals(UNMATCHED)) {
+        if (source != null && route().equals(UNMATCHED)) {
             route = source.expectedRoute();
         }
         lastExpiry = expiry;

@@ -26,7 +26,9 @@ public final class RequestTask {
         request.handler().threads().taskSubmitted();
 
         return new RequestTask(
-                budget.hasImposedDeadline() && request.handler().threads().isInSharedWork() ? budget.shared() : budget);
+                budget.hasImposedDeadline() && request.handler().threads().isInSharedWork(true)
+                        ? budget.shared()
+                        : budget);
     }
 
     public Budget budget() {

@@ -26,10 +26,13 @@ final class RequestThreads {
         firstUses = CallStacks.latestFirstUses();
     }
 
-    /** Whether the calling thread is doing work for everyone. Only a first use of something can have begun that. */
-    boolean isInSharedWork() {
+    /**
+     * Whether the calling thread is doing work for everyone. That begins with a first use of something, except in a
+     * cache's loader. The last look finds a loader, which is too late if the step's {@code limitTravels} to a callee.
+     */
+    boolean isInSharedWork(boolean limitTravels) {
         long uses = CallStacks.firstUses();
-        if (uses == firstUses) {
+        if (uses == firstUses && !(limitTravels && CallStacks.hasSeenLoader())) {
             return false;
         }
         boolean shared = CallStacks.isInSharedWork(Thread.currentThread());

@@ -58,8 +58,8 @@ public abstract sealed class StepLimit permits Step {
         boolean takenBack = rules.cut() == Cut.UNDOABLE_WRITE || rules.isRevocable();
         this.cleanUp = takenBack ? request.isStoppedOrShed() : request.isStopped();
         this.besideWrite = isOtherWriteInFlight();
-        this.shared =
-                budget.isShared() || (threadBound && request.handler().threads().isInSharedWork());
+        this.shared = budget.isShared()
+                || (threadBound && request.handler().threads().isInSharedWork(rules.dependency() != null));
     }
 
     public Budget budget() {
@@ -90,7 +90,8 @@ public abstract sealed class StepLimit permits Step {
     public long firmRemainingNanos() {
         boolean firm = request.isSafe()
                 && request.isOnItsThread()
-                && !request.handler().hasTasks();
+                && !request.handler().hasTasks()
+                && !(rules.dependency() == null && CallStacks.hasSeenLoader() && looksShared());
         long limit = firm ? limit() : enforcing ? limit(budget.ownRemainingAt(startNanos), UNLIMITED) : UNLIMITED;
         return Nanos.plus(limit, -elapsed());
     }
@@ -163,7 +164,9 @@ public abstract sealed class StepLimit permits Step {
     /** Whether a callee that has just ended this read at the deadline stopped something that must go on. */
     public boolean mustOutliveCalleesExpiry() {
         boolean byDeadline = enforcing && timeout() == UNLIMITED && budget.ownRemainingAt(startNanos) == UNLIMITED;
-        return byDeadline && runtime.graceNanos() == UNLIMITED && (isHeld(true) || !isBoundByDeadline());
+        return byDeadline
+                && runtime.graceNanos() == UNLIMITED
+                && (looksShared() || isHeld(true) || !isBoundByDeadline());
     }
 
     /** The budget to send to a callee now, or null for none. */
@@ -366,12 +369,17 @@ public abstract sealed class StepLimit permits Step {
         if (rules.phase() == Phase.ARRIVAL) {
             return false;
         }
+
+        // With a write grace, a request that must finish has a limit too, and this step has reached it.
+        boolean limited = runtime.graceNanos() != UNLIMITED && !rules.isRevocable();
+        return looksShared() || (isHeld(true) && (!limited || elapsed() < graceLimit()));
+    }
+
+    private boolean looksShared() {
         if (threadBound && !shared && CallStacks.isInSharedWork(thread)) {
             shared = true;
         }
-        // With a write grace, a request that must finish has a limit too, and this step has reached it.
-        boolean limited = runtime.graceNanos() != UNLIMITED && !rules.isRevocable();
-        return shared || (isHeld(true) && (!limited || elapsed() < graceLimit()));
+        return shared;
     }
 
     private long graceLimit() {
@@ -379,19 +387,10 @@ public abstract sealed class StepLimit permits Step {
     }
 
     /** Whether other work of the request is writing, or could go on to write after this step had been ended. */
-    private boolean isHeld() {
-        if (isOtherWriteInFlight() || request.reasonToFinish() != null) {
-            return true;
-        }
-        HandlerState handler = request.handler();
-        return handler.isUnsafeAndBegun()
-                ? handler.mayWriteBeside(thread)
-                : !request.isStopped() && handler.threads().isHandlerBusyBeside(thread);
-    }
-
     private boolean isHeld(boolean lastLook) {
-        RequestThreads threads = request.handler().threads();
-        return isHeld() || (!request.isStopped() && threads.isHandlerInClientBeside(thread, lastLook));
+        return isOtherWriteInFlight()
+                || request.reasonToFinish() != null
+                || request.handler().isAtWorkBeside(thread, request.isStopped(), lastLook);
     }
 
     private boolean isOtherWriteInFlight() {

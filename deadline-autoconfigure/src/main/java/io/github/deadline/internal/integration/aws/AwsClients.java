@@ -1,6 +1,6 @@
 package io.github.deadline.internal.integration.aws;
 
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +23,7 @@ final class AwsClients implements BeanPostProcessor, SmartInitializingSingleton,
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!(bean instanceof SdkClient client) || Mocks.isMock(bean)) {
+        if (!(bean instanceof SdkClient client) || UntouchableBeans.include(bean)) {
             return bean;
         }
         if (aws.covers(name)) {

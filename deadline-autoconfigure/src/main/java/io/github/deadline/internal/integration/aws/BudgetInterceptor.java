@@ -25,7 +25,7 @@ public final class BudgetInterceptor implements ExecutionInterceptor {
         SdkClient client = clientOf(attributes);
         Integration aws = RunningApplications.covering(client);
         Operation operation = aws == null ? null : Operation.of(attributes);
-        if (aws == null || operation == null || operation.fetchesCredentials()) {
+        if (aws == null || operation == null || operation.servesEveryone()) {
             return request;
         }
         AwsCall call = new AwsCall(aws.current(), operation);

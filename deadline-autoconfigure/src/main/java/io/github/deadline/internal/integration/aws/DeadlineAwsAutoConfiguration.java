@@ -17,7 +17,7 @@ public final class DeadlineAwsAutoConfiguration {
 
     @Bean
     @Lazy(false)
-    static AwsClients deadlineAwsClients(Integrations integrations) {
-        return new AwsClients(integrations.named("aws"));
+    static AwsClients deadlineAwsClients(Integrations deadlineIntegrations) {
+        return new AwsClients(deadlineIntegrations.named("aws"));
     }
 }

@@ -44,8 +44,13 @@ record Operation(String service, String name) {
         return service.equals("s3") && (name.equals("GetObject") || name.equals("GetObjectTorrent"));
     }
 
-    /** The SDK fetches credentials in the midst of another call, and keeps them for everyone. */
-    boolean fetchesCredentials() {
-        return (service.equals("sts") && name.startsWith("AssumeRole")) || name.equals("GetRoleCredentials");
+    /**
+     * Whether its answer is kept for everyone. The SDK does that with credentials, and {@code SqsTemplate} with a
+     * queue's details, in some versions even if the call has failed.
+     */
+    boolean servesEveryone() {
+        return (service.equals("sts") && name.startsWith("AssumeRole"))
+                || name.equals("GetRoleCredentials")
+                || (service.equals("sqs") && name.startsWith("GetQueue"));
     }
 }

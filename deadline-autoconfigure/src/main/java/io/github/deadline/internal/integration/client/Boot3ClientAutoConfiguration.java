@@ -1,7 +1,7 @@
 package io.github.deadline.internal.integration.client;
 
 import io.github.deadline.internal.integration.webclient.WebClientAdapter;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -36,7 +36,7 @@ public final class Boot3ClientAutoConfiguration {
         return new BeanPostProcessor() {
             @Override
             public Object postProcessAfterInitialization(Object bean, String beanName) {
-                return bean.getClass() == RestTemplateBuilder.class && !Mocks.isMock(bean)
+                return bean.getClass() == RestTemplateBuilder.class && !UntouchableBeans.include(bean)
                         ? ((RestTemplateBuilder) bean)
                                 .additionalCustomizers(templates.getObject().lastStepOf(beanName)::accept)
                         : bean;

@@ -3,20 +3,20 @@ package io.github.deadline.internal.integration.client;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.LateBean;
 import io.github.deadline.internal.support.instrument.Preloading;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Instruments the beans of one family of clients, FactoryBean products included, and reports their coverage. It is
@@ -25,7 +25,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class ClientPostProcessor<A extends ClientAdapter>
         implements BeanPostProcessor, SmartInitializingSingleton, Ordered {
 
-    private final SingletonSupplier<Outbound> outbound;
+    private final LateBean<Outbound> outbound;
     private final A adapter;
     private final String integration;
     private final Switches switches;
@@ -38,12 +38,12 @@ public final class ClientPostProcessor<A extends ClientAdapter>
     ClientPostProcessor(
             String integration,
             Switches switches,
-            ObjectProvider<Outbound> outbound,
+            BeanFactory beans,
             Function<Supplier<@Nullable Outbound>, A> adapter) {
         this.integration = integration;
         this.switches = switches;
-        this.outbound = SingletonSupplier.of(outbound::getObject);
-        this.adapter = adapter.apply(this.outbound);
+        this.outbound = new LateBean<>(beans, Outbound.class);
+        this.adapter = adapter.apply(outbound::find);
         if (switches.isEnabled(integration)) {
             Preloading.start(integration, this.adapter::probe);
         }
@@ -91,7 +91,7 @@ public final class ClientPostProcessor<A extends ClientAdapter>
 
     @SuppressWarnings("ReferenceEquality")
     private Object instrument(Object client, @Nullable String beanName) {
-        if (!adapter.supports(client) || Mocks.isMock(client)) {
+        if (!adapter.supports(client) || UntouchableBeans.include(client)) {
             return client;
         }
         if (beanName != null && !switches.admits(integration, beanName, Coverage.Kind.CLIENT)) {
@@ -113,7 +113,7 @@ public final class ClientPostProcessor<A extends ClientAdapter>
     @Override
     public void afterSingletonsInstantiated() {
         // Now, since a first call during shutdown could no longer look it up.
-        outbound.obtain();
+        outbound.find();
         // Clients that are no beans may be left out too.
         if (switches.admits(integration, Coverage.Kind.CLIENT)) {
             switches.passes(integration, adapter.probe());

@@ -5,8 +5,8 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.integration.webclient.WebClientAdapter;
 import io.github.deadline.internal.policy.outbound.Dependencies;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -29,22 +29,27 @@ public final class DeadlineClientAutoConfiguration {
 
     @Bean
     static ClientPostProcessor<RestClientAdapter> deadlineRestClientPostProcessor(
-            ObjectProvider<Outbound> outbound, Switches switches) {
-        return new ClientPostProcessor<>("restclient", switches, outbound, RestClientAdapter::new);
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches) {
+        return new ClientPostProcessor<>(
+                "restclient", deadlineSwitches, deadlineContextHandle.beans(), RestClientAdapter::new);
     }
 
     @Bean
     @ConditionalOnClass(name = "org.springframework.web.client.RestTemplate")
     static ClientPostProcessor<RestTemplateAdapter> deadlineRestTemplatePostProcessor(
-            ObjectProvider<Outbound> outbound, Switches switches) {
-        return new ClientPostProcessor<>("resttemplate", switches, outbound, RestTemplateAdapter::new);
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches) {
+        return new ClientPostProcessor<>(
+                "resttemplate", deadlineSwitches, deadlineContextHandle.beans(), RestTemplateAdapter::new);
     }
 
     @Bean
     @ConditionalOnClass(name = "org.springframework.web.reactive.function.client.WebClient")
     static ClientPostProcessor<WebClientAdapter> deadlineWebClientPostProcessor(
-            ObjectProvider<Outbound> outbound, Switches switches) {
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches) {
         return new ClientPostProcessor<>(
-                "webclient", switches, outbound, own -> new WebClientAdapter(budget -> own.get()));
+                "webclient",
+                deadlineSwitches,
+                deadlineContextHandle.beans(),
+                own -> new WebClientAdapter(budget -> own.get()));
     }
 }

@@ -4,16 +4,14 @@ import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
 import io.github.deadline.internal.support.http.Bounded;
 import io.github.deadline.internal.support.http.BoundedRequestFactory;
-import io.github.deadline.internal.support.http.Transport;
+import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.ClientAdapter;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.BufferingClientHttpRequestFactory;
@@ -37,7 +35,7 @@ public final class RestTemplateAdapter implements ClientAdapter {
     public boolean supports(Object client) {
         return client instanceof RestTemplate template
                 && !AopUtils.isAopProxy(client)
-                && !Mocks.isMock(client)
+                && !UntouchableBeans.include(client)
                 && template.getRequestFactory() != null;
     }
 
@@ -101,19 +99,15 @@ public final class RestTemplateAdapter implements ClientAdapter {
     /** Applications cast {@code getRequestFactory()} to the class that they know it has, to set its timeouts. */
     private ClientHttpRequestFactory keepingClass(ClientHttpRequestFactory factory) {
         ClientHttpRequestFactory bounded = new BoundedRequestFactory(factory, outbound);
-        Method create = ClassUtils.getMethod(factory.getClass(), "createRequest", URI.class, HttpMethod.class);
-        if (!Transport.isKnown(factory)
-                || Modifier.isFinal(factory.getClass().getModifiers() | create.getModifiers())) {
+        if (!BeanProxies.canSubclass(factory)) {
             return bounded;
         }
+        Method create =
+                ClassUtils.getMethod(ClassUtils.getUserClass(factory), "createRequest", URI.class, HttpMethod.class);
         MethodInterceptor creating = call -> call.getMethod().equals(create)
                 ? bounded.createRequest((URI) call.getArguments()[0], (HttpMethod) call.getArguments()[1])
                 : call.proceed();
-        ProxyFactory proxy = new ProxyFactory(factory);
-        proxy.setProxyTargetClass(true);
-        proxy.addInterface(Bounded.class);
-        proxy.addAdvice(creating);
-        return (ClientHttpRequestFactory) proxy.getProxy(Bounded.class.getClassLoader());
+        return (ClientHttpRequestFactory) BeanProxies.of(factory, creating, Bounded.class);
     }
 
     /** A class of its own, since the look-up loads much that an application with no template never needs. */

@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.cloud;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Replacing;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.properties.DeadlineProperties;
@@ -13,7 +14,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
 import org.springframework.cloud.gateway.filter.factory.RetryGatewayFilterFactory;
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 
 /** Spring Cloud's gateway on WebFlux. A stock bean is replaced; an application's subclass is not. */
@@ -37,13 +37,13 @@ public final class DeadlineReactiveGatewayAutoConfiguration {
     }
 
     @Bean
-    static BeanPostProcessor deadlineGatewayRetry(ApplicationEventPublisher publisher, Switches switches) {
-        return new Replacing<>(GATEWAY, switches, RetryGatewayFilterFactory.class, own -> {
+    static BeanPostProcessor deadlineGatewayRetry(ContextHandle deadlineContextHandle, Switches deadlineSwitches) {
+        return new Replacing<>(GATEWAY, deadlineSwitches, RetryGatewayFilterFactory.class, own -> {
             if (own.getClass() != RetryGatewayFilterFactory.class) {
                 return own;
             }
             ReactiveGatewayRetry retry = new ReactiveGatewayRetry();
-            retry.setApplicationEventPublisher(publisher);
+            retry.setApplicationEventPublisher(deadlineContextHandle.events());
             return retry;
         });
     }

@@ -32,10 +32,10 @@ public final class DeadlineServletGatewayAutoConfiguration {
 
     @Bean
     static BeanPostProcessor deadlineGatewayExchange(
-            Switches switches, ObjectProvider<GatewayMvcProperties> properties) {
+            Switches deadlineSwitches, ObjectProvider<GatewayMvcProperties> properties) {
         return new Replacing<>(
                 GATEWAY,
-                switches,
+                deadlineSwitches,
                 RestClientProxyExchange.class,
                 own -> own.getClass() == RestClientProxyExchange.class
                         ? new ServletGatewayExchange(own, properties.getObject())

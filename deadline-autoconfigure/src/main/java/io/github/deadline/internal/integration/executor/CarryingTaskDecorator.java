@@ -1,9 +1,11 @@
 package io.github.deadline.internal.integration.executor;
 
 import io.github.deadline.DeadlineScope;
+import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.support.instrument.BeanProxies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,8 +13,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.scheduling.SchedulingAwareRunnable;
@@ -55,7 +60,7 @@ final class CarryingTaskDecorator implements TaskDecorator {
                 decorated.run();
             }
         };
-        Carried carried = new Carried(run, task, followed);
+        Carried carried = new Carried(run, task, decorated, followed);
         return decorated instanceof Future<?> future ? new CarriedFuture<>(carried, future) : carried;
     }
 
@@ -73,7 +78,7 @@ final class CarryingTaskDecorator implements TaskDecorator {
     /** The task that was submitted for one that is in a queue. */
     static Runnable original(Runnable queued) {
         Carried carried = carriedIn(queued);
-        return carried == null ? queued : carried.task();
+        return carried == null ? queued : carried.task;
     }
 
     /** Notes that the {@code queued} tasks will not run, and returns them as they were submitted. */
@@ -82,21 +87,66 @@ final class CarryingTaskDecorator implements TaskDecorator {
         for (Runnable task : queued) {
             Carried carried = carriedIn(task);
             if (carried != null) {
-                carried.followed().end();
+                carried.followed.end();
             }
             tasks.add(original(task));
         }
         return tasks;
     }
 
+    /** Gives {@code own} the task that it would get on stock Boot. */
+    static RejectedExecutionHandler unwrappingFor(RejectedExecutionHandler own) {
+        if (!BeanProxies.canSubclass(own)) {
+            return (task, pool) -> reject(own, task, pool);
+        }
+        // The application may cast the pool's handler to its class.
+        return (RejectedExecutionHandler) BeanProxies.of(own, (MethodInterceptor) call -> {
+            if (!call.getMethod().getName().equals("rejectedExecution")) {
+                return call.proceed();
+            }
+            reject(own, (Runnable) call.getArguments()[0], (ThreadPoolExecutor) call.getArguments()[1]);
+            return null;
+        });
+    }
+
+    /** A handler that does not throw may have queued or saved the task, which is then not followed. */
+    private static void reject(RejectedExecutionHandler own, Runnable task, ThreadPoolExecutor pool) {
+        Carried carried = carriedIn(task);
+        if (carried == null) {
+            own.rejectedExecution(task, pool);
+            return;
+        }
+        try {
+            own.rejectedExecution(carried.decorated, pool);
+            try (DeadlineScope scope = ThreadScope.open(carried.followed.budget())) {
+                Deadlines.declareEffect();
+            }
+        } finally {
+            carried.followed.end();
+        }
+    }
+
     private static @Nullable Carried carriedIn(Runnable queued) {
         if (queued instanceof CarriedFuture<?> future) {
-            return future.carried();
+            return future.carried;
         }
         return queued instanceof Carried carried ? carried : null;
     }
 
-    private record Carried(Runnable body, Runnable task, RequestTask followed) implements Runnable {
+    /** Not a record: Spring's executor hashes it, which must not reach the application's task and its entities. */
+    private static final class Carried implements Runnable {
+
+        private final Runnable body;
+        private final Runnable task;
+        private final Runnable decorated;
+        private final RequestTask followed;
+
+        Carried(Runnable body, Runnable task, Runnable decorated, RequestTask followed) {
+            this.body = body;
+            this.task = task;
+            this.decorated = decorated;
+            this.followed = followed;
+        }
 
         @Override
         public void run() {
@@ -104,8 +154,16 @@ final class CarryingTaskDecorator implements TaskDecorator {
         }
     }
 
-    /** Stays a future, since rejection handlers and {@code purge()} look for one to cancel or remove. */
-    private record CarriedFuture<T>(Carried carried, Future<T> future) implements Runnable, Future<T> {
+    /** Stays a future, since {@code purge()} and {@code afterExecute} look for one. */
+    private static final class CarriedFuture<T> implements Runnable, Future<T> {
+
+        private final Carried carried;
+        private final Future<T> future;
+
+        CarriedFuture(Carried carried, Future<T> future) {
+            this.carried = carried;
+            this.future = future;
+        }
 
         @Override
         public void run() {

@@ -21,19 +21,19 @@ public final class DeadlineExecutorAutoConfiguration {
 
     @Bean
     static ExecutorPostProcessor deadlineExecutorPostProcessor(
-            ObjectProvider<BudgetRuntime> runtime, Switches switches) {
-        return new ExecutorPostProcessor(runtime::getObject, switches);
+            ObjectProvider<BudgetRuntime> runtime, Switches deadlineSwitches) {
+        return new ExecutorPostProcessor(runtime::getObject, deadlineSwitches);
     }
 
     @Bean
     static HandOverPostProcessor deadlineHandOverPostProcessor(
-            ObjectProvider<BudgetRuntime> runtime, Switches switches) {
-        return new HandOverPostProcessor(runtime::getObject, switches);
+            ObjectProvider<BudgetRuntime> runtime, Switches deadlineSwitches) {
+        return new HandOverPostProcessor(runtime::getObject, deadlineSwitches);
     }
 
     @Bean
-    static AdvicePostProcessor deadlineAdvicePostProcessor(Switches switches) {
-        return new AdvicePostProcessor(switches);
+    static AdvicePostProcessor deadlineAdvicePostProcessor(Switches deadlineSwitches) {
+        return new AdvicePostProcessor(deadlineSwitches);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import java.util.List;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Executor;
@@ -19,7 +19,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
@@ -46,6 +45,8 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             ThreadPoolTaskScheduler.class);
 
     private static final PrivateField DECORATOR = PrivateField.TASK_DECORATOR;
+    private static final PrivateField ADAPTED = PrivateField.ADAPTED_EXECUTOR;
+
     private static final TaskDecorator NONE = task -> task;
 
     private static final Coverage FOREIGN = Coverage.notCovered(
@@ -53,9 +54,9 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
             "It takes no TaskDecorator, so only @Async methods and MVC's Callables keep their deadline on it",
             "Use a ThreadPoolTaskExecutor, or submit through Deadlines.carrying(executor)");
 
-    private static final Coverage SORTED = Coverage.notCovered(
+    private static final Coverage SEES_TASKS = Coverage.notCovered(
             EXECUTOR,
-            "Its queue sorts tasks, which it could not do with wrapped ones",
+            "Its queue sorts tasks, or the application's own code handles them, so they cannot be wrapped",
             "Wrap each task's body in Deadlines.carry(...)");
 
     private final Supplier<BudgetRuntime> runtime;
@@ -74,14 +75,14 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        if ((bean instanceof Executor || bean instanceof TaskScheduler) && Mocks.isMock(bean)) {
+        if ((bean instanceof Executor || bean instanceof TaskScheduler) && UntouchableBeans.include(bean)) {
             return bean;
         }
         if (bean instanceof TaskScheduler || bean instanceof ScheduledExecutorService) {
             if (switches.covers("executors", beanName)) {
                 keepBudgetsOut(bean, beanName);
             }
-        } else if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
+        } else if (bean instanceof Executor executor) {
             return coverOrCount(executor, beanName);
         }
         return bean;
@@ -91,13 +92,18 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
     private Executor coverOrCount(Executor executor, String beanName) {
         boolean admitted = switches.admits("executors", beanName, EXECUTOR);
         Executor bean = admitted ? requireNonNullElse(standInFor(executor, beanName), executor) : executor;
-        if (admitted) {
-            runtime.get().report(beanName, cover(bean, beanName));
+        Coverage coverage = admitted ? cover(bean, beanName) : null;
+        if (coverage != null) {
+            runtime.get().report(beanName, coverage);
         }
-        if (bean instanceof ThreadPoolTaskExecutor pool && !(admitted && DECORATOR.isIn(pool.getClass()))) {
-            runtime.get()
-                    .reportUnfollowed(
-                            beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+        if (coverage == null || coverage.level() != Coverage.Level.ENFORCED) {
+            if (bean instanceof ThreadPoolTaskExecutor pool) {
+                runtime.get()
+                        .reportUnfollowed(
+                                beanName, () -> pool.getThreadPoolExecutor().getTaskCount());
+            } else if (adaptedBy(bean) instanceof ThreadPoolExecutor pool) {
+                runtime.get().reportUnfollowed(beanName, pool::getTaskCount);
+            }
         }
         return bean;
     }
@@ -106,11 +112,7 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
     private static @Nullable Executor standInFor(Executor executor, String beanName) {
         CarryingTaskDecorator decorator = new CarryingTaskDecorator(beanName, NONE);
         if (executor instanceof ThreadPoolExecutor pool) {
-            boolean plain = Stream.of(pool, pool.getQueue(), pool.getRejectedExecutionHandler())
-                    .allMatch(part -> part.getClass().getPackageName().equals("java.util.concurrent"));
-            return plain && !sortsTasks(pool) && !(pool.getQueue() instanceof DelayQueue)
-                    ? new CarryingThreadPool(pool, decorator)
-                    : null;
+            return isPlain(pool) ? new CarryingThreadPool(pool, decorator) : null;
         }
         return executor instanceof ExecutorService service && HandOverPostProcessor.isHiddenInJdk(service)
                 ? new CarryingExecutorService(service, decorator)
@@ -142,8 +144,11 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
                     || executor instanceof CarryingExecutorService;
             return carrying ? Coverage.enforced(EXECUTOR) : FOREIGN;
         }
-        if (sortsTasks(executor)) {
-            return SORTED;
+        if (executor instanceof TaskExecutorAdapter && !ADAPTED.exists()) {
+            return ADAPTED.gap(EXECUTOR, Coverage.Level.NOT_COVERED, "its tasks run with no deadline");
+        }
+        if (seesTasks(executor)) {
+            return SEES_TASKS;
         }
         if (!DECORATOR.isIn(executor.getClass())) {
             return DECORATOR.gap(EXECUTOR, Coverage.Level.NOT_COVERED, "its tasks run with no deadline");
@@ -151,18 +156,49 @@ public final class ExecutorPostProcessor implements BeanPostProcessor, Ordered {
         TaskDecorator own = requireNonNullElse(DECORATOR.read(executor, TaskDecorator.class), NONE);
         if (!(own instanceof CarryingTaskDecorator)) {
             decorate(executor, new CarryingTaskDecorator(beanName, own));
+            if (executor instanceof ThreadPoolTaskExecutor spring) {
+                unwrapRejected(spring.getThreadPoolExecutor());
+            }
         }
         return Coverage.enforced(EXECUTOR);
     }
 
-    private static boolean sortsTasks(Executor executor) {
-        if (executor instanceof ThreadPoolTaskExecutor pool) {
-            return sortsTasks(pool.getThreadPoolExecutor());
+    private static void unwrapRejected(ThreadPoolExecutor pool) {
+        if (!isJdks(pool.getRejectedExecutionHandler())) {
+            pool.setRejectedExecutionHandler(CarryingTaskDecorator.unwrappingFor(pool.getRejectedExecutionHandler()));
         }
+    }
+
+    /** Whether a wrapped task would reach code that may cast it. */
+    private static boolean seesTasks(@Nullable Executor executor) {
+        if (executor instanceof ThreadPoolTaskExecutor spring) {
+            return sortsTasks(spring.getThreadPoolExecutor());
+        }
+        if (executor instanceof ThreadPoolExecutor pool) {
+            return !(pool instanceof CarryingThreadPool) && !isPlain(pool);
+        }
+        return executor != null && seesTasks(adaptedBy(executor));
+    }
+
+    private static @Nullable Executor adaptedBy(Executor executor) {
         if (executor instanceof ConcurrentTaskExecutor adapter) {
-            return sortsTasks(adapter.getConcurrentExecutor());
+            return adapter.getConcurrentExecutor();
         }
-        return executor instanceof ThreadPoolExecutor pool && pool.getQueue() instanceof PriorityBlockingQueue;
+        return executor instanceof TaskExecutorAdapter ? ADAPTED.read(executor, Executor.class) : null;
+    }
+
+    private static boolean isPlain(ThreadPoolExecutor pool) {
+        return Stream.of(pool, pool.getQueue(), pool.getRejectedExecutionHandler())
+                        .allMatch(ExecutorPostProcessor::isJdks)
+                && !sortsTasks(pool);
+    }
+
+    private static boolean isJdks(Object part) {
+        return part.getClass().getPackageName().equals("java.util.concurrent");
+    }
+
+    private static boolean sortsTasks(ThreadPoolExecutor pool) {
+        return pool.getQueue() instanceof PriorityBlockingQueue || pool.getQueue() instanceof DelayQueue;
     }
 
     private static boolean isDecorated(Object executor) {

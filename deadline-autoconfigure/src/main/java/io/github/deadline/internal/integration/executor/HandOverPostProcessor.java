@@ -5,19 +5,23 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.aopalliance.intercept.MethodInterceptor;
-import org.aopalliance.intercept.MethodInvocation;
-import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.NativeDetector;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
 /** Notices work that a handler gives to a scheduler or to an executor that takes no budget along. */
 public final class HandOverPostProcessor implements BeanPostProcessor {
@@ -40,19 +44,38 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
         } else if (bean instanceof ForkJoinPool pool && !pool.equals(ForkJoinPool.commonPool())) {
             runtime.get().reportUnfollowed(beanName, () -> pool.getStealCount() + pool.getActiveThreadCount());
         } else if (bean instanceof TaskScheduler || (bean instanceof ExecutorService && isHiddenInJdk(bean))) {
-            return switches.covers("executors", beanName) ? watched(bean) : bean;
+            return switches.covers("executors", beanName) && !UntouchableBeans.include(bean)
+                    ? watched(bean, beanName)
+                    : bean;
         }
         return bean;
     }
 
-    private static Object watched(Object bean) {
-        MethodInterceptor notice = HandOverPostProcessor::notice;
+    private Object watched(Object bean, String beanName) {
+        MethodInterceptor notice = call -> {
+            notice(call.getMethod());
+            return call.proceed();
+        };
         if (isHiddenInJdk(bean)) {
             ProxyFactory interfaces = new ProxyFactory(bean);
             interfaces.addAdvice(notice);
             return interfaces.getProxy();
         }
-        return BeanProxies.canReplace(bean) ? BeanProxies.of(bean, notice) : bean;
+        if (BeanProxies.canReplaceHandWritten(bean)) {
+            return BeanProxies.of(bean, notice);
+        }
+        if (bean.getClass() == SimpleAsyncTaskScheduler.class && !NativeDetector.inNativeImage()) {
+            // Boot's scheduler for virtual threads. Its final methods only read fields.
+            Object standIn = LightProxies.ofClass(bean, call -> {
+                notice(call.method());
+                return call.proceed();
+            });
+            BeanProxies.copyFields(bean, standIn);
+            return standIn;
+        }
+        // With no count of its tasks, any handler may have given it one.
+        runtime.get().reportUnfollowed(beanName, new AtomicLong()::incrementAndGet);
+        return bean;
     }
 
     static boolean isHiddenInJdk(Object bean) {
@@ -60,11 +83,10 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
                 && !Modifier.isPublic(bean.getClass().getModifiers());
     }
 
-    private static @Nullable Object notice(MethodInvocation call) throws Throwable {
+    private static void notice(Method called) {
         Budget budget = ThreadScope.current();
-        if (budget != null && SUBMITTING.matcher(call.getMethod().getName()).matches()) {
+        if (budget != null && SUBMITTING.matcher(called.getName()).matches()) {
             RequestTask.handedOver(budget);
         }
-        return call.proceed();
     }
 }

@@ -88,7 +88,7 @@ final class SharedCacheLoads extends StaticMethodMatcherPointcut {
         } catch (Withheld withheld) {
             return withheld.value();
         }
-        if (result instanceof CompletableFuture<?> future && ThreadScope.current() != null) {
+        if (result instanceof CompletableFuture<?> future && (ThreadScope.current() != null || isSync(call))) {
             return future.<Object>thenApply(value -> value)
                     .exceptionallyCompose(
                             failure -> NestedExceptionUtils.getMostSpecificCause(failure) instanceof Withheld withheld

@@ -3,8 +3,8 @@ package io.github.deadline.internal.integration.feign;
 import feign.Capability;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.policy.outbound.Outbound;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -23,7 +23,7 @@ public final class DeadlineFeignAutoConfiguration {
     }
 
     @Bean
-    static FeignCoverage deadlineFeignCoverage(BeanFactory beans) {
-        return new FeignCoverage(beans);
+    static FeignCoverage deadlineFeignCoverage(ContextHandle deadlineContextHandle) {
+        return new FeignCoverage(deadlineContextHandle.beans());
     }
 }

@@ -108,8 +108,11 @@ final class FeignAdapter implements Client {
         }
         InputStream body = new FilterInputStream(reply.getBody()) {
             @Override
-            public void close() {
-                reply.close();
+            public void close() throws IOException {
+                // The stream comes first: closing only the reply would read all the rest, which Feign does not do.
+                try (reply) {
+                    super.close();
+                }
             }
         };
         return response.toBuilder().body(body, response.body().length()).build();

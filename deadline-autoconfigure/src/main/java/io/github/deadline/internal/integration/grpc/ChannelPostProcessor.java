@@ -1,6 +1,6 @@
 package io.github.deadline.internal.integration.grpc;
 
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptor;
@@ -25,7 +25,9 @@ final class ChannelPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!(bean instanceof Channel || bean instanceof AbstractStub) || Mocks.isMock(bean) || !grpc.covers(name)) {
+        if (!(bean instanceof Channel || bean instanceof AbstractStub)
+                || UntouchableBeans.include(bean)
+                || !grpc.covers(name)) {
             return bean;
         }
         if (bean instanceof Channel && !bean.getClass().getName().startsWith("io.grpc.")) {

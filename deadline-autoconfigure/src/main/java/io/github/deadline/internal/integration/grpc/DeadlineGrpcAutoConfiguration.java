@@ -29,8 +29,8 @@ public final class DeadlineGrpcAutoConfiguration {
     private static final String NAME = "grpc";
 
     @Bean
-    static ChannelPostProcessor deadlineGrpcChannels(Integrations integrations) {
-        return new ChannelPostProcessor(integrations.named(NAME));
+    static ChannelPostProcessor deadlineGrpcChannels(Integrations deadlineIntegrations) {
+        return new ChannelPostProcessor(deadlineIntegrations.named(NAME));
     }
 
     /** The innermost, so that it comes after authentication and is the first to see the handler's exception. */

@@ -5,6 +5,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Claim;
 import io.github.deadline.internal.integration.idempotency.KeyTable.Earlier;
+import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.inbound.KeyedRequest;
 import io.github.deadline.internal.policy.inbound.RouteTable;
 import io.github.deadline.internal.support.servlet.ServletReplies;
@@ -105,6 +106,11 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         try {
             String clues = Digests.ofClues(id, caller.clues());
             Claim claim = new Claim(id, guardId, clues, payload.fingerprint(), fences.nextLong());
+            InboundRequest inbound = (InboundRequest) request.getAttribute(InboundRequest.ATTRIBUTE);
+            if (inbound != null) {
+                // Until it has its key, even a protected request has nothing to finish.
+                inbound.waitAtDoor();
+            }
             KeyedRequest keyed = new KeyedRequest(runtime.currentBudget());
             Optional<Earlier> earlier = claim(claim, keyed);
             if (earlier.isPresent()) {
@@ -116,6 +122,9 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
             } catch (DeadlineExceededException expiry) {
                 store.settle(claim, 0, table -> table.free(claim));
                 throw expiry;
+            }
+            if (inbound != null) {
+                inbound.enterHandler();
             }
             var recording = new RecordingResponse(
                     request, response, (int) settings.maxResponseSize().toBytes());

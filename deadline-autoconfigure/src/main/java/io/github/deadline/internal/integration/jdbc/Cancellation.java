@@ -90,8 +90,7 @@ final class Cancellation {
             sent++;
         }
         try {
-            link.cancel(running);
-            canceller.policy().answered();
+            link.cancel(running, canceller.policy());
         } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             giveUp();

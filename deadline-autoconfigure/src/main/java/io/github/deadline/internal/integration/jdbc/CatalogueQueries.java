@@ -97,6 +97,9 @@ final class CatalogueQueries implements Catalogue.Source<SQLException> {
             LOG.debug("Could not read the database's catalogue", failure);
             // Any other failure may be this one connection's, such as an aborted transaction.
             return SqlStates.isDenial(failure) ? ifDenied : null;
+        } catch (RuntimeException | AbstractMethodError unsupported) {
+            LOG.debug("The driver cannot read the database's catalogue", unsupported);
+            return ifDenied;
         }
     }
 

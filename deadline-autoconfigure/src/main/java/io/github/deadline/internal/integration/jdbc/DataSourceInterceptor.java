@@ -19,12 +19,14 @@ final class DataSourceInterceptor implements MethodInterceptor {
     /** Null when the pool's wait cannot be limited. */
     private final @Nullable ConnectionProvider lender;
 
+    private final PoolIdentity identity;
     private final BudgetRuntime runtime;
     private final Canceller canceller;
     private final Catalogue catalogue;
 
-    DataSourceInterceptor(@Nullable ConnectionProvider lender, BudgetRuntime runtime) {
+    DataSourceInterceptor(@Nullable ConnectionProvider lender, PoolIdentity identity, BudgetRuntime runtime) {
         this.lender = lender;
+        this.identity = identity;
         this.runtime = runtime;
         this.canceller = new Canceller(runtime.clock());
         this.catalogue = new Catalogue(runtime.clock());
@@ -34,7 +36,14 @@ final class DataSourceInterceptor implements MethodInterceptor {
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
         Object[] args = call.getArguments();
         return switch (call.getMethod().getName()) {
-            case "getConnection" -> connect(call);
+            case "getConnection" -> {
+                try {
+                    yield connect(call);
+                } finally {
+                    identity.showFieldsOn(((ProxyMethodInvocation) call).getProxy());
+                }
+            }
+            case "getWrappedObject" -> identity.transactionKey();
             case "evictConnection" -> evict(call);
             case "unwrap" -> unwrap(call);
             // How a source that is already covered is known, behind any decorators.
@@ -82,12 +91,13 @@ final class DataSourceInterceptor implements MethodInterceptor {
                 .proxy(Connection.class);
     }
 
-    /** The source itself would hand out connections that nothing watches. */
     @SuppressWarnings("ReferenceEquality") // Only the very source has this stand-in.
-    private static @Nullable Object unwrap(MethodInvocation call) throws Throwable {
+    private @Nullable Object unwrap(MethodInvocation call) throws Throwable {
         Object unwrapped = call.proceed();
         Object proxy = ((ProxyMethodInvocation) call).getProxy();
-        return unwrapped == call.getThis() && ((Class<?>) call.getArguments()[0]).isInstance(proxy) ? proxy : unwrapped;
+        return unwrapped == call.getThis() && ((Class<?>) call.getArguments()[0]).isInstance(proxy)
+                ? identity.unwrapped(proxy)
+                : unwrapped;
     }
 
     /** HikariCP ignores a connection that is not its own. */

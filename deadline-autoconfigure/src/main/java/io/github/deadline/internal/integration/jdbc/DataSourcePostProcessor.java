@@ -1,12 +1,10 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.budget.Coverage;
-import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.springframework.aop.scope.ScopedObject;
-import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
@@ -34,12 +32,11 @@ public final class DataSourcePostProcessor implements BeanPostProcessor, Ordered
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        // A scoped proxy's target comes here itself, each time that it is made.
-        if (!(bean instanceof DataSource source) || bean instanceof ScopedObject || Mocks.isMock(bean)) {
+
+        if (!(bean instanceof DataSource source) || UntouchableBeans.include(bean)) {
             return bean;
         }
-        String shown = ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;
-        return admits(shown) ? wrapper.get().wrapBean(shown, source) : bean;
+        return admits(name) ? wrapper.get().wrapBean(Switches.shown(name), source) : bean;
     }
 
     private boolean admits(String name) {

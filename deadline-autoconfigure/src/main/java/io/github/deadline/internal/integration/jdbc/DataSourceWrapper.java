@@ -4,6 +4,7 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.PoolStandIn;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,10 @@ public final class DataSourceWrapper {
             runtime.report(name, partial);
         }
         ConnectionProvider lender = pool == null ? null : new ConnectionProvider(name, pool, runtime, admission);
-        return (DataSource) BeanProxies.of(source, new DataSourceInterceptor(lender, runtime));
+        PoolIdentity identity = new PoolIdentity(source);
+        Object proxy = BeanProxies.of(source, new DataSourceInterceptor(lender, identity, runtime), PoolStandIn.class);
+        identity.showFieldsOn(proxy);
+        return (DataSource) proxy;
     }
 
     private void leave(String name, String reason, String fix) {

@@ -7,12 +7,13 @@ import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.ContextHandle;
+import io.github.deadline.internal.support.instrument.PoolStandIn;
 import io.github.deadline.internal.support.instrument.Preloading;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -30,14 +31,15 @@ public final class DeadlineJdbcAutoConfiguration {
     @Bean
     static DataSourcePostProcessor deadlineDataSourcePostProcessor(
             ObjectProvider<DataSourceWrapper> wrapper,
-            Switches switches,
-            Application application,
-            ListableBeanFactory beans) {
-        if (switches.isEnabled("jdbc") && beans.getBeanNamesForType(DataSource.class, true, false).length > 0) {
+            Switches deadlineSwitches,
+            Application deadlineParts,
+            ContextHandle deadlineContextHandle) {
+        if (deadlineSwitches.isEnabled("jdbc")
+                && deadlineContextHandle.beans().getBeanNamesForType(DataSource.class, true, false).length > 0) {
             Preloading.start("jdbc", DeadlineJdbcAutoConfiguration::preload);
         }
-        return application.register(
-                DataSourcePostProcessor.class, new DataSourcePostProcessor(wrapper::getObject, switches));
+        return deadlineParts.register(
+                DataSourcePostProcessor.class, new DataSourcePostProcessor(wrapper::getObject, deadlineSwitches));
     }
 
     /** Eager, so that the probe runs at start-up. */
@@ -55,7 +57,7 @@ public final class DeadlineJdbcAutoConfiguration {
     private static void preload() {
         probeMariaDb();
         if (DataSources.HIKARI) {
-            BeanProxies.classFor(HikariDataSource.class, DataSourceInterceptor.class);
+            BeanProxies.classFor(HikariDataSource.class, DataSourceInterceptor.class, PoolStandIn.class);
         }
     }
 

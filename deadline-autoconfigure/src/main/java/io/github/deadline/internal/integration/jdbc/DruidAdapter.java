@@ -14,11 +14,13 @@ final class DruidAdapter extends WorkerPoolAdapter {
         this.pool = pool;
     }
 
-    /** Null for another pool, for one with no limit, and for a subclass with a {@code getConnection} of its own. */
+    /** Null for another pool, for one with no limit, and for one that runs the application's code in a borrow. */
     static @Nullable PoolAdapter of(DataSource source) {
         return source instanceof DruidDataSource pool
                         && pool.getMaxActive() > 0
                         && DataSources.borrowsAs(source, DruidDataSource.class)
+                        && pool.getFilterClassNames().stream()
+                                .allMatch(filter -> filter.startsWith("com.alibaba.druid."))
                 ? new DruidAdapter(pool)
                 : null;
     }

@@ -22,11 +22,11 @@ abstract class Forwarding<T> implements InvocationHandler {
         this.executor = executor;
     }
 
-    /** Some drivers, and many a hand-written data source, leave {@code isWrapperFor} out. */
+    /** Drivers from before JDBC 4, and many a hand-written data source, leave {@code isWrapperFor} out. */
     static boolean wraps(Wrapper wrapper, Class<?> type) {
         try {
             return wrapper.isWrapperFor(type);
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | AbstractMethodError e) {
             return false;
         }
     }

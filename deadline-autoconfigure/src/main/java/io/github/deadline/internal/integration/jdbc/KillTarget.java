@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.CatalogueSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -81,9 +82,14 @@ final class KillTarget {
      * Returns once the session's server has been told, and throws if that server was not found. The driver is told too,
      * and may then fail {@code running} whatever the server answers.
      */
-    void cancel(Statement running) throws SQLException {
+    void cancel(Statement running, CancelPolicy policy) throws SQLException {
         onOwnServer(other -> {
-            other.execute("kill query " + threadId);
+            policy.killBegan();
+            try {
+                other.execute("kill query " + threadId);
+            } finally {
+                policy.killEnded();
+            }
             address.cancelled(running);
         });
     }

@@ -48,7 +48,7 @@ final class OtherPools {
     private static void quietly(Action action) {
         try {
             action.run();
-        } catch (SQLException | RuntimeException expected) {
+        } catch (SQLException | RuntimeException | AbstractMethodError expected) {
             LOG.trace("A connection that is being discarded failed", expected);
         }
     }

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.StatementRules;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -100,24 +101,26 @@ final class PhysicalConnection {
     }
 
     /** Throws where no cancel is sure to reach this session and no other. */
-    void cancel(Statement statement) throws SQLException {
+    void cancel(Statement statement, CancelPolicy policy) throws SQLException {
         KillTarget aimed = target;
         if (aimed != null) {
-            aimed.cancel(statement);
+            aimed.cancel(statement, policy);
         } else if (driver().speaksMysql()) {
             throw new SQLException("The session is not known well enough to cancel its statement");
         } else {
             driver().cancel(connection, statement);
         }
+        policy.answered();
     }
 
     /** As {@link #cancel}, but whether the statement fails is left to the server alone. */
-    void revoke(Statement statement, BooleanSupplier stillRuns) throws SQLException {
+    void revoke(Statement statement, BooleanSupplier stillRuns, CancelPolicy policy) throws SQLException {
         KillTarget aimed = target;
         if (aimed != null) {
             aimed.revoke(stillRuns);
+            policy.answered();
         } else {
-            cancel(statement);
+            cancel(statement, policy);
         }
     }
 
@@ -159,7 +162,7 @@ final class PhysicalConnection {
                 socketClosed = true;
                 driver().sever(connection);
             }
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | AbstractMethodError e) {
             LOG.debug("Could not close a connection whose statement ran out of time", e);
         } finally {
             severing.unlock();

@@ -239,10 +239,10 @@ final class StatementExecutor {
     void close() {
         closed = true;
         transaction.rollBackIfDoomed(link);
-        transaction.state().end(Outcome.UNKNOWN);
         if (session.mayBeLeftChanged()) {
             link.retire();
         }
+        transaction.leave(link);
     }
 
     private @Nullable Object begin(Statement statement, SqlCall call) throws SQLException {

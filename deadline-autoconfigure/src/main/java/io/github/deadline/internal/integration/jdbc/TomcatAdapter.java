@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.jdbc;
 
+import java.util.Arrays;
 import javax.sql.DataSource;
 import org.apache.tomcat.jdbc.pool.DataSourceProxy;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,15 @@ final class TomcatAdapter extends WorkerPoolAdapter {
         this.pool = pool;
     }
 
-    /** Null for another pool, for one with no limit, and for a subclass with a {@code getConnection} of its own. */
+    /** Null for another pool, for one with no limit, and for one that runs the application's code in a borrow. */
     static @Nullable PoolAdapter of(DataSource source) {
         return source instanceof DataSourceProxy pool
                         && pool.getMaxActive() > 0
                         && DataSources.borrowsAs(source, DataSourceProxy.class)
+                        && pool.getValidator() == null
+                        && Arrays.stream(pool.getJdbcInterceptorsAsArray())
+                                .allMatch(hook -> hook.getClassName().startsWith("org.apache.tomcat.")
+                                        || !hook.getClassName().contains("."))
                 ? new TomcatAdapter(pool)
                 : null;
     }

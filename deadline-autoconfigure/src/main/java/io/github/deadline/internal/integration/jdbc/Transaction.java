@@ -120,6 +120,19 @@ final class Transaction implements SqlSession.Transaction<SQLException> {
         return failure;
     }
 
+    /** The borrower has left it open. A pool does not roll back what it drops, and Oracle commits that. */
+    void leave(PhysicalConnection link) {
+        if (state.hasWritten() && !link.isSound() && !link.isSevered()) {
+            try {
+                rollBack();
+                state.end(Outcome.DISCARDED);
+            } catch (SQLException e) {
+                link.sever();
+            }
+        }
+        state.end(Outcome.UNKNOWN);
+    }
+
     /** Ends it with a commit or a rollback that the borrower asked for. */
     void complete(Outcome outcome) {
         state.end(outcome);

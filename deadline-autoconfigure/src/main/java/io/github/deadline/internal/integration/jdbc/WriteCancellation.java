@@ -80,8 +80,7 @@ final class WriteCancellation {
         }
         Clock.Alarm unanswered = canceller.after(ANSWER_NANOS, link::retire);
         try {
-            link.revoke(statement, this::stillRuns);
-            canceller.policy().answered();
+            link.revoke(statement, this::stillRuns, canceller.policy());
         } catch (SQLException | RuntimeException | LinkageError e) {
             // It may be on its way all the same.
             link.retire();

@@ -15,7 +15,7 @@ import org.springframework.context.annotation.Bean;
 public final class DeadlineJmsAutoConfiguration {
 
     @Bean
-    static JmsPostProcessor deadlineJmsPostProcessor(Integrations integrations) {
-        return new JmsPostProcessor(integrations.named("jms"));
+    static JmsPostProcessor deadlineJmsPostProcessor(Integrations deadlineIntegrations) {
+        return new JmsPostProcessor(deadlineIntegrations.named("jms"));
     }
 }

@@ -2,7 +2,7 @@ package io.github.deadline.internal.integration.jms;
 
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.KnownBeans;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import jakarta.jms.ConnectionFactory;
 import java.lang.reflect.Method;
@@ -27,11 +27,11 @@ final class JmsPostProcessor implements BeanPostProcessor {
         if (bean instanceof ConnectionFactory) {
             factories.add(bean);
         } else if (KnownBeans.isA(bean, "org.springframework.jms.core.JmsTemplate")
-                && !Mocks.isMock(bean)
+                && !UntouchableBeans.include(bean)
                 && !leadsToBean(property(bean, "getConnectionFactory"))) {
             jms.reportGap(name, "Its connection factory is no bean", "Declare the factory as a bean");
         }
-        if (!(bean instanceof ConnectionFactory) || Mocks.isMock(bean) || !jms.covers(name)) {
+        if (!(bean instanceof ConnectionFactory) || UntouchableBeans.include(bean) || !jms.covers(name)) {
             return bean;
         }
         StandIns standIns = new StandIns(jms, name);

@@ -15,7 +15,7 @@ import org.springframework.kafka.core.ProducerFactory;
 public final class DeadlineKafkaAutoConfiguration {
 
     @Bean
-    static KafkaPostProcessor deadlineKafkaPostProcessor(Integrations integrations) {
-        return new KafkaPostProcessor(integrations.named("kafka"));
+    static KafkaPostProcessor deadlineKafkaPostProcessor(Integrations deadlineIntegrations) {
+        return new KafkaPostProcessor(deadlineIntegrations.named("kafka"));
     }
 }

@@ -1,7 +1,7 @@
 package io.github.deadline.internal.integration.kafka;
 
 import io.github.deadline.internal.support.instrument.LightProxies;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import java.util.Collections;
 import java.util.Set;
@@ -29,9 +29,9 @@ final class KafkaPostProcessor implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof ProducerFactory<?, ?> factory) {
             cover(factory, name);
-        } else if (bean instanceof KafkaTemplate<?, ?> template && !Mocks.isMock(bean)) {
+        } else if (bean instanceof KafkaTemplate<?, ?> template && !UntouchableBeans.include(bean)) {
             coverFactoryOf(template, name);
-        } else if (bean instanceof Producer && !Mocks.isMock(bean)) {
+        } else if (bean instanceof Producer && !UntouchableBeans.include(bean)) {
             kafka.reportGap(name, "It does not come from a ProducerFactory", "Send through a KafkaTemplate");
         }
         return bean;
@@ -47,7 +47,7 @@ final class KafkaPostProcessor implements BeanPostProcessor {
     }
 
     private <K, V> void cover(ProducerFactory<K, V> factory, String name) {
-        if (Mocks.isMock(factory) || !decided.add(factory) || !kafka.covers(name)) {
+        if (UntouchableBeans.include(factory) || !decided.add(factory) || !kafka.covers(name)) {
             return;
         }
         // A copy of a factory has the post-processors of the original.

@@ -1,39 +1,30 @@
 package io.github.deadline.internal.integration.loadbalancer;
 
 import io.github.deadline.internal.policy.retry.Retries;
-import org.jspecify.annotations.Nullable;
+import io.github.deadline.internal.support.instrument.BeanProxies;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryContext;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryFactory;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryPolicy;
-import org.springframework.cloud.client.loadbalancer.ServiceInstanceChooser;
-import org.springframework.retry.RetryListener;
-import org.springframework.retry.backoff.BackOffPolicy;
+import org.springframework.core.NativeDetector;
 
 /** Applies the veto to the load balancer's retries for RestTemplate, RestClient and OpenFeign. */
-public final class BlockingBalancerRetries implements LoadBalancedRetryFactory {
+final class BlockingBalancerRetries {
 
-    private final LoadBalancedRetryFactory own;
+    private BlockingBalancerRetries() {}
 
-    public BlockingBalancerRetries(LoadBalancedRetryFactory own) {
-        this.own = own;
-    }
+    /** A proxy of the factory's own class, by which an application may inject it. */
+    static Object around(LoadBalancedRetryFactory own) {
+        MethodInterceptor veto = call -> {
+            Object made = call.proceed();
+            // A policy is made once for each call, on its thread.
+            Retries retries = made instanceof LoadBalancedRetryPolicy ? Retries.beside() : null;
+            return made instanceof LoadBalancedRetryPolicy policy && retries != null
+                    ? new Vetoed(policy, retries)
+                    : made;
+        };
 
-    /** Called once for each call, on its thread. */
-    @Override
-    public @Nullable LoadBalancedRetryPolicy createRetryPolicy(String service, ServiceInstanceChooser chooser) {
-        LoadBalancedRetryPolicy policy = own.createRetryPolicy(service, chooser);
-        Retries retries = Retries.beside();
-        return policy == null || retries == null ? policy : new Vetoed(policy, retries);
-    }
-
-    @Override
-    public RetryListener[] createRetryListeners(String service) {
-        return own.createRetryListeners(service);
-    }
-
-    @Override
-    public BackOffPolicy createBackOffPolicy(String service) {
-        return own.createBackOffPolicy(service);
+        return BeanProxies.canReplace(own) && !NativeDetector.inNativeImage() ? BeanProxies.of(own, veto) : own;
     }
 
     private record Vetoed(LoadBalancedRetryPolicy policy, Retries retries) implements LoadBalancedRetryPolicy {

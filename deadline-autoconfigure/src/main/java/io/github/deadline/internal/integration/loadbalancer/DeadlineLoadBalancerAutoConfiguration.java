@@ -47,8 +47,9 @@ public final class DeadlineLoadBalancerAutoConfiguration {
     static class BlockingBalancerRetry {
 
         @Bean
-        static BeanPostProcessor deadlineBlockingBalancerRetries(Switches switches) {
-            return new Replacing<>(BALANCER, switches, LoadBalancedRetryFactory.class, BlockingBalancerRetries::new);
+        static BeanPostProcessor deadlineBlockingBalancerRetries(Switches deadlineSwitches) {
+            return new Replacing<>(
+                    BALANCER, deadlineSwitches, LoadBalancedRetryFactory.class, BlockingBalancerRetries::around);
         }
     }
 
@@ -66,10 +67,10 @@ public final class DeadlineLoadBalancerAutoConfiguration {
         }
 
         @Bean
-        static BeanPostProcessor deadlineReactiveBalancerRetries(Switches switches) {
+        static BeanPostProcessor deadlineReactiveBalancerRetries(Switches deadlineSwitches) {
             return new Replacing<>(
                     BALANCER,
-                    switches,
+                    deadlineSwitches,
                     RetryableLoadBalancerExchangeFilterFunction.class,
                     ReactiveBalancerRetries::around);
         }

@@ -15,7 +15,7 @@ import org.springframework.mail.MailSender;
 public final class DeadlineMailAutoConfiguration {
 
     @Bean
-    static MailPostProcessor deadlineMailPostProcessor(Integrations integrations) {
-        return new MailPostProcessor(integrations.named("mail"));
+    static MailPostProcessor deadlineMailPostProcessor(Integrations deadlineIntegrations) {
+        return new MailPostProcessor(deadlineIntegrations.named("mail"));
     }
 }

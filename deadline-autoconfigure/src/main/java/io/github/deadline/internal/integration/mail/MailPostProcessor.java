@@ -2,7 +2,7 @@ package io.github.deadline.internal.integration.mail;
 
 import io.github.deadline.DeadlineExceededException;
 import io.github.deadline.internal.support.instrument.BeanProxies;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
@@ -24,11 +24,14 @@ final class MailPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!(bean instanceof MailSender) || Mocks.isMock(bean) || !mail.covers(name)) {
+        if (!(bean instanceof MailSender) || UntouchableBeans.include(bean) || !mail.covers(name)) {
             return bean;
         }
-        if (!BeanProxies.canReplace(bean)) {
-            mail.reportGap(name, "Its class or one of its methods is final", "Remove 'final'");
+        if (!BeanProxies.canReplaceHandWritten(bean)) {
+            mail.reportGap(
+                    name,
+                    "Its class or one of its methods is final, or a field is not private",
+                    "Have it send through a JavaMailSenderImpl bean");
             return bean;
         }
         mail.seesWritesOf("mail");

@@ -19,13 +19,13 @@ public final class DeadlineMongoAutoConfiguration {
     private static final String NAME = "mongodb";
 
     @Bean
-    static MongoPostProcessor deadlineMongoClients(Integrations integrations) {
-        return new MongoPostProcessor(integrations.named(NAME));
+    static MongoPostProcessor deadlineMongoClients(Integrations deadlineIntegrations) {
+        return new MongoPostProcessor(deadlineIntegrations.named(NAME));
     }
 
     @Bean
     @ConditionalOnClass(name = "org.springframework.data.mongodb.MongoDatabaseFactory")
-    static BeanPostProcessor deadlineMongoFactoryCheck(Integrations integrations) {
-        return new FactoryCheck(integrations.named(NAME), new KnownBeans());
+    static BeanPostProcessor deadlineMongoFactoryCheck(Integrations deadlineIntegrations) {
+        return new FactoryCheck(deadlineIntegrations.named(NAME), new KnownBeans());
     }
 }

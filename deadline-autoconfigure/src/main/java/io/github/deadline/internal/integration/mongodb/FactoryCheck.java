@@ -1,7 +1,7 @@
 package io.github.deadline.internal.integration.mongodb;
 
 import io.github.deadline.internal.support.instrument.KnownBeans;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +16,11 @@ record FactoryCheck(Integration mongo, KnownBeans factories) implements BeanPost
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (KnownBeans.isA(bean, "org.springframework.data.mongodb.core.MongoTemplate") && !Mocks.isMock(bean)) {
+        if (KnownBeans.isA(bean, "org.springframework.data.mongodb.core.MongoTemplate")
+                && !UntouchableBeans.include(bean)) {
             checkFactory(((MongoTemplate) bean).getMongoDatabaseFactory(), name);
         } else if (KnownBeans.isA(bean, "org.springframework.data.mongodb.core.ReactiveMongoTemplate")
-                && !Mocks.isMock(bean)) {
+                && !UntouchableBeans.include(bean)) {
             checkFactory(((ReactiveMongoTemplate) bean).getMongoDatabaseFactory(), name);
         } else {
             checkFactory(bean, name);
@@ -48,7 +49,7 @@ record FactoryCheck(Integration mongo, KnownBeans factories) implements BeanPost
     }
 
     private void check(String name, @Nullable Object database) {
-        if (database != null && !Proxies.isStandIn(database) && !Mocks.isMock(database)) {
+        if (database != null && !Proxies.isStandIn(database) && !UntouchableBeans.include(database)) {
             mongo.reportGap(name, "Its MongoClient is not covered", "Give it a MongoClient that is a bean");
         }
     }

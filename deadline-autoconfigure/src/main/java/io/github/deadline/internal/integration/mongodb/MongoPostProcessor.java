@@ -1,6 +1,6 @@
 package io.github.deadline.internal.integration.mongodb;
 
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,11 +25,14 @@ final class MongoPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (KOTLIN.contains(bean.getClass().getName()) && !Mocks.isMock(bean)) {
+        if (KOTLIN.contains(bean.getClass().getName()) && !UntouchableBeans.include(bean)) {
             mongo.reportGap(name, "It does not show the Java client that it wraps", "Use a Java MongoClient bean");
         }
         boolean blocking = is(bean, BLOCKING);
-        if (!(blocking || is(bean, REACTIVE)) || Proxies.isStandIn(bean) || Mocks.isMock(bean) || !mongo.covers(name)) {
+        if (!(blocking || is(bean, REACTIVE))
+                || Proxies.isStandIn(bean)
+                || UntouchableBeans.include(bean)
+                || !mongo.covers(name)) {
             return bean;
         }
         mongo.seesWritesOf("MongoDB");

@@ -5,6 +5,7 @@ import com.mongodb.reactivestreams.client.ClientSession;
 import com.mongodb.reactivestreams.client.FindPublisher;
 import com.mongodb.reactivestreams.client.MongoClient;
 import io.github.deadline.internal.support.reactive.CarriedWork;
+import io.github.deadline.internal.support.reactive.SharedSubscriptions;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Work;
@@ -104,9 +105,9 @@ final class ReactiveDriver implements Driver {
     }
 
     private Flux<Object> deferred(Function<Work, Flux<Object>> operation) {
-        return Flux.deferContextual(context -> operation
+        return SharedSubscriptions.sparing(Flux.deferContextual(context -> operation
                 .apply(mongo.current(key -> context.getOrDefault(key, null)))
-                .transform(CarriedWork.of(mongo.current())));
+                .transform(CarriedWork.of(mongo.current()))));
     }
 
     private static Flux<Object> watch(Flux<Object> results, Wait wait, AtomicBoolean answered) {

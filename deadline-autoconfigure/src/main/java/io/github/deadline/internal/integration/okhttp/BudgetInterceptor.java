@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.okhttp;
 
 import io.github.deadline.DeadlineExceededException;
+import io.github.deadline.internal.support.http.OuterCall;
 import io.github.deadline.spi.Exchange;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Work;
@@ -20,8 +21,8 @@ record BudgetInterceptor(Integration okhttp) implements Interceptor {
     @Override
     public Response intercept(Chain chain) throws IOException {
         Request request = chain.request();
-        if (request.header("Deadline-Remaining-Ms") != null || request.header("Deadline-Finish") != null) {
-            // OkHttp is the transport of a client that has begun this wait, such as Feign.
+        if (OuterCall.isSending()) {
+
             return chain.proceed(request);
         }
         Exchange exchange = begin(request);

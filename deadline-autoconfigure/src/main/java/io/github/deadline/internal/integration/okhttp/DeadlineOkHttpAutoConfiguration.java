@@ -19,8 +19,8 @@ import org.springframework.context.annotation.Configuration;
 public final class DeadlineOkHttpAutoConfiguration {
 
     @Bean
-    static BeanPostProcessor deadlineOkHttpClients(Integrations integrations) {
-        return new OkHttpPostProcessor(integrations.named("okhttp"));
+    static BeanPostProcessor deadlineOkHttpClients(Integrations deadlineIntegrations) {
+        return new OkHttpPostProcessor(deadlineIntegrations.named("okhttp"));
     }
 
     /** Spring AI 2 calls OpenAI through an OkHttp client that is no bean. */

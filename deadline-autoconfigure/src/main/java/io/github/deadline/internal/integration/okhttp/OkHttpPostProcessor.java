@@ -1,6 +1,6 @@
 package io.github.deadline.internal.integration.okhttp;
 
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import okhttp3.OkHttpClient;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -10,7 +10,7 @@ record OkHttpPostProcessor(Integration okhttp) implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!(bean instanceof OkHttpClient client) || Mocks.isMock(bean) || !okhttp.covers(name)) {
+        if (!(bean instanceof OkHttpClient client) || UntouchableBeans.include(bean) || !okhttp.covers(name)) {
             return bean;
         }
         if (client.interceptors().stream().anyMatch(BudgetInterceptor.class::isInstance)) {

@@ -2,16 +2,15 @@ package io.github.deadline.internal.integration.r2dbc;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.support.instrument.BeanProxies;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.PoolStandIn;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.Wrapped;
 import java.util.Arrays;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.Advised;
-import org.springframework.aop.scope.ScopedObject;
-import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
@@ -43,12 +42,11 @@ public final class ConnectionFactoryPostProcessor implements BeanPostProcessor, 
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        // A scoped proxy's target comes here itself, each time that it is made.
-        if (!(bean instanceof ConnectionFactory factory) || bean instanceof ScopedObject || Mocks.isMock(bean)) {
+
+        if (!(bean instanceof ConnectionFactory factory) || UntouchableBeans.include(bean)) {
             return bean;
         }
-        String name =
-                ScopedProxyUtils.isScopedTarget(beanName) ? ScopedProxyUtils.getOriginalBeanName(beanName) : beanName;
+        String name = Switches.shown(beanName);
         if (!switches.admits("r2dbc", name, Coverage.Kind.POOL)) {
             return bean;
         }
@@ -80,10 +78,12 @@ public final class ConnectionFactoryPostProcessor implements BeanPostProcessor, 
         ConnectionProvider provider = providers.of(name, pool, driver);
         switches.report(name, Coverage.enforced(Coverage.Kind.POOL));
         switches.reportSeen("R2DBC");
-        Covering advice = call -> call.getMethod().getName().equals("create") && call.getArguments().length == 0
-                ? provider.acquire(factory.create())
-                : call.proceed();
-        return BeanProxies.of(factory, advice);
+        Covering advice = call -> switch (call.getMethod().getName()) {
+            case "create" -> call.getArguments().length == 0 ? provider.acquire(factory.create()) : call.proceed();
+            case "getWrappedObject" -> factory;
+            default -> call.proceed();
+        };
+        return BeanProxies.of(factory, advice, PoolStandIn.class);
     }
 
     private Object leave(Object bean, String name, String reason, String fix) {

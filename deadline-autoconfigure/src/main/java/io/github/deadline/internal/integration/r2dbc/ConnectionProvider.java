@@ -10,6 +10,7 @@ import io.github.deadline.internal.policy.shape.FailureShape;
 import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.github.deadline.internal.support.reactive.SharedSubscriptions;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.pool.PoolMetrics;
 import io.r2dbc.spi.Connection;
@@ -56,7 +57,8 @@ final class ConnectionProvider implements PoolPolicy.Pool {
         return new MonoOperator<Connection, Connection>(Mono.from(source)) {
             @Override
             public void subscribe(CoreSubscriber<? super Connection> actual) {
-                Budget budget = ReactiveBudgets.current(actual.currentContext(), runtime);
+                Budget budget = SharedSubscriptions.budgetFor(
+                        SharedSubscriptions.endOf(actual), ReactiveBudgets.current(actual.currentContext(), runtime));
                 new Borrow(actual, ConnectionProvider.this, budget).start(source);
             }
         };

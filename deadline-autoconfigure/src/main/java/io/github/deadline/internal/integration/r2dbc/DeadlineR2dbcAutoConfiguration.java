@@ -24,7 +24,7 @@ public final class DeadlineR2dbcAutoConfiguration {
     static ConnectionFactoryPostProcessor deadlineR2dbcPostProcessor(
             ObjectProvider<BudgetRuntime> runtime,
             ObjectProvider<Admission> admission,
-            Switches switches,
+            Switches deadlineSwitches,
             Environment environment) {
         // A pool does not tell its own limit on a wait, so the one that Boot gives its pool is taken for all.
         long ownWait = Binder.get(environment)
@@ -34,6 +34,6 @@ public final class DeadlineR2dbcAutoConfiguration {
         return new ConnectionFactoryPostProcessor(
                 (name, pool, driver) -> new ConnectionProvider(
                         name, pool, driver, runtime.getObject(), admission.getIfAvailable(), ownWait),
-                switches);
+                deadlineSwitches);
     }
 }

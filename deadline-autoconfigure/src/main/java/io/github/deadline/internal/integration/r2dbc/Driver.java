@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.r2dbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Dialect;
 import io.r2dbc.postgresql.api.PostgresqlConnection;
 import io.r2dbc.spi.Connection;
@@ -15,7 +16,7 @@ enum Driver {
     POSTGRESQL("PostgreSQL", Dialect.POSTGRESQL) {
         /** It completes when the server has closed the cancel's connection, and so has signalled the session. */
         @Override
-        Mono<Void> cancel(Connection physical, ConnectionFactory unpooled) {
+        Mono<Void> cancel(Connection physical, ConnectionFactory unpooled, CancelPolicy policy) {
             return ((PostgresqlConnection) physical).cancelRequest();
         }
 
@@ -28,8 +29,8 @@ enum Driver {
 
     MARIADB("MariaDB", Dialect.MYSQL) {
         @Override
-        Mono<Void> cancel(Connection physical, ConnectionFactory unpooled) {
-            return KillTarget.cancel((MariadbConnection) physical, unpooled);
+        Mono<Void> cancel(Connection physical, ConnectionFactory unpooled, CancelPolicy policy) {
+            return KillTarget.cancel((MariadbConnection) physical, unpooled, policy);
         }
 
         /** The answer is in the result. Rows cannot be read ahead, and the application might not read them. */
@@ -39,7 +40,8 @@ enum Driver {
         }
 
         @Override
-        Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
+        Mono<Void> revoke(
+                Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns, CancelPolicy policy) {
             return KillTarget.revoke((MariadbConnection) physical, unpooled, stillRuns);
         }
 
@@ -76,11 +78,11 @@ enum Driver {
     }
 
     /** Asks the server to stop what the session is running. It fails where no cancel is sure to reach only that. */
-    abstract Mono<Void> cancel(Connection physical, ConnectionFactory unpooled);
+    abstract Mono<Void> cancel(Connection physical, ConnectionFactory unpooled, CancelPolicy policy);
 
     /** As {@link #cancel}, for an auto-commit write whose connection stays open if the cancel goes unanswered. */
-    Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns) {
-        return cancel(physical, unpooled);
+    Mono<Void> revoke(Connection physical, ConnectionFactory unpooled, BooleanSupplier stillRuns, CancelPolicy policy) {
+        return cancel(physical, unpooled, policy);
     }
 
     /** Whether such a write fails as cancelled if, and only if, a cancel has undone it. */

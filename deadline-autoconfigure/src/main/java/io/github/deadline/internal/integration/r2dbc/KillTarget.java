@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.r2dbc;
 
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.CatalogueSql;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
@@ -38,8 +39,13 @@ record KillTarget(long threadId, String description) {
                         .then();
     }
 
-    static Mono<Void> cancel(MariadbConnection session, ConnectionFactory unpooled) {
-        return onOwnServer(session, unpooled, (other, id) -> run(other, "kill query " + id));
+    static Mono<Void> cancel(MariadbConnection session, ConnectionFactory unpooled, CancelPolicy policy) {
+        return onOwnServer(
+                session,
+                unpooled,
+                (other, id) -> run(other, "kill query " + id)
+                        .doFirst(policy::killBegan)
+                        .doFinally(signal -> policy.killEnded()));
     }
 
     /** As {@link #cancel}, but it names the statement, so it hits no other however late it arrives. */

@@ -119,7 +119,7 @@ final class PhysicalConnection {
             return null;
         }
         revoking = true;
-        return Mono.defer(() -> driver.revoke(physical, unpooled, stillRuns))
+        return Mono.defer(() -> driver.revoke(physical, unpooled, stillRuns, cancels))
                 .timeout(LONGEST_CANCEL)
                 .doOnSuccess(nothing -> cancels.answered())
                 .doOnError(failure -> {
@@ -239,7 +239,7 @@ final class PhysicalConnection {
             cancelInFlight = true;
             sent = ++cancelsSent;
         }
-        Disposable unused = Mono.defer(() -> driver.cancel(physical, unpooled))
+        Disposable unused = Mono.defer(() -> driver.cancel(physical, unpooled, cancels))
                 .timeout(LONGEST_CANCEL)
                 .subscribe(null, this::cancelFailed, () -> {
                     cancels.answered();

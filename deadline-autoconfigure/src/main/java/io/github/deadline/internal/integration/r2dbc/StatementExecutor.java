@@ -198,7 +198,8 @@ final class StatementExecutor {
 
     /** Under {@code block()} a chain has no budget in its context, and goes on on the driver's threads. */
     private Budget budget(ContextView context) {
-        return context.hasKey(ReactiveBudgets.KEY) ? context.get(ReactiveBudgets.KEY) : borrower;
+        Budget budget = context.hasKey(ReactiveBudgets.KEY) ? context.get(ReactiveBudgets.KEY) : borrower;
+        return borrower.isShared() && !budget.isShared() && budget.isOfSameRequest(borrower) ? budget.shared() : budget;
     }
 
     private void endIgnoredStatements() {

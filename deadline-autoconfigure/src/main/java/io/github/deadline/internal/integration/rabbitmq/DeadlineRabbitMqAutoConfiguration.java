@@ -15,7 +15,7 @@ import org.springframework.context.annotation.Bean;
 public final class DeadlineRabbitMqAutoConfiguration {
 
     @Bean
-    static RabbitPostProcessor deadlineRabbitPostProcessor(Integrations integrations) {
-        return new RabbitPostProcessor(integrations.named("rabbitmq"));
+    static RabbitPostProcessor deadlineRabbitPostProcessor(Integrations deadlineIntegrations) {
+        return new RabbitPostProcessor(deadlineIntegrations.named("rabbitmq"));
     }
 }

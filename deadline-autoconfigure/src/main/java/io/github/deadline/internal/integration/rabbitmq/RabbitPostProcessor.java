@@ -1,25 +1,30 @@
 package io.github.deadline.internal.integration.rabbitmq;
 
 import io.github.deadline.internal.support.instrument.BeanProxies;
-import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.RequestHeaders;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.github.deadline.spi.Wait.Kind;
 import io.github.deadline.spi.Work;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.amqp.core.AmqpAdmin;
+import org.springframework.amqp.core.Declarable;
+import org.springframework.amqp.core.Declarables;
 import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageProperties;
 import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
@@ -42,16 +47,18 @@ final class RabbitPostProcessor implements BeanPostProcessor, SmartInitializingS
         if (bean instanceof ConnectionFactory || bean instanceof com.rabbitmq.client.ConnectionFactory) {
             cover(bean, name);
         } else if (bean instanceof RabbitTemplate template
-                && !Mocks.isMock(bean)
+                && !UntouchableBeans.include(bean)
                 && cover(template.getConnectionFactory(), name)) {
             template.addBeforePublishPostProcessors(this::admit);
-        } else if (bean instanceof com.rabbitmq.client.Connection && !Mocks.isMock(bean)) {
+        } else if (bean instanceof com.rabbitmq.client.Connection && !UntouchableBeans.include(bean)) {
             rabbit.reportGap(name, "It does not show its connection factory", "Send through a RabbitTemplate");
         } else if (bean instanceof AmqpAdmin
                 && !decided.isEmpty()
                 && BeanProxies.canReplace(bean)
                 && rabbit.covers(name)) {
             return BeanProxies.of(bean, (MethodInterceptor) this::administer);
+        } else if (bean instanceof Declarable || bean instanceof Declarables) {
+            nameAdminsThemselves(bean);
         }
         return bean;
     }
@@ -66,12 +73,27 @@ final class RabbitPostProcessor implements BeanPostProcessor, SmartInitializingS
         });
     }
 
+    /** An admin declares only what names that very object, and not its proxy. */
+    private static void nameAdminsThemselves(Object bean) {
+        if (UntouchableBeans.include(bean)) {
+            return;
+        }
+        if (bean instanceof Declarables all) {
+            all.getDeclarables().forEach(RabbitPostProcessor::nameAdminsThemselves);
+        } else if (bean instanceof Declarable declarable
+                && declarable.getDeclaringAdmins().stream().anyMatch(AopUtils::isAopProxy)) {
+            declarable.setAdminsThatShouldDeclare(declarable.getDeclaringAdmins().stream()
+                    .map(admin -> Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(admin), admin))
+                    .toArray());
+        }
+    }
+
     private boolean cover(Object factory, String name) {
         Boolean known = decided.get(factory);
         if (known != null) {
             return known;
         }
-        boolean admitted = !Mocks.isMock(factory) && rabbit.covers(name);
+        boolean admitted = !UntouchableBeans.include(factory) && rabbit.covers(name);
         boolean covered = admitted && install(factory);
         if (covered) {
             rabbit.seesWritesOf("RabbitMQ");

@@ -13,7 +13,10 @@ import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import org.springframework.data.redis.cache.RedisCache;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 
-/** Has a manager's caches say what their commands are for. A subclass is left alone, so its puts count as writes. */
+/**
+ * Has a manager's caches say what their commands are for. One with the application's own class or writer, which may be
+ * cast to that, is left alone. Its puts count as writes.
+ */
 final class CacheManagerInterceptor implements MethodInterceptor {
 
     /** One for each name that the manager has. */
@@ -38,7 +41,9 @@ final class CacheManagerInterceptor implements MethodInterceptor {
             return new TransactionAwareCacheDecorator(
                     standIn(((TransactionAwareCacheDecorator) cache).getTargetCache()));
         }
-        return cache.getClass() == RedisCache.class ? new PurposefulCache((RedisCache) cache) : cache;
+        boolean springs = cache.getClass() == RedisCache.class
+                && cache.getNativeCache().getClass().getName().startsWith("org.springframework.");
+        return springs ? new PurposefulCache((RedisCache) cache) : cache;
     }
 
     private static @Nullable Object write(Call call) throws Throwable {

@@ -16,7 +16,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 public final class DeadlineRedisAutoConfiguration {
 
     @Bean
-    static RedisPostProcessor deadlineRedisPostProcessor(Integrations integrations) {
-        return new RedisPostProcessor(integrations.named("redis"));
+    static RedisPostProcessor deadlineRedisPostProcessor(Integrations deadlineIntegrations) {
+        return new RedisPostProcessor(deadlineIntegrations.named("redis"));
     }
 }

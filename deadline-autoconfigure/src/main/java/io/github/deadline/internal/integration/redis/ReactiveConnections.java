@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.redis;
 import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.internal.support.instrument.LightProxies.Call;
 import io.github.deadline.internal.support.reactive.CarriedWork;
+import io.github.deadline.internal.support.reactive.SharedSubscriptions;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Wait;
 import io.lettuce.core.RedisCommandTimeoutException;
@@ -48,8 +49,8 @@ final class ReactiveConnections {
         }
         String command = commands.computeIfAbsent(call.method(), Commands::behind);
         return answer instanceof Mono<?> one
-                ? bound(one, command, purpose)
-                : bound(Flux.from(answer), command, purpose);
+                ? SharedSubscriptions.sparing(bound(one, command, purpose))
+                : SharedSubscriptions.sparing(bound(Flux.from(answer), command, purpose));
     }
 
     private <T> Mono<T> bound(Mono<T> answer, String command, Purpose purpose) {

@@ -2,7 +2,7 @@ package io.github.deadline.internal.integration.redis;
 
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.KnownBeans;
-import io.github.deadline.internal.support.instrument.Mocks;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.api.StatefulConnection;
@@ -40,13 +40,13 @@ final class RedisPostProcessor implements BeanPostProcessor {
         if (SessionInterceptor.appliesTo(bean)) {
             return advise(bean, name, new SessionInterceptor());
         }
-        if (bean instanceof AbstractRedisClient client && !Mocks.isMock(bean) && redis.covers(name)) {
+        if (bean instanceof AbstractRedisClient client && !UntouchableBeans.include(bean) && redis.covers(name)) {
             CommandWaits waits = new CommandWaits(redis);
             waits.expectDirectUse();
             client.addListener(waits);
             hasOwnClient = true;
             redis.seesWritesOf("Lettuce");
-        } else if (bean instanceof StatefulConnection && !hasOwnClient && !Mocks.isMock(bean)) {
+        } else if (bean instanceof StatefulConnection && !hasOwnClient && !UntouchableBeans.include(bean)) {
             redis.reportGap(name, "Its client is no bean", "Declare the RedisClient as a bean");
         }
         return bean;
@@ -55,9 +55,9 @@ final class RedisPostProcessor implements BeanPostProcessor {
     private void checkTemplates(Object bean, String name) {
         if (bean instanceof RedisConnectionFactory || bean instanceof ReactiveRedisConnectionFactory) {
             factories.add(bean);
-        } else if (bean instanceof RedisTemplate<?, ?> template && !Mocks.isMock(bean)) {
+        } else if (bean instanceof RedisTemplate<?, ?> template && !UntouchableBeans.include(bean)) {
             check(template.getConnectionFactory(), name);
-        } else if (bean instanceof ReactiveRedisTemplate<?, ?> template && !Mocks.isMock(bean)) {
+        } else if (bean instanceof ReactiveRedisTemplate<?, ?> template && !UntouchableBeans.include(bean)) {
             check(template.getConnectionFactory(), name);
         }
     }
@@ -69,7 +69,7 @@ final class RedisPostProcessor implements BeanPostProcessor {
     }
 
     private Object cover(LettuceConnectionFactory factory, String name) {
-        if (Mocks.isMock(factory) || !redis.covers(name)) {
+        if (UntouchableBeans.include(factory) || !redis.covers(name)) {
             return factory;
         }
         if (!BeanProxies.canReplace(factory)) {

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
+import io.github.deadline.internal.support.instrument.LateBean;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.ThreadPoolBulkhead;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -15,7 +16,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.util.function.SingletonSupplier;
 
 /** Binds one kind of Resilience4j's objects: its registries, and instances that are beans themselves. */
 final class Binding<E> {
@@ -115,7 +115,8 @@ final class Binding<E> {
     private static final class CircuitBreakers {
 
         static Binding<CircuitBreaker> binding(BeanFactory beans) {
-            Supplier<BudgetRuntime> runtime = SingletonSupplier.of(() -> beans.getBean(BudgetRuntime.class));
+            LateBean<BudgetRuntime> bean = new LateBean<>(beans, BudgetRuntime.class);
+            Supplier<BudgetRuntime> runtime = () -> bean.orElseGet(BudgetRuntime::installed);
             return wrapping(CircuitBreaker.class, breaker -> new FairCircuitBreaker(breaker, runtime));
         }
     }

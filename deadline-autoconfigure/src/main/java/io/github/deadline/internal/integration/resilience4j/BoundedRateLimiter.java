@@ -14,8 +14,11 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A rate limiter that turns a call away at once when its permit would come after the deadline. */
-public final class BoundedRateLimiter implements RateLimiter, Bound {
+/**
+ * A rate limiter that turns a call away at once when its permit would come after the deadline. It has
+ * the class of those that a registry makes, to which applications cast them for the time until the next permit.
+ */
+public final class BoundedRateLimiter extends AtomicRateLimiter implements Bound {
 
     private static final long NO_PERMIT = -1;
 
@@ -29,6 +32,7 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
     }
 
     private BoundedRateLimiter(RateLimiter limiter, @Nullable Budget subscribers) {
+        super(limiter.getName(), limiter.getRateLimiterConfig());
         this.limiter = limiter;
         this.subscribers = subscribers;
     }
@@ -125,6 +129,16 @@ public final class BoundedRateLimiter implements RateLimiter, Bound {
     @Override
     public Metrics getMetrics() {
         return limiter.getMetrics();
+    }
+
+    @Override
+    public AtomicRateLimiterMetrics getDetailedMetrics() {
+        return limiter instanceof AtomicRateLimiter atomic ? atomic.getDetailedMetrics() : super.getDetailedMetrics();
+    }
+
+    @Override
+    public String toString() {
+        return limiter.toString();
     }
 
     @Override

@@ -4,12 +4,12 @@ import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Guard;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
 import io.github.resilience4j.spring6.timelimiter.configure.TimeLimiterAspectExt;
 import org.aspectj.lang.ProceedingJoinPoint;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -25,8 +25,9 @@ public final class DeadlineResilience4jAutoConfiguration {
 
     @Bean
     static Resilience4jPostProcessor deadlineResilience4jPostProcessor(
-            ConfigurableListableBeanFactory beans, Switches switches, Application application) {
-        return new Resilience4jPostProcessor(beans, switches, new RetryScopes(application));
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches, Application deadlineParts) {
+        return new Resilience4jPostProcessor(
+                deadlineContextHandle.beans(), deadlineSwitches, new RetryScopes(deadlineParts));
     }
 
     @Bean
@@ -42,8 +43,8 @@ public final class DeadlineResilience4jAutoConfiguration {
 
     @Bean
     @ConditionalOnClass(name = CloudBreakerPostProcessor.FACTORY)
-    static CloudBreakerPostProcessor deadlineCloudBreakerPostProcessor(Switches switches) {
-        return new CloudBreakerPostProcessor(switches);
+    static CloudBreakerPostProcessor deadlineCloudBreakerPostProcessor(Switches deadlineSwitches) {
+        return new CloudBreakerPostProcessor(deadlineSwitches);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -51,8 +52,8 @@ public final class DeadlineResilience4jAutoConfiguration {
     static class ReactiveCloudBreakers {
 
         @Bean
-        static ReactiveCloudFallbacks deadlineReactiveCloudFallbacks(Switches switches) {
-            return new ReactiveCloudFallbacks(switches);
+        static ReactiveCloudFallbacks deadlineReactiveCloudFallbacks(Switches deadlineSwitches) {
+            return new ReactiveCloudFallbacks(deadlineSwitches);
         }
     }
 

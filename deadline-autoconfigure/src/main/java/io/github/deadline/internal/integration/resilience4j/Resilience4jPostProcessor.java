@@ -2,8 +2,8 @@ package io.github.deadline.internal.integration.resilience4j;
 
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
-import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.resilience4j.core.Registry;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +36,9 @@ public final class Resilience4jPostProcessor implements BeanPostProcessor, Smart
         for (Decorator decorator : DECORATORS) {
             Class<?> type = decorator.typeOf(bean);
             if (type != null) {
-                return bean instanceof Bound || Mocks.isMock(bean) ? bean : bind(decorator, type, bean, name);
+                return bean instanceof Bound || UntouchableBeans.include(bean)
+                        ? bean
+                        : bind(decorator, type, bean, name);
             }
         }
         return bean;

@@ -1,9 +1,9 @@
 package io.github.deadline.internal.integration.security;
 
 import io.github.deadline.autoconfigure.DeadlineInboundAutoConfiguration;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
 import io.github.deadline.spi.Integrations;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -17,8 +17,9 @@ import org.springframework.security.authentication.AuthenticationManager;
 public final class DeadlineSecurityAutoConfiguration {
 
     @Bean
-    static LoginChecks deadlineLoginChecks(BeanFactory beans, Switches switches, Integrations integrations) {
-        return new LoginChecks(beans, switches, integrations.named("security"));
+    static LoginChecks deadlineLoginChecks(
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches, Integrations deadlineIntegrations) {
+        return new LoginChecks(deadlineContextHandle.beans(), deadlineSwitches, deadlineIntegrations.named("security"));
     }
 
     @Bean

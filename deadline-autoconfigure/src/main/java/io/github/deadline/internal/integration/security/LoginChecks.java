@@ -33,7 +33,10 @@ public final class LoginChecks implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String name) {
         boolean manager = bean instanceof AuthenticationManager || bean instanceof ReactiveAuthenticationManager;
         // Spring Security also sends its filters' own managers here, which are no beans and run with no deadline.
-        return manager && beans.containsBean(name) && BeanProxies.canReplace(bean) && switches.admits("security", name)
+        return manager
+                        && beans.containsBean(name)
+                        && BeanProxies.canReplaceHandWritten(bean)
+                        && switches.admits("security", name)
                 ? BeanProxies.of(bean, (MethodInterceptor) this::watch)
                 : bean;
     }

@@ -12,9 +12,35 @@ final class AdvisingResponse extends HttpServletResponseWrapper {
 
     private final InboundRequest inbound;
 
-    AdvisingResponse(HttpServletResponse response, InboundRequest inbound) {
+    /** The wrapper of an earlier filter, if there is one. */
+    private final @Nullable HttpServletResponseWrapper own;
+
+    private AdvisingResponse(
+            HttpServletResponse response, @Nullable HttpServletResponseWrapper own, InboundRequest inbound) {
         super(response);
+        this.own = own;
         this.inbound = inbound;
+    }
+
+    /** Goes beneath the application's own wrapper, to which its later code may cast the response. */
+    static AdvisingResponse insertInto(HttpServletResponse response, InboundRequest inbound) {
+        if (response instanceof HttpServletResponseWrapper own
+                && own.getResponse() instanceof HttpServletResponse beneath) {
+            AdvisingResponse advising = new AdvisingResponse(beneath, own, inbound);
+            own.setResponse(advising);
+            return advising;
+        }
+        return new AdvisingResponse(response, null, inbound);
+    }
+
+    HttpServletResponse outermost() {
+        return own != null ? own : this;
+    }
+
+    void remove() {
+        if (own != null) {
+            own.setResponse(getResponse());
+        }
     }
 
     @Override

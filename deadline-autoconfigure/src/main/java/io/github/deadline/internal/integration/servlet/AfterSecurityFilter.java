@@ -27,6 +27,7 @@ public final class AfterSecurityFilter implements Filter {
         }
         if (request.getDispatcherType() == DispatcherType.REQUEST) {
             inbound.checkArrival();
+            inbound.enterHandler();
         }
         try (DeadlineScope scope = ThreadScope.open(inbound.budget())) {
             chain.doFilter(request, response);

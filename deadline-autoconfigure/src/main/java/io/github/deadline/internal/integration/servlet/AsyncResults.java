@@ -74,9 +74,21 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
 
     @Override
     public <T> void preProcess(NativeWebRequest request, DeferredResult<T> result) {
-        if (!result.hasResult() && isController(request)) {
-            inbound.whenDue(ANSWERING, step -> expire(result, step));
+        // A functional route's result may stand for a stream, whose producer writes straight to the response.
+        if (!result.hasResult()
+                && request.getAttribute(HANDLER_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST)
+                        instanceof HandlerMethod controller) {
+            boolean own =
+                    DeferredResult.class.isAssignableFrom(controller.getMethod().getReturnType());
+            inbound.whenDue(ANSWERING, step -> expire(result, own, step));
         }
+    }
+
+    /** Reached only if the application's own {@code onTimeout} has set no result. */
+    @Override
+    public <T> boolean handleTimeout(NativeWebRequest request, DeferredResult<T> result) {
+        Throwable expiry = dropped;
+        return expiry == null || !result.setErrorResult(expiry);
     }
 
     @Override
@@ -123,7 +135,7 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
         }
     }
 
-    /** A timeout is MVC's one way to answer for a task that has not run. */
+    /** A timeout is MVC's one way to answer for a task that has not run, and to have a long poll's waiter removed. */
     private boolean timeOut(AsyncListener mvc, Throwable expiry) {
         dropped = expiry;
         try {
@@ -146,13 +158,14 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
                 && StringUtils.startsWithIgnoreCase(response.getContentType(), MediaType.TEXT_EVENT_STREAM_VALUE);
     }
 
-    /** A functional route's result may stand for a stream, whose producer writes straight to the response. */
-    private static boolean isController(NativeWebRequest request) {
-        return request.getAttribute(HANDLER_ATTRIBUTE, NativeWebRequest.SCOPE_REQUEST) instanceof HandlerMethod;
-    }
-
-    private static void expire(DeferredResult<?> result, Step step) {
-        if (!result.isSetOrExpired()) {
+    /** Only the application's {@code own} times out. A Mono's would cancel it, and interrupt its blocking work. */
+    private void expire(DeferredResult<?> result, boolean own, Step step) {
+        if (result.isSetOrExpired()) {
+            return;
+        }
+        if (own && manager.getAsyncWebRequest() instanceof AsyncListener mvc) {
+            timeOut(mvc, step.expired(null));
+        } else {
             result.setErrorResult(step.expired(null));
         }
     }

@@ -93,14 +93,22 @@ public final class DeadlineFilter extends HttpFilter {
             FilterChain chain,
             boolean arriving)
             throws IOException, ServletException {
-        AdvisingResponse advising = new AdvisingResponse(response, inbound);
+        AdvisingResponse advising = AdvisingResponse.insertInto(response, inbound);
         try (DeadlineScope scope = inbound.enterThread(inbound.budgetAtEntrance(secured));
                 AsyncResults results = AsyncResults.watch(request, inbound)) {
             if (arriving) {
                 inbound.admit();
-                entrance.doFilter(request, advising, chain);
+                entrance.doFilter(
+                        request,
+                        advising.outermost(),
+                        secured
+                                ? chain
+                                : (admitted, reply) -> {
+                                    inbound.enterHandler();
+                                    chain.doFilter(admitted, reply);
+                                });
             } else {
-                chain.doFilter(request, advising);
+                chain.doFilter(request, advising.outermost());
             }
             advising.advise(response.getStatus());
             if (request.isAsyncStarted()) {
@@ -119,7 +127,11 @@ public final class DeadlineFilter extends HttpFilter {
                 inbound.breakOff();
                 throw failure;
             }
-            replies.giveUp(inbound, failure, expiry, request, advising);
+            replies.giveUp(inbound, failure, expiry, request, advising.outermost());
+        } finally {
+            if (!request.isAsyncStarted()) {
+                advising.remove();
+            }
         }
     }
 

@@ -39,7 +39,7 @@ public final class DeadlineServletAutoConfiguration {
     }
 
     @Bean
-    FilterRegistrationBean<DeadlineFilter> deadlineFilter(
+    FilterRegistrationBean<DeadlineFilter> deadlineOpeningFilter(
             InboundPolicy policy, ServletReplies replies, Entrance entrance, BeanFactory beans) {
         FilterRegistrationBean<DeadlineFilter> registration = new FilterRegistrationBean<>(
                 new DeadlineFilter(policy, replies, new EntranceFilter(entrance), beans.containsBean(SECURITY_FILTER)));
@@ -60,11 +60,6 @@ public final class DeadlineServletAutoConfiguration {
         registration.setOrder(Math.max(security, DeadlineFilter.ORDER) + 1);
         registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
         return registration;
-    }
-
-    @Bean
-    FilterRegistrationBean<HandlerStartFilter> deadlineHandlerStartFilter() {
-        return new FilterRegistrationBean<>(new HandlerStartFilter());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
@@ -12,9 +13,12 @@ import org.springframework.http.server.ServletServerHttpResponse;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
 
-/** Tells the caller that an unsafe handler wrote nothing, in the last moment between its return and its reply. */
+/**
+ * Tells the caller that an unsafe handler wrote nothing, in the last moment between its return and its reply. It is
+ * marked as infrastructure, since applications have aspects on every controller advice.
+ */
 @ControllerAdvice
-public final class EffectsAdvice implements ResponseBodyAdvice<Object> {
+public final class EffectsAdvice implements ResponseBodyAdvice<Object>, AopInfrastructureBean {
 
     @Override
     public boolean supports(MethodParameter returnType, Class<? extends HttpMessageConverter<?>> converterType) {

@@ -5,6 +5,7 @@ import java.net.URISyntaxException;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
 /** Finds the addresses that the auto-configured models send their prompts to. */
@@ -43,14 +44,19 @@ final class ModelEndpoints {
                                     "embedding.embeddings-path"))
                     .toList();
             return Stream.concat(
-                            Stream.of(environment.getProperty(prefix + "base-url", vendor.baseUrl())),
+                            Stream.of(settings(environment, prefix, "base-url")
+                                    .findFirst()
+                                    .orElse(vendor.baseUrl())),
                             settings(environment, prefix, "chat.base-url", "embedding.base-url"))
                     .flatMap(base -> paths.stream().flatMap(path -> address(base, path)));
         });
     }
 
+    /** Bound as Spring AI binds them, which leaves an unset placeholder as it is. */
     private static Stream<String> settings(Environment environment, String prefix, String... keys) {
-        return Stream.of(keys).flatMap(key -> Stream.ofNullable(environment.getProperty(prefix + key)));
+        return Stream.of(keys)
+                .flatMap(key -> Stream.ofNullable(
+                        Binder.get(environment).bind(prefix + key, String.class).orElse(null)));
     }
 
     private static Stream<URI> address(String base, String path) {

@@ -6,13 +6,13 @@ import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.Application;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
+import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.Switches;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
@@ -25,8 +25,9 @@ public final class DeadlineFrameworkRetryAutoConfiguration {
 
     @Bean
     static FrameworkRetryPostProcessor deadlineFrameworkRetryPostProcessor(
-            ApplicationEventPublisher events, Switches switches, Application application) {
-        return new FrameworkRetryPostProcessor(events, switches, new RetryScopes(application));
+            ContextHandle deadlineContextHandle, Switches deadlineSwitches, Application deadlineParts) {
+        return new FrameworkRetryPostProcessor(
+                deadlineContextHandle.events(), deadlineSwitches, new RetryScopes(deadlineParts));
     }
 
     @Bean

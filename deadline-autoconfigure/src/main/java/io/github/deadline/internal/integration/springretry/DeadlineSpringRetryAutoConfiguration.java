@@ -28,8 +28,9 @@ import org.springframework.retry.support.RetryTemplate;
 public final class DeadlineSpringRetryAutoConfiguration {
 
     @Bean
-    static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor(Switches switches, Application application) {
-        return new RetryTemplatePostProcessor(switches, new RetryScopes(application));
+    static RetryTemplatePostProcessor deadlineRetryTemplatePostProcessor(
+            Switches deadlineSwitches, Application deadlineParts) {
+        return new RetryTemplatePostProcessor(deadlineSwitches, new RetryScopes(deadlineParts));
     }
 
     /** {@code @EnableRetry} finds it by type, and the application's own injection points must not. */

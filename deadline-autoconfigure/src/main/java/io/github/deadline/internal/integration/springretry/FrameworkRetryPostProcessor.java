@@ -7,9 +7,9 @@ import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.policy.outbound.RetryScopes;
 import io.github.deadline.internal.policy.retry.Retries;
 import io.github.deadline.internal.support.instrument.BeanProxies;
-import io.github.deadline.internal.support.instrument.Mocks;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -65,7 +65,7 @@ public final class FrameworkRetryPostProcessor implements BeanPostProcessor {
                 bean,
                 advisor -> interceptorType.isInstance(advisor.getAdvice()),
                 (proxy, advisor) -> bindMethods(name, proxy, advisor));
-        return binds(bean.getClass()) && !Mocks.isMock(bean) && switches.covers("spring-retry", name)
+        return binds(bean.getClass()) && !UntouchableBeans.include(bean) && switches.covers("spring-retry", name)
                 ? BeanProxies.of(bean, (MethodInterceptor) call -> run(bean, call))
                 : bean;
     }

@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.client.reactive.ClientHttpResponse;
+import org.springframework.web.reactive.function.BodyExtractors;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
+import org.springframework.web.reactive.function.client.support.ClientResponseWrapper;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -130,7 +132,9 @@ final class BudgetFilter implements ExchangeFilterFunction {
             return response;
         }
         AtomicBoolean subscribed = new AtomicBoolean();
-        return response.mutate()
+        return new Undecoded(response)
+                .mutate()
+                .request(response.request())
                 .body(body -> Flux.defer(() -> {
                             // After a failure WebClient subscribes again, to release the rest. That must not wait.
                             boolean again = subscribed.getAndSet(true);
@@ -144,6 +148,20 @@ final class BudgetFilter implements ExchangeFilterFunction {
                         .doOnComplete(attempt::finished)
                         .doFinally(signal -> attempt.finished()))
                 .build();
+    }
+
+    /** {@code mutate()} asks for the body's buffers through a codec, which a client need not have. */
+    private static final class Undecoded extends ClientResponseWrapper {
+
+        Undecoded(ClientResponse response) {
+            super(response);
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // Nothing else is asked of it.
+        public <T> Flux<T> bodyToFlux(Class<? extends T> buffers) {
+            return (Flux<T>) body(BodyExtractors.toDataBuffers());
+        }
     }
 
     /** A reply can cross the cancel, and its unread body would hold a connection. */

@@ -1,13 +1,13 @@
 package io.github.deadline.internal.integration.webclient;
 
 import io.github.deadline.internal.budget.Budget;
+import io.github.deadline.internal.support.reactive.SharedSubscriptions;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscriber;
-import reactor.core.Scannable;
 
 /**
  * Shares a request's budget among the calls of one chain, since those inside {@code flatMap} run on other threads. A
@@ -20,21 +20,19 @@ final class Chains {
     private static final String MVC =
             "org.springframework.web.servlet.mvc.method.annotation.ReactiveTypeHandler$DeferredResultSubscriber";
 
-    private static final int LONGEST_CHAIN = 1000;
-
     private static final Map<Object, Budget> BUDGETS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private Chains() {}
 
     /** The budget for a call in the chain of {@code subscriber}: its {@code own}, or else an earlier call's. */
     static @Nullable Budget share(Subscriber<?> subscriber, @Nullable Budget own) {
+        Object end = SharedSubscriptions.endOf(subscriber);
         if (own != null && !own.isOfRunningRequest()) {
-            return own;
+            return SharedSubscriptions.budgetFor(end, own);
         }
-        Object end = endOf(subscriber);
         // The subscriber behind block() is a latch. Any other may be a pipeline that serves many requests.
         if (!(end instanceof CountDownLatch) && !end.getClass().getName().equals(MVC)) {
-            return own == null ? null : own.unawaited();
+            return own == null ? null : SharedSubscriptions.budgetFor(end, own.unawaited());
         }
         if (own != null) {
             BUDGETS.putIfAbsent(end, own);
@@ -42,17 +40,5 @@ final class Chains {
         }
         Budget earlier = BUDGETS.get(end);
         return earlier != null && earlier.isOfRunningRequest() ? earlier : null;
-    }
-
-    private static Object endOf(Subscriber<?> subscriber) {
-        Object end = subscriber;
-        for (int i = 0; i < LONGEST_CHAIN && end instanceof Scannable operator; i++) {
-            Object next = operator.scanUnsafe(Scannable.Attr.ACTUAL);
-            if (next == null) {
-                break;
-            }
-            end = next;
-        }
-        return end;
     }
 }

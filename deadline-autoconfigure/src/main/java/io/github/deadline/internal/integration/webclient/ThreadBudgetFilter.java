@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.webclient;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
+import io.github.deadline.internal.support.reactive.SharedSubscriptions;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
@@ -31,7 +32,7 @@ final class ThreadBudgetFilter implements ExchangeFilterFunction {
     @Override
     public Mono<ClientResponse> filter(ClientRequest request, ExchangeFunction next) {
         return Mono.deferContextual(context -> context.hasKey(ReactiveBudgets.KEY)
-                ? next.exchange(request)
+                ? SharedSubscriptions.sparing(next.exchange(request))
                 : inChain(next.exchange(request), budgetOfThread(request)));
     }
 

@@ -27,6 +27,7 @@ public final class AfterSecurityWebFilter implements WebFilter, Ordered {
             return chain.filter(exchange);
         }
         inbound.checkArrival();
+        inbound.enterHandler();
         // Only this part of the chain is cut: Spring Security may yet have a denial to record.
         GuardedResponse guard = GuardedResponse.of(exchange.getResponse());
         Mono<Step> due = Mono.create(sink -> inbound.whenDue(ReactiveBudgets::offTheTimer, step -> {

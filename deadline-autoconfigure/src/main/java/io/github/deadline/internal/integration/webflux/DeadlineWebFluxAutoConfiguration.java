@@ -12,11 +12,8 @@ import io.github.deadline.internal.policy.inbound.InboundPolicy;
 import io.github.deadline.internal.policy.inbound.ProblemWriter;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import io.github.deadline.internal.support.instrument.Switches;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -28,7 +25,6 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.HandlerAdapter;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter;
-import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 
 /** Budgets for the exchanges of a WebFlux application. */
@@ -37,27 +33,15 @@ import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class DeadlineWebFluxAutoConfiguration {
 
-    private static final Set<String> OWN_FILTERS =
-            Set.of("deadlineWebFilter", "deadlineAfterSecurityWebFilter", "deadlineHandlerStartWebFilter");
-
     @Bean
     ExchangeReplies deadlineExchangeReplies(ProblemWriter problems, BudgetRuntime runtime, ApplicationContext context) {
         return new ExchangeReplies(problems, runtime, context);
     }
 
     @Bean
-    DeadlineWebFilter deadlineWebFilter(
-            InboundPolicy policy,
-            ExchangeReplies replies,
-            Entrance entrance,
-            ObjectProvider<HandlerStartWebFilter> last,
-            ApplicationContext context) {
-        WebFilter next = new EntranceWebFilter(entrance);
-        return new DeadlineWebFilter(
-                policy,
-                replies,
-                last.getIfAvailable() != null ? next : HandlerStartWebFilter.after(next),
-                isSecured(context));
+    DeadlineWebFilter deadlineOpeningWebFilter(
+            InboundPolicy policy, ExchangeReplies replies, Entrance entrance, ApplicationContext context) {
+        return new DeadlineWebFilter(policy, replies, new EntranceWebFilter(entrance), isSecured(context));
     }
 
     @Bean
@@ -66,12 +50,9 @@ public final class DeadlineWebFluxAutoConfiguration {
         return isSecured(context) ? new AfterSecurityWebFilter() : null;
     }
 
-    /** With no filter to come after, it needs no link of its own in the chain. */
     @Bean
-    @Nullable
-    HandlerStartWebFilter deadlineHandlerStartWebFilter(ApplicationContext context) {
-        String[] filters = BeanFactoryUtils.beanNamesForTypeIncludingAncestors(context, WebFilter.class);
-        return OWN_FILTERS.containsAll(List.of(filters)) ? null : new HandlerStartWebFilter();
+    HttpHandlerDecoratorFactory deadlineLostBodies() {
+        return new LostBodies();
     }
 
     @Bean

@@ -140,11 +140,18 @@ final class ExchangeRun implements CoreSubscriber<Void> {
             if (inbound.callerAsksEffects()) {
                 call.exchange().getResponse().beforeCommit(() -> Mono.fromRunnable(this::adviseEffects));
             }
-            if (secured || inbound.handling() == null) {
+            if (secured) {
                 return next.filter(call.exchange(), rest);
             }
+            WebFilterChain handler = admitted -> {
+                inbound.enterHandler();
+                return rest.filter(admitted);
+            };
+            if (inbound.handling() == null) {
+                return next.filter(call.exchange(), handler);
+            }
             guard = GuardedResponse.of(call.exchange().getResponse());
-            return next.filter(call.exchange().mutate().response(guard).build(), rest);
+            return next.filter(call.exchange().mutate().response(guard).build(), handler);
         } catch (RuntimeException refusal) {
             return Mono.error(refusal);
         }

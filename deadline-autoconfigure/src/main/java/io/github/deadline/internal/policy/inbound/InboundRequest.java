@@ -22,6 +22,9 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ResponseStatus;
 
@@ -114,9 +117,14 @@ public final class InboundRequest {
         }
     }
 
-    /** Throws if the deadline has passed since {@link #admit()}. */
+    /** Throws if the deadline has passed since {@link #admit()}, unless the time may have gone into an upload. */
     public void checkArrival() {
-        budget.check(Phase.ARRIVAL);
+        // Spring Security reads the whole of a form to find its CSRF token.
+        String type = budget.request().isSafe() ? null : call.header(HttpHeaders.CONTENT_TYPE);
+        if (!StringUtils.startsWithIgnoreCase(type, "multipart/")
+                && !StringUtils.startsWithIgnoreCase(type, MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
+            budget.check(Phase.ARRIVAL);
+        }
     }
 
     /** The calling thread runs the request, under {@code scoped}, until the result is closed. */
@@ -160,12 +168,17 @@ public final class InboundRequest {
         }
     }
 
-    /** Call it after the last filter: until then, any request may be turned away. */
+    /** Call it before any code that may serve the request. A filter can, by itself or through a forward. */
     public void enterHandler() {
         budget.request().handler().begin(budget.grantedNanos() != Nanos.UNLIMITED);
         if (budget.request().handler().thread() != null) {
             startWatching();
         }
+    }
+
+    /** Lets the request be turned away again, until the next {@link #enterHandler()}. */
+    public void waitAtDoor() {
+        budget.request().handler().waitAtDoor();
     }
 
     private void startWatching() {

@@ -3,6 +3,7 @@ package io.github.deadline.internal.policy.sql;
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
 import io.github.deadline.internal.time.Clock;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class CancelPolicy {
     private static final long FIRST_REPEAT_NANOS = 50 * MILLISECOND;
 
     private final Clock clock;
+    private final AtomicInteger kills = new AtomicInteger();
     private volatile long answeredAt;
 
     public CancelPolicy(Clock clock) {
@@ -33,6 +35,15 @@ public final class CancelPolicy {
     /** The server has answered a cancel. */
     public void answered() {
         answeredAt = clock.nanoTime();
+    }
+
+    /** A server that has just answered is sent a {@code KILL}. MariaDB can take two seconds over that. */
+    public void killBegan() {
+        kills.incrementAndGet();
+    }
+
+    public void killEnded() {
+        kills.decrementAndGet();
     }
 
     /** A cancel that overtakes its statement is lost. So this runs {@code cancel} again, unless enough were sent. */
@@ -70,7 +81,8 @@ public final class CancelPolicy {
 
         private void check() {
             long now = clock.nanoTime();
-            long left = Math.min(answeredAt + SILENCE_NANOS - now, latest - now);
+            long heardAt = kills.get() > 0 ? now : answeredAt;
+            long left = Math.min(heardAt + SILENCE_NANOS - now, latest - now);
             if (left > 0) {
                 arm(now + left);
             } else {

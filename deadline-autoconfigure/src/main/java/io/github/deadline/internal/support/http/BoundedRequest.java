@@ -137,7 +137,7 @@ final class BoundedRequest implements ClientHttpRequest, StreamingHttpOutputMess
         if (body != null) {
             setBody(fresh, body);
         }
-        ClientHttpResponse response = exchange(attempt, fresh);
+        ClientHttpResponse response = OuterCall.send(() -> exchange(attempt, fresh));
         attempt.finished();
         return response;
     }

@@ -51,7 +51,7 @@ public interface Transport {
     }
 
     /** Whether {@link #of} knows the requests of {@code factory}. */
-    static boolean isKnown(ClientHttpRequestFactory factory) {
+    private static boolean isKnown(ClientHttpRequestFactory factory) {
         return factory instanceof JdkClientHttpRequestFactory
                 || factory instanceof ReactorClientHttpRequestFactory
                 || factory instanceof HttpComponentsClientHttpRequestFactory

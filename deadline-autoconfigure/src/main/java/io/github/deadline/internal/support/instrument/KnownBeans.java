@@ -21,7 +21,7 @@ public final class KnownBeans {
                 return true;
             }
         }
-        return Mocks.isMock(factory);
+        return UntouchableBeans.include(factory);
     }
 
     /** As {@code instanceof}, for a class that the application may not have. */

@@ -80,6 +80,7 @@ public enum PrivateField {
             "org.springframework.core.task.support.TaskExecutorAdapter",
             "org.springframework.scheduling.concurrent.ConcurrentTaskExecutor",
             "org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler"),
+    ADAPTED_EXECUTOR("org.springframework.core.task.support.TaskExecutorAdapter", "Executor concurrentExecutor"),
     RETRY_BACK_OFF("org.springframework.retry.support.RetryTemplate", "BackOffPolicy backOffPolicy"),
     RETRY_SLEEPER(
             "org.springframework.retry.backoff.FixedBackOffPolicy",

@@ -11,7 +11,7 @@ public record Replacing<T>(String integration, Switches switches, Class<T> type,
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         return type.isInstance(bean)
-                        && !Mocks.isMock(bean)
+                        && !UntouchableBeans.include(bean)
                         && switches.admits(integration, beanName, Coverage.Kind.RETRY)
                 ? replacement.apply(type.cast(bean))
                 : bean;

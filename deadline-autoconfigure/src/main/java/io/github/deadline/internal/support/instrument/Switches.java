@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
@@ -97,7 +98,12 @@ public final class Switches {
 
     /** Whether the integration is on, and the bean is not excluded. */
     public boolean covers(String name, String beanName) {
-        return isEnabled(name) && !PatternMatchUtils.simpleMatch(excluded, beanName);
+        return isEnabled(name) && !PatternMatchUtils.simpleMatch(excluded, shown(beanName));
+    }
+
+    /** The name that the application knows a bean by, which a scoped bean's proxy has and its target has not. */
+    public static String shown(String beanName) {
+        return ScopedProxyUtils.isScopedTarget(beanName) ? ScopedProxyUtils.getOriginalBeanName(beanName) : beanName;
     }
 
     /** As {@link #covers}, and reports a bean that is left out. */
@@ -134,10 +140,10 @@ public final class Switches {
     /** Reports on a bean that the starter may have left alone. Such a client or pool can write unseen. */
     public synchronized void report(String beanName, Coverage coverage) {
         if (runtime == null || coverage.level() != Coverage.Level.ENFORCED) {
-            reported.put(beanName, coverage);
+            reported.put(shown(beanName), coverage);
         }
         if (runtime != null) {
-            runtime.report(beanName, coverage);
+            runtime.report(shown(beanName), coverage);
         }
     }
 

@@ -3,9 +3,10 @@ package io.github.deadline.internal.support.instrument;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Threads for library calls that may block. They exist only while there is work, so nothing has to shut them down. */
 public final class Workers {
@@ -20,8 +21,15 @@ public final class Workers {
     }
 
     static Executor create(String name, int threads, BlockingQueue<Runnable> queue, Duration idle) {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("deadline-" + name + "-");
-        factory.setDaemon(true);
+        AtomicInteger count = new AtomicInteger();
+        ThreadFactory factory = task -> {
+            // It serves many requests, so it must not inherit the tenant or the user of the one that started it.
+            Thread thread = new Thread(null, task, "deadline-" + name + "-" + count.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            // Since JDK 21 that also drops the class loader, through which drivers find the application's files.
+            thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+            return thread;
+        };
         int core = queue.remainingCapacity() == 0 ? 0 : threads;
         ThreadPoolExecutor executor =
                 new ThreadPoolExecutor(core, threads, idle.toNanos(), TimeUnit.NANOSECONDS, queue, factory);

@@ -15,6 +15,7 @@ import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -26,9 +27,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** Work that leaves an unsafe handler's thread, or overlaps it, must leave a sign. */
@@ -65,6 +69,34 @@ class HandOverTests {
                             .join();
 
                     assertThat(post.request().lookForReasonToFinish()).isEqualTo(FinishReason.UNFOLLOWED_THREAD);
+                    post.request().finish();
+                });
+    }
+
+    /** The first is Boot's for virtual threads. The second takes no proxy, so its tasks cannot be counted. */
+    @ParameterizedTest
+    @CsvSource({"simple, false, false", "simple, true, true", "final, false, true"})
+    void workThatIsScheduledForLaterCountsAsAWrite(String name, boolean schedules, boolean counts) {
+        new Hops()
+                .app()
+                .withBean(
+                        TaskScheduler.class,
+                        () -> name.equals("simple")
+                                ? new SimpleAsyncTaskScheduler()
+                                : new ExecutorHabitsTests.FinalScheduler())
+                .run(context -> {
+                    TaskScheduler scheduler = context.getBean(TaskScheduler.class);
+                    Instant later = Instant.now().plusSeconds(600);
+                    scheduler.schedule(() -> {}, later).cancel(false);
+                    Budget post = begun(context.getBean(BudgetRuntime.class));
+                    if (schedules) {
+                        under(post, () -> scheduler.schedule(() -> {}, later)).cancel(false);
+                    }
+
+                    assertThat(post.request().lookForReasonToFinish() == FinishReason.UNFOLLOWED_THREAD)
+                            .isEqualTo(counts);
+                    assertThat(!(scheduler instanceof SimpleAsyncTaskScheduler simple) || !simple.isThrottleActive())
+                            .isTrue();
                     post.request().finish();
                 });
     }

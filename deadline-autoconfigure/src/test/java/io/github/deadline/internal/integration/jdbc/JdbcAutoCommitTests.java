@@ -123,11 +123,15 @@ class JdbcAutoCommitTests {
             await().until(() -> rig.direct.queryForObject(waiting, Integer.class, BLOCKED) == 1);
 
             // Holds the kill up between its last check and the server, as a network could.
-            link.revoke(statement, () -> {
-                assertThatCode(locker::close).doesNotThrowAnyException();
-                await().until(() -> both.isDone() || rig.direct.queryForObject(waiting, Integer.class, next) == 1);
-                return true;
-            });
+            link.revoke(
+                    statement,
+                    () -> {
+                        assertThatCode(locker::close).doesNotThrowAnyException();
+                        await().until(() ->
+                                both.isDone() || rig.direct.queryForObject(waiting, Integer.class, next) == 1);
+                        return true;
+                    },
+                    new CancelPolicy(rig.runtime.clock()));
 
             assertThat(both).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(7);
         }

@@ -49,7 +49,8 @@ class JdbcSeveredLinkTests {
     void manyStatementsThatExpireTogetherKeepTheirConnectionsForCleanUp(Engine engine) throws Exception {
         int requests = 5 * Canceller.THREADS;
         ExecutorService threads = Executors.newFixedThreadPool(requests);
-        try (Rig rig = Rig.on(engine, pool -> pool.setMaximumPoolSize(requests))) {
+        try (Rig rig = Rig.on(engine, pool -> pool.setMaximumPoolSize(requests));
+                Connection locker = rig.lockRow()) {
             CyclicBarrier connected =
                     new CyclicBarrier(requests, () -> rig.proxy.delayNewConnections(Duration.ofMillis(150)));
             List<Callable<Integer>> handlers = IntStream.rangeClosed(1, requests)
@@ -59,7 +60,9 @@ class JdbcSeveredLinkTests {
                             statement.execute(rig.sleep(0));
                             connected.await();
                             try (var request = rig.get(Rig.BUDGET)) {
-                                Rig.assertExpires(Phase.SQL, () -> statement.execute(rig.endless()));
+                                Rig.assertExpires(
+                                        Phase.SQL,
+                                        () -> statement.execute("select n from items where id = 0 for update"));
                                 return statement.executeUpdate("insert into items values (" + id + ", 0)");
                             }
                         }

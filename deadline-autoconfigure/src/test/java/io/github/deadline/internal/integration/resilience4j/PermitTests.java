@@ -24,8 +24,10 @@ import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import io.github.resilience4j.ratelimiter.RequestNotPermitted;
+import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -69,6 +71,20 @@ class PermitTests {
         bulkhead.onComplete();
         assertThat(under(onRealClock(60_000), service::isolated)).isEqualTo("in");
         assertThat(bulkhead.getMetrics().getAvailableConcurrentCalls()).isOne();
+    }
+
+    @Test
+    void aRateLimiterCanStillBeCastForTheTimeUntilItsNextPermit() {
+        RateLimiter limiter = limiters.rateLimiter(
+                "cast",
+                RateLimiterConfig.custom()
+                        .limitForPeriod(1)
+                        .limitRefreshPeriod(ofSeconds(3600))
+                        .build());
+        limiter.acquirePermission();
+
+        assertThat(((AtomicRateLimiter) limiter).getDetailedMetrics().getNanosToWait())
+                .isPositive();
     }
 
     @Test

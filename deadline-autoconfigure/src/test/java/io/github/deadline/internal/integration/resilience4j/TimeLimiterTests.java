@@ -13,6 +13,7 @@ import io.github.deadline.Deadlines;
 import io.github.deadline.Phase;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.budget.Writes;
 import io.github.deadline.internal.integration.resilience4j.AnnotatedApp.Service;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
@@ -31,6 +32,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import reactor.core.publisher.Flux;
@@ -98,6 +101,20 @@ class TimeLimiterTests {
         work.completeExceptionally(Expiries.expired(Phase.HTTP, ofSeconds(60), "", null));
 
         assertThat(failureOf(result)).isInstanceOf(TimeoutException.class).hasNoCause();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, false", "60000, true"})
+    void theTimeoutBindsBackgroundWorkOnlyIfItsRequestOutlastedIt(long answeredAfter, boolean binds) {
+        Budget request = budget(90_000);
+        Budget inside = under(
+                        request,
+                        () -> service.limitedFuture(() -> CompletableFuture.completedFuture(ThreadScope.current())))
+                .join();
+        clock.advanceMillis(answeredAfter);
+        request.request().finish();
+
+        assertThat(inside.isEnforced()).isEqualTo(binds);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpStatus;
@@ -121,6 +122,24 @@ class ThreadBudgetFilterTest {
         send(token.doOnSubscribe(waiting -> gate.tryEmitEmpty()).flatMap(value -> call()));
 
         assertThat(seenRequests()).containsExactly(Optional.of(request.request()), Optional.empty());
+    }
+
+    @Test
+    void aCallWhoseOutcomeIsKeptForEveryoneHasNoDeadline() {
+        List<UnaryOperator<Mono<String>>> ways = List.of(
+                Mono::cache,
+                Mono::share,
+                call -> call.cacheInvalidateIf(String::isEmpty),
+                call -> call.flux().cache().single(),
+                call -> call.flux().share().single());
+        for (UnaryOperator<Mono<String>> way : ways) {
+            under(request, () -> send(way.apply(call())));
+            send(way.apply(call().retry(0)).contextWrite(context -> ReactiveBudgets.with(context, request)));
+        }
+
+        assertThat(seen)
+                .hasSize(2 * ways.size())
+                .noneMatch(budget -> budget.orElseThrow().isEnforced());
     }
 
     @Test

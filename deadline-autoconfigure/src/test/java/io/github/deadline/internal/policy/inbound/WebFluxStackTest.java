@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.Phase;
+import io.github.deadline.internal.budget.StepRules;
 import io.github.deadline.internal.policy.inbound.Handlers.Pending;
+import io.github.deadline.testing.FakeClock;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -16,9 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.http.server.reactive.AbstractServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.config.BlockingExecutionConfigurer;
@@ -31,6 +37,7 @@ import org.springframework.web.reactive.socket.WebSocketHandler;
 import org.springframework.web.reactive.socket.server.WebSocketService;
 import org.springframework.web.reactive.socket.server.support.HandshakeWebSocketService;
 import org.springframework.web.reactive.socket.server.upgrade.ReactorNettyRequestUpgradeStrategy;
+import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
@@ -104,6 +111,27 @@ class WebFluxStackTest extends WebStackContract {
     }
 
     @Test
+    void aBodyThatWasDroppedAtAHangUpDoesNotPassForAnEmptyOne() throws Exception {
+        Pending request;
+        try (Socket socket = new Socket("127.0.0.1", app.port())) {
+            socket.getOutputStream()
+                    .write("PUT /file HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\nContent-Length: 4\r\n\r\ntext"
+                            .getBytes(UTF_8));
+            request = pending();
+        }
+        await().until(request.budget().request()::isAbandoned);
+        request.answer().tryEmitNext("allowed");
+
+        await().until(() -> app.finished().contains("PUT /file 499"));
+        assertThat(app.bean(Downloads.class).stored).isIn(null, "text");
+    }
+
+    @Test
+    void aPostThatAFilterServesIsNotStoppedForBeingLate() throws Exception {
+        assertThat(app.send("POST /webhook", BUDGET, "250").statusCode()).isEqualTo(200);
+    }
+
+    @Test
     void aRequestThatOutlivesItsCallerIsCancelledAfterAMinute() throws Exception {
         Pending request = hangUpOn("DELETE /checkout");
         await().until(() ->
@@ -165,6 +193,7 @@ class WebFluxStackTest extends WebStackContract {
     static class Downloads {
 
         private final Handlers.Common common;
+        private volatile String stored;
 
         Downloads(Handlers.Common common) {
             this.common = common;
@@ -176,6 +205,28 @@ class WebFluxStackTest extends WebStackContract {
             response.getHeaders().setExpires(0);
             response.getHeaders().set("X-Trace", "7");
             return common.cut();
+        }
+
+        @PutMapping("/file")
+        Mono<Void> store(ServerHttpRequest request) {
+            assertThat(request).isInstanceOf(AbstractServerHttpRequest.class);
+            return common.await()
+                    .thenMany(request.getBody())
+                    .reduce("", (text, part) -> text + part.toString(UTF_8))
+                    .doOnNext(text -> stored = text)
+                    .then();
+        }
+
+        @Bean
+        WebFilter webhook(FakeClock clock) {
+            return (exchange, chain) -> exchange.getRequest().getPath().value().equals("/webhook")
+                    ? Handlers.budget()
+                            .doOnNext(budget -> {
+                                clock.advanceMillis(1_000);
+                                budget.begin(StepRules.of(Phase.SQL)).end();
+                            })
+                            .then()
+                    : chain.filter(exchange);
         }
 
         @GetMapping("/download")

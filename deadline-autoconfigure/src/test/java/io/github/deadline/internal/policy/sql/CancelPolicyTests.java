@@ -38,6 +38,19 @@ class CancelPolicyTests {
     }
 
     @Test
+    void aServerThatIsBusyWithAKillIsNotSilent() {
+        policy.whenSilent(givenUp::incrementAndGet);
+        policy.killBegan();
+        pass(1_000);
+        pass(1_000);
+        assertThat(givenUp).hasValue(0);
+
+        policy.killEnded();
+        pass(500);
+        assertThat(givenUp).hasValue(1);
+    }
+
+    @Test
     void oneDeadConnectionIsGivenUpAfterThreeSeconds() {
         policy.whenSilent(givenUp::incrementAndGet);
         answerEvery400Millis(7);

@@ -35,6 +35,7 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.task.SyncTaskExecutor;
+import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.client.BufferingClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpRequest;
@@ -113,6 +114,7 @@ class PrivateFieldTests {
                         () -> WebClient.builder()
                                 .clientConnector(
                                         new HttpComponentsClientHttpConnector(mock(CloseableHttpAsyncClient.class))));
+            case ADAPTED_EXECUTOR -> new Case(Level.NOT_COVERED, () -> new TaskExecutorAdapter(Runnable::run));
             case TASK_DECORATOR -> new Case(Level.NOT_COVERED, ThreadPoolTaskExecutor::new);
             case RETRY_BACK_OFF, RETRY_SLEEPER ->
                 new Case(

@@ -19,6 +19,7 @@ import io.github.deadline.it.clients.Callee.Endpoint;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -35,6 +36,10 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.codec.StringDecoder;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.test.web.client.MockRestServiceServer;
@@ -166,6 +171,25 @@ class WiringIT {
     }
 
     @Test
+    void aTemplateTakesAFactoryOfTheApplicationsOwnClass() {
+        assertForwards(instrument(new RestTemplate(new PrivateFactory())));
+
+        RestTemplate template = instrument(new RestTemplate(new TenantFactory()));
+        assertThat(template.getRequestFactory()).isInstanceOf(TenantFactory.class);
+        assertForwards(template);
+    }
+
+    @Test
+    void aWebClientNeedsNoneOfTheDefaultCodecs() {
+        assertForwards(instrument(WebClient.builder()
+                .codecs(codecs -> {
+                    codecs.registerDefaults(false);
+                    codecs.customCodecs().register(StringDecoder.allMimeTypes());
+                })
+                .build()));
+    }
+
+    @Test
     void interceptorsAndObservationsRunOnce() {
         List<String> seen = new CopyOnWriteArrayList<>();
         ObservationRegistry observations = ObservationRegistry.create();
@@ -270,5 +294,16 @@ class WiringIT {
             return Client.of("", PLAIN, webClient)::get;
         }
         return ((Apps.Service) client)::get;
+    }
+
+    @SuppressWarnings("checkstyle:FinalClass") // Only its private constructor keeps it from being subclassed.
+    private static class PrivateFactory extends SimpleClientHttpRequestFactory {}
+
+    static class TenantFactory implements ClientHttpRequestFactory {
+
+        @Override
+        public ClientHttpRequest createRequest(URI uri, HttpMethod method) throws IOException {
+            return new SimpleClientHttpRequestFactory().createRequest(uri, method);
+        }
     }
 }

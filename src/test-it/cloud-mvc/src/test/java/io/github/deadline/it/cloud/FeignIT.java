@@ -60,6 +60,18 @@ class FeignIT extends CloudTest {
     }
 
     @Test
+    void aReplyThatIsClosedEarlyIsNotReadToItsEnd() {
+        String path = Backend.path("nobody");
+
+        try (DeadlineScope scope = Deadlines.within(Duration.ofSeconds(20))) {
+            plain.open(path).close();
+
+            assertThat(Deadlines.current().orElseThrow().isExpired()).isFalse();
+        }
+        assertClosed(path);
+    }
+
+    @Test
     void aLateCallIsNotSent() {
         String path = Backend.path("ok");
 

@@ -1,6 +1,7 @@
 package io.github.deadline.it.cloud;
 
 import feign.Client;
+import feign.Response;
 import feign.Retryer;
 import feign.hc5.ApacheHttp5Client;
 import org.springframework.cloud.openfeign.FeignClient;
@@ -20,6 +21,9 @@ final class Feigns {
 
         @GetMapping("/{path}")
         String get(@PathVariable String path);
+
+        @GetMapping("/{path}")
+        Response open(@PathVariable String path);
 
         @PostMapping("/{path}")
         String post(@PathVariable String path, @RequestBody String body);

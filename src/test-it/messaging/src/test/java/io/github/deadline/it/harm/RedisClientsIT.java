@@ -1,5 +1,6 @@
 package io.github.deadline.it.harm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,6 +33,7 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettucePoolingClientConfiguration;
+import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
 /** Clients that an application makes by hand. */
@@ -145,6 +147,11 @@ class RedisClientsIT {
                         redis.hasKey(id);
                         try (InboundScope request = shop.request(ShopWrites.AMPLE)) {
                             redis.opsForValue().set(id, "written");
+                            assertThat(request.hasChangedNothing()).isFalse();
+                        }
+                        try (InboundScope request = shop.request(ShopWrites.AMPLE)) {
+                            redis.executePipelined((RedisCallback<?>)
+                                    connection -> connection.stringCommands().incr("visits".getBytes(UTF_8)));
                             assertThat(request.hasChangedNothing()).isFalse();
                         }
                         server.clientPause(20_000);

@@ -129,6 +129,14 @@ abstract class R2dbcContract {
     }
 
     @Test
+    void aLateReadThatReactorCachesServesLaterRequests() {
+        String path = path("/cached", sleep(LATE));
+        caller().admitted("GET", path);
+
+        assertThat(caller().patient().get(path).status()).isEqualTo(200);
+    }
+
+    @Test
     void readsSideBySideOnOneConnectionAllEnd() {
         assertStopped(timed("GET", path("/side-by-side", sleep(STALL), sleep(STALL))));
     }

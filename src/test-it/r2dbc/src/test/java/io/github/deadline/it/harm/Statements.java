@@ -4,6 +4,8 @@ import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.Result;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -26,6 +28,7 @@ class Statements {
     private final DatabaseClient database;
     private final TransactionalOperator transaction;
     private final int broker;
+    private final Map<String, Mono<String>> cache = new ConcurrentHashMap<>();
 
     /** Stands in for a timeout, so that a test can choose the moment. */
     final Sinks.One<String> impatience = Sinks.one();
@@ -44,6 +47,13 @@ class Statements {
     @RequestMapping("/each")
     Mono<String> each(ServerWebExchange exchange) {
         return run(exchange, "sql");
+    }
+
+    @RequestMapping("/cached")
+    Mono<String> cached(ServerWebExchange exchange) {
+        return cache.computeIfAbsent(
+                exchange.getRequest().getURI().getRawQuery(),
+                query -> run(exchange, "sql").cache());
     }
 
     @RequestMapping("/transaction")

@@ -27,7 +27,7 @@ class HttpClientsIT {
 
     @Test
     void aLateWriteIsAwaitedAndItsRequestFinishes() {
-        assertThat(Behaviours.lateWritesAreWhole("okhttp-post", "aws-put", "sqs-send"))
+        assertThat(Behaviours.lateWritesAreWhole("okhttp-post", "okhttp-passed-on", "aws-put", "sqs-send"))
                 .allSatisfy(job -> assertThat(job.events()).containsOnlyOnce("began", "done"));
     }
 
@@ -35,6 +35,35 @@ class HttpClientsIT {
     @ValueSource(strings = {"aws-get", "model"})
     void aPostThatOnlyReadsCommitsNothing(String step) {
         Behaviours.readCommitsNothing(step);
+    }
+
+    /** Their limits go with the call, so they could not be lifted at the deadline. */
+    @ParameterizedTest
+    @ValueSource(strings = {"cached-aws-get", "cached-okhttp-get", "cached-grpc-read"})
+    void aLoadThatIsLongerThanTheBudgetFillsItsCache(String step) {
+        // Until no class is loaded any more, which would give the loader away.
+        for (int load = 0; load < 20; load++) {
+            Shops.STARTER.warm(step);
+        }
+        Job job = Job.taking(Job.SLOW);
+        for (int request = 0; request < 2; request++) {
+            assertThat(Behaviours.admitted(() -> Shops.STARTER.start(
+                                    "GET", "/run?steps=" + step + ":" + job, Shops.SHORT_MILLIS, ""))
+                            .body())
+                    .isEqualTo("ok");
+        }
+        assertThat(job.events()).containsExactly("began", "done");
+    }
+
+    @Test
+    void theLookUpOfAQueueIsNotCutSinceItsAnswerIsKeptForEveryone() {
+        Shops.STARTER.warm("sqs-find-queue");
+        Job job = Job.taking(Job.SLOW);
+
+        Behaviours.admitted(
+                () -> Shops.STARTER.start("GET", "/run?steps=sqs-find-queue:" + job, Shops.SHORT_MILLIS, ""));
+
+        assertThat(job.events()).containsExactly("began", "done");
     }
 
     @Test

@@ -13,6 +13,7 @@ import okhttp3.Response;
 import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
+import org.springframework.web.context.annotation.RequestScope;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -30,15 +31,29 @@ class HttpSteps {
         return new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(1)).build();
     }
 
+    @Bean(defaultCandidate = false)
+    @RequestScope
+    OkHttpClient tenantsOkHttp() {
+        return new OkHttpClient();
+    }
+
     @Bean
     Shop.Steps okHttpCalls(OkHttpClient client, @Value("${peer.http}") String peer) {
         return new Shop.Steps(Map.of(
-                "okhttp-get", job -> send(client, new Request.Builder().url(peer + "/" + job)),
-                "okhttp-body", job -> send(client, new Request.Builder().url(peer + "/drip/" + job)),
+                "okhttp-get",
+                job -> send(client, new Request.Builder().url(peer + "/" + job)),
+                "okhttp-body",
+                job -> send(client, new Request.Builder().url(peer + "/drip/" + job)),
+                "okhttp-passed-on",
+                job -> send(
+                        client,
+                        new Request.Builder()
+                                .url(peer + "/" + job)
+                                .header("Deadline-Remaining-Ms", "60000")
+                                .post(RequestBody.create(new byte[1]))),
                 "okhttp-post",
-                        job -> send(
-                                client,
-                                new Request.Builder().url(peer + "/" + job).post(RequestBody.create(new byte[1])))));
+                job -> send(
+                        client, new Request.Builder().url(peer + "/" + job).post(RequestBody.create(new byte[1])))));
     }
 
     @Bean
@@ -54,12 +69,17 @@ class HttpSteps {
                 .overrideConfiguration(settings -> settings.apiCallTimeout(Duration.ofMillis(200)))
                 .build();
         return new Shop.Steps(Map.of(
-                "aws-get", job -> dynamo.getItem(item -> item.tableName(job.toString())),
-                "aws-hasty-get", job -> hasty.getItem(item -> item.tableName(job.toString())),
-                "aws-put", job -> dynamo.putItem(item -> item.tableName(job.toString())),
+                "aws-get",
+                job -> dynamo.getItem(item -> item.tableName(job.toString())),
+                "sqs-find-queue",
+                job -> sqs.getQueueUrl(queue -> queue.queueName(job.toString())),
+                "aws-hasty-get",
+                job -> hasty.getItem(item -> item.tableName(job.toString())),
+                "aws-put",
+                job -> dynamo.putItem(item -> item.tableName(job.toString())),
                 "sqs-send",
-                        job -> sqs.sendMessage(
-                                message -> message.queueUrl(peer + "/queue").messageBody(job.toString()))));
+                job -> sqs.sendMessage(
+                        message -> message.queueUrl(peer + "/queue").messageBody(job.toString()))));
     }
 
     @Bean

@@ -1,5 +1,7 @@
 package io.github.deadline.it.services;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,12 +41,18 @@ class Shop {
 
     Shop(List<Steps> all, JdbcTemplate jdbc) {
         all.forEach(some -> steps.putAll(some.byName()));
+        Map.copyOf(steps).forEach((name, step) -> steps.put("cached-" + name, cached(step)));
         steps.put("sql", job -> {
             job.note("began");
             return jdbc.queryForList("select pg_sleep(" + job.millis() / 1000.0 + ") /* " + job + " */");
         });
         steps.put("pause", job -> new CountDownLatch(1).await(50, TimeUnit.MILLISECONDS));
         steps.put("insert", job -> jdbc.update("insert into entry values (?)", job.id()));
+    }
+
+    private static Step cached(Step step) {
+        Cache<Job, Object> cache = CacheBuilder.newBuilder().maximumSize(100).build();
+        return job -> cache.get(job, () -> String.valueOf(step.run(job)));
     }
 
     @RequestMapping({"/run", "/seen"})

@@ -1,10 +1,10 @@
 package io.github.deadline.internal.integration.jdbc;
 
-import io.github.deadline.internal.policy.sql.CancelPolicy;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.policy.sql.CancelPolicy;
 import io.github.deadline.internal.policy.sql.Catalogue;
 import io.github.deadline.internal.policy.sql.SqlKind;
 import io.github.deadline.testing.Race;

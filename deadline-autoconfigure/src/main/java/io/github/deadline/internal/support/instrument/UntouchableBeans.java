@@ -2,24 +2,30 @@ package io.github.deadline.internal.support.instrument;
 
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedObject;
 import org.springframework.util.ClassUtils;
 
-/**
- * Recognises Mockito's mocks and spies, which the starter leaves alone. A test can stub and verify only the very object
- * that Mockito made, and would see the starter's own calls on it as the application's.
- */
-public final class Mocks {
+/** Recognises the beans that the starter must neither call nor replace. */
+public final class UntouchableBeans {
 
-    private static final @Nullable ClassLoader LOADER = Mocks.class.getClassLoader();
+    private static final @Nullable ClassLoader LOADER = UntouchableBeans.class.getClassLoader();
 
     /** Asking Mockito makes it attach an agent, which must not happen outside a test. */
     private static final boolean IN_TEST = ClassUtils.isPresent("org.mockito.Mockito", LOADER)
             && ClassUtils.isPresent("org.springframework.test.context.TestContext", LOADER);
 
-    private Mocks() {}
+    private UntouchableBeans() {}
+
+    /**
+     * A scoped proxy fails outside its scope, and each of its targets is post-processed in its own right. A test can
+     * stub and verify only the very object that Mockito made, and would take our calls on it for the application's.
+     */
+    public static boolean include(Object bean) {
+        return bean instanceof ScopedObject || isMock(bean);
+    }
 
     /** A spy has the class of the object that it copies, so only Mockito can tell. */
-    public static boolean isMock(Object bean) {
+    private static boolean isMock(Object bean) {
         if (!IN_TEST) {
             return false;
         }
