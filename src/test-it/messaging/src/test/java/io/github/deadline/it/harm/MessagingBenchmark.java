@@ -12,7 +12,7 @@ import org.springframework.mail.SimpleMailMessage;
 import org.springframework.mail.javamail.JavaMailSender;
 
 /** Run by the {@code technologies} profile. Messages go where nothing listens, so that no consumer takes a core. */
-@Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class MessagingBenchmark {
 
     private final Running shop = Running.shop();

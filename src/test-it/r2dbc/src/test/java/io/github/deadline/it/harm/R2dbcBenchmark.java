@@ -17,7 +17,7 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import reactor.core.publisher.Flux;
 
 /** Run by the {@code technologies} profile. */
-@Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class R2dbcBenchmark {
 
     private static final int ROW_BYTES = 100;

@@ -19,7 +19,7 @@ import org.springframework.data.mongodb.core.query.Query;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Run by the {@code technologies} profile. */
-@Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ServicesBenchmark {
 
     private static final int DOCUMENT_BYTES = 100;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.deadline.Deadlines;
 import io.github.deadline.spi.InboundScope;
 import io.github.deadline.spi.Integrations;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ public record ClientTimer(BeanFactory stock, BeanFactory starter) {
     private static final Duration AMPLE = Duration.ofSeconds(60);
     private static final Duration SHORT = Duration.ofMillis(100);
     private static final int CUTS = 30;
+    private static final int LONGEST_WARM_UP_SECONDS = 40;
 
     /** One call that carries about so many bytes. */
     public interface Operation {
@@ -31,7 +34,7 @@ public record ClientTimer(BeanFactory stock, BeanFactory starter) {
     public void printCost(String name, Function<BeanFactory, Operation> client) throws Exception {
         Operation plain = client.apply(stock);
         Operation bounded = client.apply(starter);
-        compare(plain, bounded, SMALL, 6);
+        warmUp(plain, bounded);
         String small = compare(plain, bounded, SMALL, 3);
         compare(plain, bounded, LARGE, 1);
         System.out.printf("| %s | %s | %s |%n", name, small, compare(plain, bounded, LARGE, 2));
@@ -61,6 +64,16 @@ public record ClientTimer(BeanFactory stock, BeanFactory starter) {
                 name,
                 quantile(late, 0.5) / 1e6,
                 quantile(late, 0.9) / 1e6);
+    }
+
+    /** Code that runs once in a call is compiled last, and until then its cost is several times too high. */
+    private void warmUp(Operation plain, Operation bounded) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int second = 0, calm = 0; second < LONGEST_WARM_UP_SECONDS && calm < 3; second++) {
+            long compiled = compiler.getTotalCompilationTime();
+            compare(plain, bounded, SMALL, 1);
+            calm = compiler.getTotalCompilationTime() - compiled < 20 ? calm + 1 : 0;
+        }
     }
 
     /** The two take turns at going first, and are compared call by call, so that drift and noise hit both alike. */
