@@ -20,6 +20,8 @@ private val loop = Executors.newSingleThreadExecutor { Thread(it).apply { isDaem
 /** The time left, in whole minutes rounded up, so that a slow machine does not show. */
 private fun left() = Deadlines.current().map { (it.remaining().toMinutes() + 1).toString() }.orElse("none")
 
+val tenant = ThreadLocal<String>()
+
 open class Reports {
     @WithDeadline("119s")
     open suspend fun slow(): String {
@@ -61,6 +63,9 @@ class Handlers(private val reports: Reports) {
 
     @GetMapping("/annotated")
     suspend fun annotated() = reports.slow() + " " + left()
+
+    @GetMapping("/tenant")
+    suspend fun tenantElsewhere() = withContext(Dispatchers.IO) { "${tenant.get()}" }
 
     @GetMapping("/loop")
     fun leftOnLoop(): CompletableFuture<String> = CompletableFuture.supplyAsync(::left, loop)

@@ -53,6 +53,7 @@ final class MemberHints implements RuntimeHintsRegistrar {
 
     /** Classes that only one Spring line has, and that are therefore made and used by reflection alone. */
     private static final List<String> MADE_BY_NAME = List.of(
+            "org.springframework.core.PropagationContextElement",
             "org.springframework.core.retry.RetryTemplate",
             "org.springframework.resilience.retry.MethodRetrySpec",
             "org.springframework.resilience.retry.SimpleRetryInterceptor",

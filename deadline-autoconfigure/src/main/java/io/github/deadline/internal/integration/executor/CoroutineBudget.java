@@ -11,12 +11,22 @@ import kotlinx.coroutines.CopyableThreadContextElement;
 import kotlinx.coroutines.Dispatchers;
 import kotlinx.coroutines.reactor.ReactorContext;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
+import org.springframework.util.ClassUtils;
+import reactor.core.publisher.Hooks;
 
 /** Puts a coroutine's budget on each thread that it runs on, together with the scopes that it holds open. */
 final class CoroutineBudget extends AbstractCoroutineContextElement
         implements CopyableThreadContextElement<DeadlineScope> {
 
+    private static final String PROPAGATION_NAME = "org.springframework.core.PropagationContextElement";
     private static final CoroutineContext.Key<CoroutineBudget> KEY = new CoroutineContext.Key<>() {};
+
+    /** Carries the trace and other thread-local values. Spring 7 adds it only to a context of its own making. */
+    private static final @Nullable Class<?> PROPAGATION =
+            ClassUtils.isPresent(PROPAGATION_NAME, CoroutineBudget.class.getClassLoader())
+                    ? ClassUtils.resolveClassName(PROPAGATION_NAME, CoroutineBudget.class.getClassLoader())
+                    : null;
 
     /** For a coroutine that has none in Reactor's context. */
     private final @Nullable Budget initial;
@@ -34,7 +44,11 @@ final class CoroutineBudget extends AbstractCoroutineContextElement
 
     /** The context in which Spring would start a handler, with the budget added. */
     static CoroutineContext contextOfHandler(@Nullable Budget budget) {
-        return Dispatchers.getUnconfined().plus(new CoroutineBudget(budget, null));
+        CoroutineContext springs = Dispatchers.getUnconfined();
+        if (PROPAGATION != null && Hooks.isAutomaticContextPropagationEnabled()) {
+            springs = springs.plus((CoroutineContext) BeanUtils.instantiateClass(PROPAGATION));
+        }
+        return springs.plus(new CoroutineBudget(budget, null));
     }
 
     @Override
