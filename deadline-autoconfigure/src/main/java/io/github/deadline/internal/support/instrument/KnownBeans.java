@@ -3,6 +3,8 @@ package io.github.deadline.internal.support.instrument;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.springframework.aop.SpringProxy;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 
 /** Remembers the connection factories that are beans, so that one which only a template holds can be told apart. */
@@ -21,7 +23,8 @@ public final class KnownBeans {
                 return true;
             }
         }
-        return UntouchableBeans.include(factory);
+        // Only beans are given a proxy that hides its target.
+        return UntouchableBeans.include(factory) || (factory instanceof SpringProxy && !(factory instanceof Advised));
     }
 
     /** As {@code instanceof}, for a class that the application may not have. */

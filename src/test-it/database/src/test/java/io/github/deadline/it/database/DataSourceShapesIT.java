@@ -14,6 +14,7 @@ import io.github.deadline.fixtures.TestDatabase;
 import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.Expiries;
+import io.github.deadline.internal.integration.cloud.DeadlineRefreshAutoConfiguration;
 import io.github.deadline.internal.integration.jdbc.DeadlineJdbcAutoConfiguration;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.jdbc.DeadlineDataSources;
@@ -31,10 +32,17 @@ import org.apache.commons.dbcp2.BasicDataSource;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.context.ConfigurationPropertiesAutoConfiguration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.cloud.autoconfigure.ConfigurationPropertiesRebinderAutoConfiguration;
 import org.springframework.cloud.autoconfigure.RefreshAutoConfiguration;
 import org.springframework.cloud.context.config.annotation.RefreshScope;
+import org.springframework.cloud.context.properties.ConfigurationPropertiesRebinder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -133,6 +141,40 @@ class DataSourceShapesIT {
                     assertThat(pools).extracting(HikariDataSource::isClosed).containsExactly(true, false);
                     assertThat(context.getBean(CoverageReport.class).beans()).containsOnlyKeys("refreshed");
                 });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefreshBindsASourcesSettingsAgain(boolean starter) {
+        runner.withPropertyValues(
+                        "deadline.enabled=" + starter,
+                        "reporting.url=" + database.url(),
+                        "reporting.username=" + database.user())
+                .withConfiguration(AutoConfigurations.of(
+                        DeadlineRefreshAutoConfiguration.class,
+                        ConfigurationPropertiesAutoConfiguration.class,
+                        ConfigurationPropertiesRebinderAutoConfiguration.class))
+                .withUserConfiguration(Rebound.class)
+                .run(context -> {
+                    DriverManagerDataSource source = context.getBean(DriverManagerDataSource.class);
+                    TestPropertyValues.of("reporting.schema=public").applyTo(context);
+                    context.getBean(ConfigurationPropertiesRebinder.class).rebind();
+
+                    assertThat(source.getUrl()).isEqualTo(database.url());
+                    assertThat(source.getSchema()).isEqualTo("public");
+                    if (starter) {
+                        assertStatementIsBounded(source);
+                    }
+                });
+    }
+
+    static class Rebound {
+
+        @Bean
+        @ConfigurationProperties("reporting")
+        DriverManagerDataSource reporting() {
+            return new DriverManagerDataSource();
+        }
     }
 
     @Test
