@@ -51,11 +51,6 @@ public final class DeadlineWebFluxAutoConfiguration {
     }
 
     @Bean
-    HttpHandlerDecoratorFactory deadlineLostBodies() {
-        return new LostBodies();
-    }
-
-    @Bean
     @ConditionalOnBean(name = DeadlineAdmissionAutoConfiguration.ADMISSION)
     AdmissionAdapter deadlineAdmissionAdapter(Admission admission, ObjectProvider<HandlerAdapter> adapters) {
         return new AdmissionAdapter(admission.door(), adapters);

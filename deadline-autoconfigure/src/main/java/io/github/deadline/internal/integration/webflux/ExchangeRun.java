@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.ErrorResponse;
+import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import org.springframework.web.util.DisconnectedClientHelper;
@@ -140,18 +141,21 @@ final class ExchangeRun implements CoreSubscriber<Void> {
             if (inbound.callerAsksEffects()) {
                 call.exchange().getResponse().beforeCommit(() -> Mono.fromRunnable(this::adviseEffects));
             }
+            ServerWebExchange exchange = inbound.isAwaitedUnderDeadline()
+                    ? LostBodyExchange.of(call.exchange(), () -> callerLeft)
+                    : call.exchange();
             if (secured) {
-                return next.filter(call.exchange(), rest);
+                return next.filter(exchange, rest);
             }
             WebFilterChain handler = admitted -> {
                 inbound.enterHandler();
                 return rest.filter(admitted);
             };
             if (inbound.handling() == null) {
-                return next.filter(call.exchange(), handler);
+                return next.filter(exchange, handler);
             }
             guard = GuardedResponse.of(call.exchange().getResponse());
-            return next.filter(call.exchange().mutate().response(guard).build(), handler);
+            return next.filter(exchange.mutate().response(guard).build(), handler);
         } catch (RuntimeException refusal) {
             return Mono.error(refusal);
         }

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
@@ -37,6 +39,7 @@ import org.springframework.web.reactive.socket.WebSocketHandler;
 import org.springframework.web.reactive.socket.server.WebSocketService;
 import org.springframework.web.reactive.socket.server.support.HandshakeWebSocketService;
 import org.springframework.web.reactive.socket.server.upgrade.ReactorNettyRequestUpgradeStrategy;
+import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
@@ -110,19 +113,21 @@ class WebFluxStackTest extends WebStackContract {
         await().until(() -> app.finished().contains("PUT /checkout 499"));
     }
 
-    @Test
-    void aBodyThatWasDroppedAtAHangUpDoesNotPassForAnEmptyOne() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"PUT /file", "PUT /form"})
+    void aBodyThatWasDroppedAtAHangUpDoesNotPassForAnEmptyOne(String line) throws Exception {
         Pending request;
         try (Socket socket = new Socket("127.0.0.1", app.port())) {
             socket.getOutputStream()
-                    .write("PUT /file HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\nContent-Length: 4\r\n\r\ntext"
+                    .write((line + " HTTP/1.1\r\nHost: shop\r\ngrpc-timeout: 9S\r\nContent-Length: 4\r\n"
+                                    + "Content-Type: application/x-www-form-urlencoded\r\n\r\ntext")
                             .getBytes(UTF_8));
             request = pending();
         }
         await().until(request.budget().request()::isAbandoned);
         request.answer().tryEmitNext("allowed");
 
-        await().until(() -> app.finished().contains("PUT /file 499"));
+        await().until(() -> app.finished().contains(line + " 499"));
         assertThat(app.bean(Downloads.class).stored).isIn(null, "text");
     }
 
@@ -214,6 +219,14 @@ class WebFluxStackTest extends WebStackContract {
                     .thenMany(request.getBody())
                     .reduce("", (text, part) -> text + part.toString(UTF_8))
                     .doOnNext(text -> stored = text)
+                    .then();
+        }
+
+        @PutMapping("/form")
+        Mono<Void> submit(ServerWebExchange exchange) {
+            return common.await()
+                    .then(exchange.getFormData())
+                    .doOnNext(form -> stored = String.join(",", form.keySet()))
                     .then();
         }
 
