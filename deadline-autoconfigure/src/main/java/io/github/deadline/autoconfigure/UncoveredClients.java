@@ -36,6 +36,7 @@ final class UncoveredClients {
             org.apache.pulsar.client.api.PulsarClient Pulsar
             io.nats.client.Connection NATS
             org.eclipse.paho.client.mqttv3.MqttClient MQTT
+            org.springframework.web.socket.WebSocketSession WebSocket
             jakarta.mail.Transport mail
             io.grpc.stub.AbstractStub gRPC
             software.amazon.awssdk.core.SdkClient AWS

@@ -102,7 +102,7 @@ public final class Budget {
 
     /** As {@link #within}, for a limit that the application set on its wait and not on the work. */
     public Budget imposing(long nanos) {
-        request.usesTimeLimiter();
+        request.lateness().usesTimeLimiter();
         long deadline = Nanos.plus(nanos, elapsed());
         return deadline >= limits.limiter
                 ? this
@@ -242,9 +242,7 @@ public final class Budget {
         return request.isEnforcing()
                 && request.isSafe()
                 && left != UNLIMITED
-                && (left < Nanos.MILLISECOND
-                        || request.lastExpiry() != null
-                        || request.lateness().hasMetExpiry());
+                && (left < Nanos.MILLISECOND || request.hasMetExpiry());
     }
 
     /** Whether a read would be refused now, although a write would not. */
@@ -270,8 +268,7 @@ public final class Budget {
                 && !request.writes().arePossible()
                 && request.reasonToFinish() == null
                 && !request.handler().hasTasks()
-                && request.lastExpiry() == null
-                && !request.lateness().hasMetExpiry();
+                && !request.hasMetExpiry();
     }
 
     /** Whether the time is up, or so nearly that a callee may have given up. */
@@ -374,7 +371,7 @@ public final class Budget {
     }
 
     private long limiter() {
-        return request.limiterInForce(limits.limiter);
+        return request.lateness().limiterInForce(limits.limiter);
     }
 
     private long inboundDeadline() {

@@ -1,7 +1,9 @@
 package io.github.deadline.internal.budget;
 
 import io.github.deadline.internal.time.Clock;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads from a thread's stack what nothing else tells: on whose behalf it works. Each look costs tens of µs. */
@@ -18,8 +20,8 @@ public final class CallStacks {
             "kotlin.SynchronizedLazyImpl");
 
     /** These run again and again, with no first use to show it. */
-    private static final List<String> LOADERS =
-            List.of("com.github.benmanes.caffeine.cache.", "com.google.common.cache.");
+    private static final List<String> LOADERS = List.of(
+            "com.github.benmanes.caffeine.cache.", "com.google.common.cache.", "com.google.common.base.Suppliers$");
 
     private static final List<String> SCHEDULERS =
             List.of("org.springframework.scheduling.support.ScheduledMethodRunnable", "org.quartz.", "java.util.Timer");
@@ -68,14 +70,23 @@ public final class CallStacks {
         return latestFirstUses;
     }
 
-    /** Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. */
+    /**
+     * Whether {@code thread} is in a class initialiser, a singleton's creation, a migration or a cache's loader. A
+     * listener that runs after a commit counts too: Spring only logs its failure, and the caller is told of success.
+     */
     static boolean isInSharedWork(Thread thread) {
         StackTraceElement[] stack = thread.getStackTrace();
-        if (hasFrame(stack, "", LOADERS)) {
+        if (hasFrame(stack, "", LOADERS) || Arrays.stream(stack).anyMatch(CallStacks::fillsMap)) {
             loaderSeen = true;
             return true;
         }
-        return hasFrame(stack, "<clinit>", SHARED);
+        return hasFrame(stack, "<clinit>", SHARED)
+                || (hasFrame(stack, "invokeAfterCompletion", List.of()) && hasFrame(stack, "processCommit", List.of()));
+    }
+
+    private static boolean fillsMap(StackTraceElement frame) {
+        return frame.getMethodName().equals("computeIfAbsent")
+                && frame.getClassName().equals(ConcurrentHashMap.class.getName());
     }
 
     /** Whether any look has found a cache's loader. Most applications have none that waits, and need not look. */

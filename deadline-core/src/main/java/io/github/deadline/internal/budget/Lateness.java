@@ -2,6 +2,7 @@ package io.github.deadline.internal.budget;
 
 import static io.github.deadline.internal.time.Nanos.MILLISECOND;
 
+import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /** What a request has done past its deadline, and whether it has been stopped there. */
@@ -21,6 +22,8 @@ final class Lateness {
     private volatile boolean insisted;
     private volatile long used;
     private volatile @Nullable FinishReason reason;
+    private volatile boolean hasTimeLimiter;
+    private volatile long answeredAfter = Nanos.UNLIMITED;
     private long stoppedAt;
     private int refusals;
     private long explainedUntil;
@@ -52,6 +55,24 @@ final class Lateness {
 
     boolean hasInsisted() {
         return insisted;
+    }
+
+    void usesTimeLimiter() {
+        hasTimeLimiter = true;
+    }
+
+    boolean hasTimeLimiter() {
+        return hasTimeLimiter;
+    }
+
+    /** The request was answered {@code nanos} after its arrival. */
+    void answered(long nanos) {
+        answeredAfter = nanos;
+    }
+
+    /** A time limiter's {@code deadline} must not end the background work of a request that was answered before it. */
+    long limiterInForce(long deadline) {
+        return answeredAfter < deadline ? Nanos.UNLIMITED : deadline;
     }
 
     /** The allowance of the next read, which runs out so that endless reading ends. */

@@ -52,9 +52,6 @@ public final class RequestState {
     /** How long after its arrival the request was given up. */
     private volatile long abandonedAfter = Nanos.UNLIMITED;
 
-    private volatile boolean hasTimeLimiter;
-    private volatile long answeredAfter = Nanos.UNLIMITED;
-
     /** {@code arrivalNanos} is in the past by as long as the request has queued. */
     public RequestState(BudgetRuntime runtime, Origin origin, long arrivalNanos) {
         this.runtime = runtime;
@@ -125,6 +122,10 @@ public final class RequestState {
     /** Whether the deadline has ended one of its steps, so that what it does now is clean-up. */
     public boolean isStopped() {
         return lateness.isStopped();
+    }
+
+    public boolean hasMetExpiry() {
+        return lastExpiry != null || lateness.hasMetExpiry();
     }
 
     /** As {@link #isStopped()}, or a pool turned it away with time left, which sets the same clean-up going. */
@@ -306,20 +307,11 @@ public final class RequestState {
     /** Ends the request. Unless it was abandoned, its deadline no longer binds anything. */
     public void finish() {
         route = route();
-        if (hasTimeLimiter && !isAbandoned()) {
-            answeredAfter = runtime.clock().nanoTime() - arrivalNanos;
+        if (lateness.hasTimeLimiter() && !isAbandoned()) {
+            lateness.answered(runtime.clock().nanoTime() - arrivalNanos);
         }
         origin = null;
         handler.end();
-    }
-
-    void usesTimeLimiter() {
-        hasTimeLimiter = true;
-    }
-
-    /** A time limiter's {@code deadline} must not end the background work of a request that was answered before it. */
-    long limiterInForce(long deadline) {
-        return answeredAfter < deadline ? Nanos.UNLIMITED : deadline;
     }
 
     /** Whether this is the thread that took the request, which cannot answer it while it waits for something else. */

@@ -118,8 +118,12 @@ final class CarryingTaskDecorator implements TaskDecorator {
         }
         try {
             own.rejectedExecution(carried.decorated, pool);
-            try (DeadlineScope scope = ThreadScope.open(carried.followed.budget())) {
-                Deadlines.declareEffect();
+            boolean over = own instanceof ThreadPoolExecutor.CallerRunsPolicy
+                    || (carried.decorated instanceof Future<?> future && future.isDone());
+            if (!over) {
+                try (DeadlineScope scope = ThreadScope.open(carried.followed.budget())) {
+                    Deadlines.declareEffect();
+                }
             }
         } finally {
             carried.followed.end();

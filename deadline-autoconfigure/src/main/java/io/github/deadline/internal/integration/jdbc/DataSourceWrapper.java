@@ -6,7 +6,9 @@ import io.github.deadline.internal.policy.admission.Admission;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.PoolStandIn;
 import javax.sql.DataSource;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.InfrastructureProxy;
 
 /** Puts data sources under one application's runtime, and reports how far each is covered. */
 public final class DataSourceWrapper {
@@ -36,11 +38,11 @@ public final class DataSourceWrapper {
     /** A stand-in, of the same class where that can be subclassed. */
     public DataSource wrap(String name, DataSource source) {
         if (DataSources.isBounded(source)) {
-            return source;
+            return withPoolsKey(source);
         }
         if (DataSources.isSpringAdapter(source)) {
             leave(name, "It hands out connections from a source that the starter has not seen", WRAP_IT);
-            return source;
+            return withPoolsKey(source);
         }
         PoolAdapter pool = DataSources.poolOf(source);
         if (pool != null) {
@@ -57,6 +59,18 @@ public final class DataSourceWrapper {
         Object proxy = BeanProxies.of(source, new DataSourceInterceptor(lender, identity, runtime), PoolStandIn.class);
         identity.showFieldsOn(proxy);
         return (DataSource) proxy;
+    }
+
+    /** A decorator that shares its pool's transactions would name the pool's proxy, which in turn names the pool. */
+    private static DataSource withPoolsKey(DataSource source) {
+        if (!(source instanceof InfrastructureProxy)
+                || source instanceof PoolStandIn
+                || !BeanProxies.canReplace(source)) {
+            return source;
+        }
+        MethodInterceptor keying = call ->
+                call.getMethod().getName().equals("getWrappedObject") ? PoolStandIn.keyOf(source) : call.proceed();
+        return (DataSource) BeanProxies.of(source, keying);
     }
 
     private void leave(String name, String reason, String fix) {

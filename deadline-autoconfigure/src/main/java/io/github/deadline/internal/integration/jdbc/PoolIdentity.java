@@ -5,8 +5,10 @@ import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.sql.SqlSession;
 import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.PoolStandIn;
 import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.springframework.core.InfrastructureProxy;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleConnectionHandle;
@@ -31,6 +33,9 @@ final class PoolIdentity {
 
     /** What Spring binds a transaction to. One that was begun on the pool itself has a connection that is unwatched. */
     Object transactionKey() {
+        if (pool instanceof InfrastructureProxy) {
+            return PoolStandIn.keyOf(pool);
+        }
         Budget budget = ThreadScope.current();
         if (budget != null && DataSources.SPRING_JDBC && SpringJdbc.holdsUnwatchedConnection(pool)) {
             SqlSession.bypassed(budget);

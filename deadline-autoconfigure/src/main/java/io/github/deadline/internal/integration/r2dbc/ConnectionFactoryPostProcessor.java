@@ -80,7 +80,7 @@ public final class ConnectionFactoryPostProcessor implements BeanPostProcessor, 
         switches.reportSeen("R2DBC");
         Covering advice = call -> switch (call.getMethod().getName()) {
             case "create" -> call.getArguments().length == 0 ? provider.acquire(factory.create()) : call.proceed();
-            case "getWrappedObject" -> factory;
+            case "getWrappedObject" -> PoolStandIn.keyOf(factory);
             default -> call.proceed();
         };
         return BeanProxies.of(factory, advice, PoolStandIn.class);

@@ -2,9 +2,11 @@ package io.github.deadline.internal.integration.servlet;
 
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.policy.wire.DeadlineHeaders;
+import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
+import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps {@code Deadline-Retry} and {@code Deadline-Effects} true as a reply is made, which may commit it. */
@@ -14,6 +16,9 @@ final class AdvisingResponse extends HttpServletResponseWrapper {
 
     /** The wrapper of an earlier filter, if there is one. */
     private final @Nullable HttpServletResponseWrapper own;
+
+    private UnclosedBodies.@Nullable Writer writer;
+    private UnclosedBodies.@Nullable Stream stream;
 
     private AdvisingResponse(
             HttpServletResponse response, @Nullable HttpServletResponseWrapper own, InboundRequest inbound) {
@@ -41,6 +46,24 @@ final class AdvisingResponse extends HttpServletResponseWrapper {
         if (own != null) {
             own.setResponse(getResponse());
         }
+    }
+
+    @Override
+    public PrintWriter getWriter() throws IOException {
+        PrintWriter beneath = super.getWriter();
+        if (inbound.hasDeadline() && (writer == null || !writer.wraps(beneath))) {
+            writer = new UnclosedBodies.Writer(beneath, inbound);
+        }
+        return writer != null ? writer : beneath;
+    }
+
+    @Override
+    public ServletOutputStream getOutputStream() throws IOException {
+        ServletOutputStream beneath = super.getOutputStream();
+        if (inbound.hasDeadline() && (stream == null || !stream.wraps(beneath))) {
+            stream = new UnclosedBodies.Stream(beneath, inbound);
+        }
+        return stream != null ? stream : beneath;
     }
 
     @Override

@@ -277,6 +277,11 @@ public final class InboundRequest {
         abandon();
     }
 
+    /** Whether anything has expired or been refused, here or in a callee. */
+    public boolean hasMetExpiry() {
+        return budget.request().hasMetExpiry();
+    }
+
     public boolean isBrokenOff() {
         return brokenOff;
     }

@@ -6,6 +6,7 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import org.aopalliance.aop.Advice;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.core.NativeDetector;
 import org.springframework.objenesis.SpringObjenesis;
@@ -22,6 +23,8 @@ public final class BeanProxies {
         ProxyFactory factory = new ProxyFactory(target);
         Arrays.stream(added).forEach(factory::addInterface);
         factory.setProxyTargetClass(isSubclassable(target));
+        // Test databases find their own proxy by asking it for its target source.
+        factory.setOpaque(target instanceof Advised && Proxy.isProxyClass(target.getClass()));
         factory.addAdvice(advice);
         return factory.getProxy(loaderFor(target.getClass()));
     }

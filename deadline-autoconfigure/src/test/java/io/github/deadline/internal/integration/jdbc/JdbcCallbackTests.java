@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.deadline.Deadlines;
 import io.github.deadline.fixtures.Engine;
 import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,30 @@ class JdbcCallbackTests {
                 }
             }));
             assertThat(rig.inserted()).containsExactly(1);
+        }
+    }
+
+    @Test
+    void aListenersOwnTransactionIsNotStoppedSinceNobodyWouldHearOfIt() {
+        try (Rig rig = Rig.on(Engine.H2, pool -> pool.setMaximumPoolSize(2));
+                var request = rig.get(BUDGET)) {
+            TransactionTemplate own = new TransactionTemplate(rig.tx.getTransactionManager());
+            own.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+            rig.tx.executeWithoutResult(status -> afterCompletion(() -> {
+                rig.outliveBudget();
+                own.executeWithoutResult(inner -> rig.insert(rig.jdbc.queryForObject("select 1", Integer.class)));
+            }));
+            assertThat(rig.inserted()).containsExactly(1);
+        }
+    }
+
+    @Test
+    void aLoadIntoAMapIsLeftToFillIt() {
+        try (Rig rig = Rig.on(Engine.POSTGRESQL);
+                var request = rig.get(BUDGET)) {
+            assertThat(new ConcurrentHashMap<String, Integer>()
+                            .computeIfAbsent(rig.sleep(0.6), sql -> rig.jdbc.queryForObject(sql, Integer.class)))
+                    .isEqualTo(7);
         }
     }
 

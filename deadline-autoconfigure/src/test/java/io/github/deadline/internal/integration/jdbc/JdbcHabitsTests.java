@@ -38,10 +38,13 @@ import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.InfrastructureProxy;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.AbstractDataSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationUtils;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Ways of setting up a database that work on stock Boot. Where a test takes a flag, false is stock Boot. */
@@ -68,6 +71,35 @@ class JdbcHabitsTests {
             });
 
             assertThat(rows()).isZero();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDecoratorThatNamesItsPoolSharesItsTransactions(boolean starter) {
+        app(starter)
+                .withBean("pool", HikariDataSource.class, this::hikari)
+                .withBean(Decorator.class)
+                .run(context -> {
+                    new TransactionTemplate(new JdbcTransactionManager(context.getBean(HikariDataSource.class)))
+                            .executeWithoutResult(transaction -> {
+                                new JdbcTemplate(context.getBean(Decorator.class))
+                                        .update("insert into items values (1)");
+                                transaction.setRollbackOnly();
+                            });
+
+                    assertThat(rows()).isZero();
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRouterStillChoosesWhichTransactionItJoins(boolean starter) {
+        app(starter).withBean(Router.class).run(context -> {
+            Router router = context.getBean(Router.class);
+
+            assertThat(TransactionSynchronizationUtils.unwrapResourceIfNecessary(router))
+                    .isEqualTo("chosen");
         });
     }
 
@@ -235,6 +267,26 @@ class JdbcHabitsTests {
 
     private int rows() {
         return direct.queryForObject("select count(*) from items", Integer.class);
+    }
+
+    static class Decorator extends DelegatingDataSource implements InfrastructureProxy {
+
+        Decorator(HikariDataSource pool) {
+            super(pool);
+        }
+
+        @Override
+        public Object getWrappedObject() {
+            return getTargetDataSource();
+        }
+    }
+
+    static class Router extends DriverManagerDataSource implements InfrastructureProxy {
+
+        @Override
+        public Object getWrappedObject() {
+            return "chosen";
+        }
     }
 
     static class Replica {

@@ -16,11 +16,14 @@ import jakarta.websocket.Session;
 import jakarta.websocket.server.ServerContainer;
 import jakarta.websocket.server.ServerEndpointConfig;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +93,12 @@ class ServletStackTest extends WebStackContract {
     }
 
     @Test
+    void anExportThatClosesItsBodyAsTheExpiryPassesIsNotSentAsWhole() throws Exception {
+        assertExpired(app.send("GET /export.csv", BUDGET, "250"), 504, "sql", "none");
+        assertExpired(app.send("GET /export.zip", BUDGET, "250"), 504, "sql", "none");
+    }
+
+    @Test
     void theErrorPageIsNotAppendedToACommittedResponse() throws Exception {
         try (Socket socket = new Socket("127.0.0.1", app.port())) {
             socket.getOutputStream().write("GET /half-written?flush HTTP/1.1\r\nHost: shop\r\n\r\n".getBytes(UTF_8));
@@ -156,6 +165,22 @@ class ServletStackTest extends WebStackContract {
                 response.flushBuffer();
             }
             throw Handlers.cutQuery(ThreadScope.current());
+        }
+
+        @GetMapping("/export.csv")
+        void csv(HttpServletResponse response) throws IOException {
+            try (PrintWriter rows = response.getWriter()) {
+                rows.println("id,total");
+                throw Handlers.cutQuery(ThreadScope.current());
+            }
+        }
+
+        @GetMapping("/export.zip")
+        void zip(HttpServletResponse response) throws IOException {
+            try (ZipOutputStream files = new ZipOutputStream(response.getOutputStream())) {
+                files.putNextEntry(new ZipEntry("orders.csv"));
+                throw Handlers.cutQuery(ThreadScope.current());
+            }
         }
 
         @GetMapping("/send-error")
