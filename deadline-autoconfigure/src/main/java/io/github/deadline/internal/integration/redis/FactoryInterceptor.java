@@ -1,21 +1,30 @@
 package io.github.deadline.internal.integration.redis;
 
+import io.github.deadline.internal.support.instrument.BeanProxies;
+import io.github.deadline.internal.support.instrument.LightProxies;
 import io.github.deadline.spi.Integration;
+import io.github.deadline.spi.Wait;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.ReactiveRedisConnection;
+import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Keeps the listener on a connection factory's client, which is made anew at each start. */
 final class FactoryInterceptor implements MethodInterceptor {
 
     private final LettuceConnectionFactory factory;
+    private final Integration redis;
     private final CommandWaits waits;
     private final ReactiveConnections reactive;
+    private final Map<Class<?>, Boolean> subclassable = new ConcurrentHashMap<>();
 
     FactoryInterceptor(LettuceConnectionFactory factory, Integration redis) {
         this.factory = factory;
+        this.redis = redis;
         this.waits = new CommandWaits(redis);
         this.reactive = new ReactiveConnections(redis);
     }
@@ -42,7 +51,29 @@ final class FactoryInterceptor implements MethodInterceptor {
             default -> {}
         }
         Object result = call.proceed();
-        return result instanceof ReactiveRedisConnection ? reactive.standIn(result) : result;
+        if (result instanceof ReactiveRedisConnection) {
+            return reactive.standIn(result);
+        }
+        return result instanceof RedisConnection && routesToNodes() ? noticingPipelines(result) : result;
+    }
+
+    private boolean routesToNodes() {
+        return factory.isClusterAware()
+                || factory.getClientConfiguration().getReadFrom().isPresent();
+    }
+
+    /** A pipeline connects anew. Until a node has answered, its commands are sent on a thread that has no budget. */
+    private Object noticingPipelines(Object connection) {
+        if (!redis.current().hasDeadline()
+                || !subclassable.computeIfAbsent(connection.getClass(), type -> BeanProxies.canSubclass(connection))) {
+            return connection;
+        }
+        return LightProxies.ofClass(connection, call -> {
+            if (call.name().equals("openPipeline")) {
+                redis.current().begin(Wait.Kind.COMMIT).close();
+            }
+            return call.proceed();
+        });
     }
 
     private synchronized void start() {

@@ -57,25 +57,25 @@ class WiringIT {
     @EnableAutoConfiguration
     static class Tenants {
 
-        @Bean
+        @Bean(defaultCandidate = false)
         @RequestScope
         StringRedisTemplate tenantsRedis() {
             return new StringRedisTemplate();
         }
 
-        @Bean
+        @Bean(defaultCandidate = false)
         @RequestScope
         JmsTemplate tenantsJms() {
             return new JmsTemplate();
         }
 
-        @Bean
+        @Bean(defaultCandidate = false)
         @RequestScope
         RabbitTemplate tenantsRabbit() {
             return new RabbitTemplate(new CachingConnectionFactory());
         }
 
-        @Bean
+        @Bean(defaultCandidate = false)
         @RequestScope
         ProducerFactory<String, String> tenantsProducers() {
             return new DefaultKafkaProducerFactory<>(Map.of());
@@ -98,10 +98,10 @@ class WiringIT {
             return new Declarables(orders(name + "-more", admin));
         }
 
-        @Bean
+        @Bean(defaultCandidate = false)
         @RequestScope
-        KafkaTemplate<String, String> tenantsKafka(ProducerFactory<String, String> producers) {
-            return new KafkaTemplate<>(producers);
+        KafkaTemplate<String, String> tenantsKafka() {
+            return new KafkaTemplate<>(tenantsProducers());
         }
 
         @Bean
