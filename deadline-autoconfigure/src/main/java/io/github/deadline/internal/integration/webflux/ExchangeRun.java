@@ -141,7 +141,7 @@ final class ExchangeRun implements CoreSubscriber<Void> {
             if (inbound.callerAsksEffects()) {
                 call.exchange().getResponse().beforeCommit(() -> Mono.fromRunnable(this::adviseEffects));
             }
-            ServerWebExchange exchange = inbound.isAwaitedUnderDeadline()
+            ServerWebExchange exchange = inbound.mayOutliveCaller()
                     ? LostBodyExchange.of(call.exchange(), () -> callerLeft)
                     : call.exchange();
             if (secured) {

@@ -265,6 +265,11 @@ public final class InboundRequest {
         return (hasDeadline || budget.request().isToldToFinish()) && !call.hasResponseBegun();
     }
 
+    /** Whether it is an unsafe request that would go on after its caller had hung up. */
+    public boolean mayOutliveCaller() {
+        return !budget.request().isSafe() && isAwaitedUnderDeadline();
+    }
+
     /** Whether stopping the handler now could fall between two writes. */
     public boolean mayBeWriting() {
         RequestState request = budget.request();
