@@ -139,7 +139,8 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     private boolean timeOut(AsyncListener mvc, Throwable expiry) {
         dropped = expiry;
         try {
-            mvc.onTimeout(new AsyncEvent(null));
+            // Except in Tomcat's copy of the API, the shorter constructor needs a context.
+            mvc.onTimeout(new AsyncEvent(null, null, null));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

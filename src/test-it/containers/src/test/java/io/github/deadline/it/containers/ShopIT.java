@@ -48,7 +48,9 @@ class ShopIT extends WebAppContract {
         double before = requests(tags);
         double unansweredBefore = unanswered();
 
+        long start = System.nanoTime();
         assertThat(getWithin(budget, path + "?timeout=" + timeout).statusCode()).isEqualTo(status);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(30));
 
         // A second count would come after the reply, and perhaps under the error page's route.
         await().during(Duration.ofMillis(200)).untilAsserted(() -> {
