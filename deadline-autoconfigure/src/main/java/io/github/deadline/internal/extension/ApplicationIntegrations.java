@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -39,7 +40,7 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
 
     private final Environment environment;
     private final Switches switches;
-    private final LateBean<BudgetRuntime> runtime;
+    private final Supplier<BudgetRuntime> runtime;
     private final LateBean<Dependencies> dependencies;
     private final SingletonSupplier<InboundPolicy> inbound;
     private final Map<String, Integration> handles = new ConcurrentHashMap<>();
@@ -47,11 +48,11 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
     public ApplicationIntegrations(Environment environment, Switches switches, BeanFactory beans) {
         this.environment = environment;
         this.switches = switches;
-        this.runtime = new LateBean<>(beans, BudgetRuntime.class);
+        this.runtime = LateBean.runtimeIn(beans);
         this.dependencies = new LateBean<>(beans, Dependencies.class);
         this.inbound = SingletonSupplier.of(() -> new InboundPolicy(
                 beans.getBean(DeadlineProperties.class).server(),
-                runtime(),
+                runtime.get(),
                 path -> false,
                 InstantSource.system(),
                 false));
@@ -60,12 +61,8 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
     /** A client's first use may come during shutdown, when beans can no longer be looked up. */
     @Override
     public void afterSingletonsInstantiated() {
-        runtime();
+        runtime.get();
         dependencies();
-    }
-
-    private BudgetRuntime runtime() {
-        return runtime.orElseGet(BudgetRuntime::installed);
     }
 
     private Dependencies dependencies() {
@@ -136,7 +133,7 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
 
         @Override
         public Work current() {
-            return work(runtime().currentBudget());
+            return work(runtime.get().currentBudget());
         }
 
         @Override

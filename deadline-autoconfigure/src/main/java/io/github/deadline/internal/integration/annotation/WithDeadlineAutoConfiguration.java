@@ -1,7 +1,6 @@
 package io.github.deadline.internal.integration.annotation;
 
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
-import io.github.deadline.internal.budget.BudgetRuntime;
 import io.github.deadline.internal.support.instrument.ContextHandle;
 import io.github.deadline.internal.support.instrument.LateBean;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -17,7 +16,6 @@ public final class WithDeadlineAutoConfiguration {
     @Bean
     static WithDeadlinePostProcessor withDeadlinePostProcessor(
             Environment environment, ContextHandle deadlineContextHandle) {
-        LateBean<BudgetRuntime> runtime = new LateBean<>(deadlineContextHandle.beans(), BudgetRuntime.class);
-        return new WithDeadlinePostProcessor(environment, () -> runtime.orElseGet(BudgetRuntime::installed));
+        return new WithDeadlinePostProcessor(environment, LateBean.runtimeIn(deadlineContextHandle.beans()));
     }
 }

@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.executor;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.ThreadScope;
+import io.github.deadline.internal.support.instrument.OptionalClasses;
 import io.github.deadline.internal.support.reactive.ReactiveBudgets;
 import java.util.Objects;
 import kotlin.coroutines.AbstractCoroutineContextElement;
@@ -12,21 +13,17 @@ import kotlinx.coroutines.Dispatchers;
 import kotlinx.coroutines.reactor.ReactorContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
-import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Hooks;
 
 /** Puts a coroutine's budget on each thread that it runs on, together with the scopes that it holds open. */
 final class CoroutineBudget extends AbstractCoroutineContextElement
         implements CopyableThreadContextElement<DeadlineScope> {
 
-    private static final String PROPAGATION_NAME = "org.springframework.core.PropagationContextElement";
     private static final CoroutineContext.Key<CoroutineBudget> KEY = new CoroutineContext.Key<>() {};
 
     /** Carries the trace and other thread-local values. Spring 7 adds it only to a context of its own making. */
     private static final @Nullable Class<?> PROPAGATION =
-            ClassUtils.isPresent(PROPAGATION_NAME, CoroutineBudget.class.getClassLoader())
-                    ? ClassUtils.resolveClassName(PROPAGATION_NAME, CoroutineBudget.class.getClassLoader())
-                    : null;
+            OptionalClasses.find("org.springframework.core.PropagationContextElement");
 
     /** For a coroutine that has none in Reactor's context. */
     private final @Nullable Budget initial;

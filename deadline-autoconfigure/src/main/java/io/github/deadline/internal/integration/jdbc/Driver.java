@@ -1,6 +1,7 @@
 package io.github.deadline.internal.integration.jdbc;
 
 import io.github.deadline.internal.policy.sql.Dialect;
+import io.github.deadline.internal.support.instrument.OptionalClasses;
 import io.github.deadline.internal.support.instrument.PrivateField;
 import java.io.IOException;
 import java.net.Socket;
@@ -11,7 +12,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.jdbc.PreferQueryMode;
-import org.springframework.util.ClassUtils;
 
 /** Where JDBC drivers differ in how a statement is stopped. */
 enum Driver {
@@ -99,8 +99,7 @@ enum Driver {
     private final @Nullable Class<?> type;
 
     Driver(String typeName) {
-        ClassLoader loader = Driver.class.getClassLoader();
-        this.type = ClassUtils.isPresent(typeName, loader) ? ClassUtils.resolveClassName(typeName, loader) : null;
+        this.type = OptionalClasses.find(typeName);
     }
 
     static Driver of(Connection connection) {

@@ -115,8 +115,7 @@ final class Binding<E> {
     private static final class CircuitBreakers {
 
         static Binding<CircuitBreaker> binding(BeanFactory beans) {
-            LateBean<BudgetRuntime> bean = new LateBean<>(beans, BudgetRuntime.class);
-            Supplier<BudgetRuntime> runtime = () -> bean.orElseGet(BudgetRuntime::installed);
+            Supplier<BudgetRuntime> runtime = LateBean.runtimeIn(beans);
             return wrapping(CircuitBreaker.class, breaker -> new FairCircuitBreaker(breaker, runtime));
         }
     }

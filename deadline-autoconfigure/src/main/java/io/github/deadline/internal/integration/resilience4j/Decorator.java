@@ -1,7 +1,7 @@
 package io.github.deadline.internal.integration.resilience4j;
 
+import io.github.deadline.internal.support.instrument.OptionalClasses;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
 
 /** The kinds of object that Resilience4j has. They are named, since an application may lack any of their modules. */
 @SuppressWarnings("ImmutableEnumChecker") // A class is immutable.
@@ -25,8 +25,8 @@ enum Decorator {
     final @Nullable Class<?> registryType;
 
     Decorator(String type, String registryType) {
-        this.type = load(type);
-        this.registryType = load(registryType);
+        this.type = OptionalClasses.find(type);
+        this.registryType = OptionalClasses.find(registryType);
     }
 
     /** Its own type or its registry's, or null if {@code bean} is neither. */
@@ -36,10 +36,5 @@ enum Decorator {
             return registryType;
         }
         return type != null && type.isInstance(bean) ? type : null;
-    }
-
-    private static @Nullable Class<?> load(String name) {
-        ClassLoader loader = Decorator.class.getClassLoader();
-        return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
     }
 }

@@ -1,5 +1,6 @@
 package io.github.deadline.internal.support.instrument;
 
+import io.github.deadline.internal.budget.BudgetRuntime;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -20,6 +21,12 @@ public final class LateBean<T> {
     public LateBean(BeanFactory beans, Class<T> type) {
         this.beans = beans;
         this.type = type;
+    }
+
+    /** The application's runtime, or the JVM's while that is out of reach. */
+    public static Supplier<BudgetRuntime> runtimeIn(BeanFactory beans) {
+        LateBean<BudgetRuntime> runtime = new LateBean<>(beans, BudgetRuntime.class);
+        return () -> runtime.orElseGet(BudgetRuntime::installed);
     }
 
     public @Nullable T find() {

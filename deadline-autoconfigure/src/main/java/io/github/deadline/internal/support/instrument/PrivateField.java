@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.ReflectionHints;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -117,7 +116,7 @@ public enum PrivateField {
      */
     PrivateField(String owner, String declaration, String... others) {
         this.others = List.of(others);
-        this.ownerType = SingletonSupplier.of(() -> load(owner));
+        this.ownerType = SingletonSupplier.of(() -> OptionalClasses.find(owner));
         this.declaration = declaration;
     }
 
@@ -144,11 +143,6 @@ public enum PrivateField {
     public boolean exists() {
         Class<?> type = ownerType.get();
         return type != null && isIn(type);
-    }
-
-    private static @Nullable Class<?> load(String name) {
-        ClassLoader loader = PrivateField.class.getClassLoader();
-        return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
     }
 
     public boolean isIn(Class<?> type) {
@@ -190,7 +184,7 @@ public enum PrivateField {
     /** Keeps the member reachable in a native image, if the application has it. */
     public void register(ReflectionHints hints) {
         register(hints, ownerType.get());
-        others.forEach(other -> register(hints, load(other)));
+        others.forEach(other -> register(hints, OptionalClasses.find(other)));
     }
 
     private void register(ReflectionHints hints, @Nullable Class<?> type) {
