@@ -67,7 +67,7 @@ public final class DeadlineInboundAutoConfiguration {
 
         @Bean
         ExemptPaths deadlineActuatorPaths(ObjectProvider<PathMappedEndpoints> endpoints, Environment environment) {
-            return new ActuatorPaths(endpoints, environment.getProperty("spring.mvc.servlet.path", ""));
+            return new ActuatorPaths(endpoints, environment);
         }
 
         @Bean

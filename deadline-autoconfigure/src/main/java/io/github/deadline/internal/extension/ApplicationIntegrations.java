@@ -61,7 +61,7 @@ public final class ApplicationIntegrations implements Integrations, SmartInitial
     /** A client's first use may come during shutdown, when beans can no longer be looked up. */
     @Override
     public void afterSingletonsInstantiated() {
-        runtime.get();
+        var unused = runtime.get();
         dependencies();
     }
 

@@ -52,7 +52,11 @@ final class Caller {
             if (name.equals("cookie")) {
                 addCookies(Collections.list(request.getHeaders(header)), ignored);
             } else if (!ClueNames.isNeutralHeader(name)) {
-                headers.put(name, Collections.list(request.getHeaders(header)));
+                headers.put(
+                        name,
+                        Collections.list(request.getHeaders(header)).stream()
+                                .map(value -> ClueNames.steadyPart(name, value))
+                                .toList());
             }
         }
     }

@@ -17,7 +17,8 @@ final class ClueNames {
 
     /** These belong to one attempt or to the client's software, even where the name also has a word from above. */
     private static final Pattern OF_THE_ATTEMPT = Pattern.compile("trace|span-?id|request-?id|correlation|retry|attempt"
-            + "|timeout|deadline|timestamp|nonce|csrf|xsrf|idempoten|user-agent|postman-token|^sec-|-(ip|version)$");
+            + "|timeout|deadline|timestamp|nonce|csrf|xsrf|idempoten|user-agent|postman-token|^sec-|-(ip|port|version)$"
+            + "|clientip$");
 
     /** HTTP's own headers, and those that proxies, content networks and tracers add. */
     private static final Pattern OF_THE_TRANSPORT = Pattern.compile("host|connection|keep-alive|proxy-connection|te"
@@ -32,7 +33,17 @@ final class ClueNames {
             + "|(_ga_|_gat|_gac_|_gcl_|__utm|_hj|_pk_|_ym_|__hs|ajs_|amp_|mp_|ph_|ai_|optanon|awsalb|arraffinity).*"
             + "|hubspotutk|cookieconsent|__cf_bm|__cflb|_cfuvid|cf_clearance|awselb|gclb|ingresscookie|.*[cx]srf.*");
 
+    /** A service mesh gives each replica a certificate of its own, and names the workload in its URI. */
+    private static final Pattern MESH_CERTIFICATE = Pattern.compile("Hash=\\p{XDigit}+;(?=Subject=\"\";URI=spiffe:)");
+
     private ClueNames() {}
+
+    /** The part of a header's value that is the same for each attempt of one caller. */
+    static String steadyPart(String name, String value) {
+        return name.equals("x-forwarded-client-cert")
+                ? MESH_CERTIFICATE.matcher(value).replaceAll("")
+                : value;
+    }
 
     static boolean isNeutralHeader(String name) {
         return OF_THE_ATTEMPT.matcher(name).find()

@@ -15,6 +15,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +49,8 @@ final class Digests {
         return new Digests().add(id).add(clues).hex();
     }
 
-    static String ofBody(HttpServletRequest request, SpooledBody body) throws IOException {
-        Digests digest = parameters(request);
+    static String ofBody(Map<String, String[]> parameters, SpooledBody body) throws IOException {
+        Digests digest = of(parameters);
         digest.addLength(body.size());
         body.open().transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest.sha256));
         return digest.hex();
@@ -64,14 +65,13 @@ final class Digests {
                 content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), parts.sha256));
             }
         }
-        return parameters(request).add(parts.hex()).hex();
+        return of(request.getParameterMap()).add(parts.hex()).hex();
     }
 
     /** The query, and a form that an earlier filter has already read. */
-    private static Digests parameters(HttpServletRequest request) {
+    private static Digests of(Map<String, String[]> parameters) {
         Digests digest = new Digests();
-        new TreeMap<>(request.getParameterMap())
-                .forEach((name, values) -> digest.add(name).add(List.of(values)));
+        new TreeMap<>(parameters).forEach((name, values) -> digest.add(name).add(List.of(values)));
         return digest;
     }
 

@@ -111,7 +111,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
                 // Until it has its key, even a protected request has nothing to finish.
                 inbound.waitAtDoor();
             }
-            KeyedRequest keyed = new KeyedRequest(runtime.currentBudget());
+            KeyedRequest keyed = new KeyedRequest(runtime.currentBudget(), payload.hasBody());
             Optional<Earlier> earlier = claim(claim, keyed);
             if (earlier.isPresent()) {
                 answer(earlier.get(), claim, caller).replay(response);
@@ -153,7 +153,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
     private Optional<Earlier> claim(Claim claim, KeyedRequest keyed) throws NotRun {
         Step step = keyed.beginClaim();
         try {
-            return store.claim(claim, step.remainingNanos());
+            return store.claim(claim, keyed.limitOf(step));
         } catch (SQLException | DeadlineExceededException failure) {
             DeadlineExceededException expiry = keyed.expiryOfClaim(step, failure);
             if (expiry != null) {

@@ -5,8 +5,13 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.util.StringUtils;
+import org.springframework.web.multipart.MaxUploadSizeExceededException;
+import org.springframework.web.multipart.MultipartException;
+import org.springframework.web.multipart.support.StandardMultipartHttpServletRequest;
 
 /** What a keyed request sent. It is read before the handler for its fingerprint, and held until the request ends. */
 final class Payload implements AutoCloseable {
@@ -15,10 +20,19 @@ final class Payload implements AutoCloseable {
     private final SpooledBody body;
     private final boolean multipart;
 
-    private Payload(HttpServletRequest request, SpooledBody body, boolean multipart) {
-        this.request = request;
+    /** Whether a filter has seen to it that the body can be read again. */
+    private final boolean rereadable;
+
+    private final Map<String, List<String>> addedFields;
+
+    private Payload(HttpServletRequest request, SpooledBody body, boolean multipart) throws IOException {
         this.body = body;
         this.multipart = multipart;
+        this.rereadable = body.size() > 0 && isRereadable(request, body);
+        this.addedFields = body.size() > 0 && FormRequest.isForm(request)
+                ? FormRequest.missingFields(request, body, rereadable)
+                : Map.of();
+        this.request = FormRequest.adding(addedFields, request);
     }
 
     /** A form has a limit of its own, because its parameters are parsed into memory. */
@@ -27,17 +41,30 @@ final class Payload implements AutoCloseable {
         if (StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/")) {
             return new Payload(request, SpooledBody.EMPTY, true);
         }
-        int most = ReadRequest.isForm(request) ? Math.min(limit, formLimit) : limit;
-        return new Payload(request, SpooledBody.read(request.getInputStream(), most), false);
+        int most = FormRequest.isForm(request) ? Math.min(limit, formLimit) : limit;
+        SpooledBody body = SpooledBody.read(request.getInputStream(), most);
+        try {
+            return new Payload(request, body, false);
+        } catch (IOException | RuntimeException failure) {
+            body.close();
+            throw failure;
+        }
+    }
+
+    boolean hasBody() {
+        return multipart || body.size() > 0;
     }
 
     String fingerprint() throws IOException, NotRun {
         if (!multipart) {
-            return Digests.ofBody(request, body);
+            return Digests.ofBody(FormRequest.parametersWithout(addedFields, request), body);
         }
         try {
-            return Digests.ofParts(request);
-        } catch (IOException | ServletException | IllegalStateException unreadable) {
+            // Spring knows how each container words a breach of its limits.
+            return Digests.ofParts(new StandardMultipartHttpServletRequest(request).getRequest());
+        } catch (MaxUploadSizeExceededException tooLarge) {
+            throw new NotRun(Reason.PAYLOAD_TOO_LARGE);
+        } catch (IOException | ServletException | MultipartException | IllegalStateException unreadable) {
             LogFactory.getLog(Payload.class).debug("Could not read the parts of a keyed request", unreadable);
             throw new NotRun(Reason.PAYLOAD_UNREADABLE);
         }
@@ -45,15 +72,17 @@ final class Payload implements AutoCloseable {
 
     /** The request for the handler, whose body can be read as often as it could have been without a key. */
     HttpServletRequest unread(ServletResponse recording) {
-        boolean rereadable = body.size() > 0 && isRereadable();
-        // The container parses no form once the stream has been taken, so a form always needs the copy.
-        return body.size() == 0 || (rereadable && !ReadRequest.isForm(request))
-                ? RecordedRequest.of(request, recording)
-                : new ReadRequest(request, body, rereadable, recording);
+        if (multipart || rereadable) {
+            return RecordedRequest.beneathWrapper(request, inner -> new RecordedRequest(inner, recording));
+        }
+        // Even with no body, the container gives no reader once its stream has been taken.
+        return body.size() == 0
+                ? RecordedRequest.beneathWrapper(request, inner -> new ReadRequest(inner, body, recording))
+                : new ReadRequest(request, body, recording);
     }
 
     /** Reads to the end, since some filters' streams rewind only there. */
-    private boolean isRereadable() {
+    private static boolean isRereadable(HttpServletRequest request, SpooledBody body) {
         try {
             return request.getInputStream().transferTo(OutputStream.nullOutputStream()) == body.size();
         } catch (IOException | IllegalStateException readOnlyOnce) {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 enum Reason {
     KEY_MISSING(400, "Bad Request", "This operation needs an Idempotency-Key header."),
     KEY_INVALID(400, "Bad Request", "Send one Idempotency-Key of 1 to 255 printable ASCII characters."),
-    PAYLOAD_UNREADABLE(400, "Bad Request", "The multipart body is malformed or over the limit on uploads."),
+    PAYLOAD_UNREADABLE(
+            400, "Bad Request", "The multipart body is malformed, or this server does not parse such bodies."),
     IN_FLIGHT(409, "Conflict", "A request with this Idempotency-Key is still running. Ask again shortly."),
     OUTCOME_UNKNOWN(409, "Conflict", "A request with this Idempotency-Key left no answer, and may have taken effect."),
     ANSWER_NOT_KEPT(409, "Conflict", "A request with this Idempotency-Key finished, with an answer too large to keep."),

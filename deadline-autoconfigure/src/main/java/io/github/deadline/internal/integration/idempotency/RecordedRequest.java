@@ -4,6 +4,7 @@ import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.util.function.Function;
 
 /** A request whose answer is recorded even when its handler goes asynchronous through the Servlet API. */
 class RecordedRequest extends HttpServletRequestWrapper {
@@ -16,12 +17,13 @@ class RecordedRequest extends HttpServletRequestWrapper {
     }
 
     /** Goes beneath the application's own wrapper, if there is one, since its interceptors may cast to that type. */
-    static HttpServletRequest of(HttpServletRequest request, ServletResponse response) {
+    static HttpServletRequest beneathWrapper(
+            HttpServletRequest request, Function<HttpServletRequest, RecordedRequest> recorded) {
         if (request instanceof HttpServletRequestWrapper wrapper) {
-            wrapper.setRequest(new RecordedRequest((HttpServletRequest) wrapper.getRequest(), response));
+            wrapper.setRequest(recorded.apply((HttpServletRequest) wrapper.getRequest()));
             return wrapper;
         }
-        return new RecordedRequest(request, response);
+        return recorded.apply(request);
     }
 
     /** The container's own form of this call would hand the handler a response that is not recorded. */

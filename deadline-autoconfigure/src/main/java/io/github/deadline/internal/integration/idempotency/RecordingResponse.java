@@ -39,6 +39,10 @@ final class RecordingResponse extends HttpServletResponseWrapper {
     private @Nullable String errorMessage;
     private @Nullable IOException callerLeft;
     private Runnable onServerError = () -> {};
+    private boolean flushHeld;
+
+    /** Whether more of the body has followed a flush. Spring's converters flush only at the end. */
+    private boolean streaming;
 
     RecordingResponse(HttpServletRequest request, HttpServletResponse response, int limit) {
         super(response);
@@ -180,8 +184,17 @@ final class RecordingResponse extends HttpServletResponseWrapper {
     /** Only a stream is flushed. Otherwise the headers alone could be the whole answer, as those of a 204 are. */
     @Override
     public void flushBuffer() throws IOException {
-        if (request.isAsyncStarted()) {
+        if (streaming || request.isAsyncStarted()) {
             send(super::flushBuffer);
+        } else {
+            flushHeld = true;
+        }
+    }
+
+    private void beforeBody(int length) throws IOException {
+        if (flushHeld && !streaming && length > 0) {
+            streaming = true;
+            flushBuffer();
         }
     }
 
@@ -232,12 +245,14 @@ final class RecordingResponse extends HttpServletResponseWrapper {
 
         @Override
         public void write(int value) throws IOException {
+            beforeBody(1);
             copy.write(value);
             send(() -> target.write(value));
         }
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
+            beforeBody(length);
             copy.write(bytes, offset, length);
             send(() -> target.write(bytes, offset, length));
         }
@@ -270,6 +285,7 @@ final class RecordingResponse extends HttpServletResponseWrapper {
 
         @Override
         public void write(char[] text, int offset, int length) throws IOException {
+            beforeBody(length);
             encoder.write(text, offset, length);
             encoder.flush();
             target.write(text, offset, length);

@@ -7,6 +7,7 @@ import io.github.deadline.internal.budget.Expiries;
 import io.github.deadline.internal.budget.RequestState;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /** What a request's budget means for its idempotency key. Any thread may use it. */
@@ -14,20 +15,34 @@ public final class KeyedRequest {
 
     private static final StepRules CLAIMING = StepRules.of(Phase.ARRIVAL);
 
+    /** How long the key is waited for when the upload has used the budget up. */
+    private static final long LATE_CLAIM_NANOS = 250 * Nanos.MILLISECOND;
+
     private final Budget budget;
     private final RequestState request;
+
+    /** Every retry of such a request would be as late, and without a key it would have run. */
+    private final boolean lateUpload;
 
     /** Whether the request had changed nothing at the moment when it was stopped. Null until then. */
     private volatile @Nullable Boolean stoppedUnchanged;
 
-    public KeyedRequest(Budget budget) {
+    /** Call it once the body has been read. {@code uploaded} says that there was one. */
+    public KeyedRequest(Budget budget, boolean uploaded) {
         this.budget = budget;
         this.request = budget.request();
+        this.lateUpload =
+                uploaded && budget.remainingAt(request.runtime().clock().nanoTime()) < Nanos.MILLISECOND;
     }
 
     /** Begins the wait for the key. It counts as an arrival, so that its expiry says that the handler never ran. */
     public Step beginClaim() {
-        return budget.begin(CLAIMING);
+        return lateUpload ? budget.beginAnyway(CLAIMING) : budget.begin(CLAIMING);
+    }
+
+    /** How long that wait may take. */
+    public long limitOf(Step claim) {
+        return lateUpload ? Math.max(claim.remainingNanos(), LATE_CLAIM_NANOS) : claim.remainingNanos();
     }
 
     /** The expiry to throw for a claim that has failed, or null if the reason was not time. */
@@ -38,7 +53,9 @@ public final class KeyedRequest {
 
     /** Throws if the claim has used the budget up. */
     public void checkTimeLeft() {
-        budget.check(Phase.ARRIVAL);
+        if (!lateUpload) {
+            budget.check(Phase.ARRIVAL);
+        }
     }
 
     /** If {@code failure} is an expiry, a filter further out will give the request up before the key is settled. */

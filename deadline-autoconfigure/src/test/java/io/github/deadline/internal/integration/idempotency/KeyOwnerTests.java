@@ -99,6 +99,7 @@ class KeyOwnerTests {
         Cookie: who=ann; _ga_X1=1; lang=en         | Cookie: lang=en; _ga_X1=2; who=ann; AWSALB=2
         Cookie: JSESSIONID=1; _gid=1               | Cookie: JSESSIONID=1; _gid=2
         Authorization: Bearer 1 & X-Csrf-Token: 1  | Authorization: Bearer 1 & X-Csrf-Token: 2
+        X-Client-Port: 1 & X-Azure-ClientIP: ::1   | X-Client-Port: 2 & X-Azure-ClientIP: ::2
         X-Battery: 9 & Cookie: theme=dark          | X-Battery: 8 & Cookie: theme=light
         """)
     void theSameCallersRetryIsReplayed(String first, String second) {
@@ -108,6 +109,17 @@ class KeyOwnerTests {
         assertThat(retry.body()).isEqualTo("ticket 1");
         assertThat(retry.headers().allValues("Idempotent-Replayed")).containsExactly("true");
         assertThat(orders.runs).hasValue(1);
+    }
+
+    @Test
+    void aMeshsCallerIsItsWorkloadAndNotItsReplica() {
+        String peer = "X-Forwarded-Client-Cert: By=spiffe://shop/orders;Hash=%s;Subject=\"\";URI=%s";
+        order(key, peer.formatted("a1", "spiffe://shop/web"));
+        order("bare" + key, peer.formatted("a1", ""));
+
+        assertThat(order(key, peer.formatted("b2", "spiffe://shop/web")).body()).isEqualTo("ticket 1");
+        assertInDoubt(order(key, peer.formatted("a1", "spiffe://shop/mail")));
+        assertInDoubt(order("bare" + key, peer.formatted("b2", "")));
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -90,7 +91,7 @@ class EntranceOverHttpTests {
                 .properties(
                         "server.port=0",
                         "server.shutdown=immediate",
-                        "management.endpoints.web.exposure.include=entrance",
+                        "management.endpoints.web.exposure.include=entrance,health",
                         "deadline.server.max-concurrent=1",
                         "deadline.server.routes[0].pattern=/exempt",
                         "deadline.server.routes[0].exempt=true",
@@ -122,7 +123,12 @@ class EntranceOverHttpTests {
 
         @BeforeAll
         void start() {
-            context = app.run("--management.endpoint.entrance.access=unrestricted");
+            context = app.run(
+                    "--management.endpoint.entrance.access=unrestricted",
+                    "--management.endpoint.health.probes.enabled=true",
+                    "--management.endpoint.health.probes.add-additional-paths=true",
+                    "--management.endpoint.health.group.forBalancer.include=ping",
+                    "--management.endpoint.health.group.forBalancer.additionalPath=server:healthz");
             entrance = context.getBean(Entrance.class);
             shop = context.getBean(Shop.class);
         }
@@ -154,6 +160,9 @@ class EntranceOverHttpTests {
             assertThat(refused.body()).contains("\"effects\":\"none\"");
             assertThat(send("GET", "/exempt", "").join().body()).isEqualTo("ok");
             assertThat(send("GET", "/actuator/entrance", "").join().body()).contains("\"active\":1");
+            assertThat(List.of("/livez", "/readyz", "/healthz"))
+                    .allSatisfy(probe ->
+                            assertThat(send("GET", probe, "").join().body()).contains("UP"));
             held.complete("done");
         }
 
