@@ -1,5 +1,6 @@
 package io.github.deadline.internal.integration.cloud;
 
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import org.springframework.aop.Advisor;
@@ -10,6 +11,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Hides from Spring Cloud that a bean with bound settings is one of the starter's proxies. A refresh binds a plain bean
@@ -25,7 +27,8 @@ record RebindablePostProcessor(ListableBeanFactory beans, List<String> neverRefr
         if (!(bean instanceof Advised proxy
                 && AopUtils.isCglibProxy(bean)
                 && isOnlyOurs(proxy)
-                && isRebound(bean, name))) {
+                && isRebound(bean, name)
+                && !hasPrivateCallback(bean))) {
             return bean;
         }
         ProxyFactory opaque = new ProxyFactory(proxy.getProxiedInterfaces());
@@ -41,6 +44,15 @@ record RebindablePostProcessor(ListableBeanFactory beans, List<String> neverRefr
                 && Arrays.stream(proxy.getAdvisors())
                         .map(Advisor::getAdvice)
                         .allMatch(advice -> advice.getClass().getName().startsWith("io.github.deadline.internal."));
+    }
+
+    /** A refresh would run such a method on the empty fields of a proxy that it does not recognise. */
+    private static boolean hasPrivateCallback(Object bean) {
+        return Arrays.stream(ReflectionUtils.getAllDeclaredMethods(ClassUtils.getUserClass(bean)))
+                .filter(method -> Modifier.isPrivate(method.getModifiers()))
+                .flatMap(method -> Arrays.stream(method.getAnnotations()))
+                .anyMatch(
+                        annotation -> annotation.annotationType().getName().matches(".*\\.(PostConstruct|PreDestroy)"));
     }
 
     private boolean isRebound(Object bean, String name) {

@@ -2,6 +2,7 @@ package io.github.deadline.internal.integration.executor;
 
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.RequestTask;
 import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.support.instrument.BeanProxies;
@@ -75,6 +76,12 @@ public final class HandOverPostProcessor implements BeanPostProcessor {
         }
         // With no count of its tasks, any handler may have given it one.
         runtime.get().reportUnfollowed(beanName, new AtomicLong()::incrementAndGet);
+        switches.report(
+                beanName,
+                Coverage.notCovered(
+                        Coverage.Kind.EXECUTOR,
+                        "It takes no proxy, so every unsafe request may have given it a task, and is left to finish",
+                        "Make its fields private and its class and methods not final"));
         return bean;
     }
 

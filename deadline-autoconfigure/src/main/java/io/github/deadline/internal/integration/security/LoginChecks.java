@@ -4,6 +4,7 @@ import io.github.deadline.DeadlineScope;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.support.instrument.BeanProxies;
 import io.github.deadline.internal.support.instrument.Switches;
+import io.github.deadline.internal.support.instrument.UntouchableBeans;
 import io.github.deadline.spi.Integration;
 import io.github.deadline.spi.Work;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -33,12 +34,20 @@ public final class LoginChecks implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String name) {
         boolean manager = bean instanceof AuthenticationManager || bean instanceof ReactiveAuthenticationManager;
         // Spring Security also sends its filters' own managers here, which are no beans and run with no deadline.
-        return manager
-                        && beans.containsBean(name)
-                        && BeanProxies.canReplaceHandWritten(bean)
-                        && switches.admits("security", name)
-                ? BeanProxies.of(bean, (MethodInterceptor) this::watch)
-                : bean;
+        if (!manager
+                || !beans.containsBean(name)
+                || UntouchableBeans.include(bean)
+                || !switches.admits("security", name)) {
+            return bean;
+        }
+        if (!BeanProxies.canReplaceHandWritten(bean)) {
+            security.reportGap(
+                    name,
+                    "It takes no proxy, so the starter cannot see a login fail",
+                    "Make its fields private, and neither its class nor its methods final");
+            return bean;
+        }
+        return BeanProxies.of(bean, (MethodInterceptor) this::watch);
     }
 
     private @Nullable Object watch(MethodInvocation call) throws Throwable {

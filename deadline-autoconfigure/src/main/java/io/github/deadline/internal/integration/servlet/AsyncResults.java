@@ -3,6 +3,7 @@ package io.github.deadline.internal.integration.servlet;
 import io.github.deadline.DeadlineScope;
 import io.github.deadline.internal.budget.AwaitedTask;
 import io.github.deadline.internal.budget.Step;
+import io.github.deadline.internal.budget.ThreadScope;
 import io.github.deadline.internal.policy.inbound.InboundRequest;
 import io.github.deadline.internal.support.instrument.Aborts;
 import jakarta.servlet.AsyncEvent;
@@ -138,7 +139,8 @@ final class AsyncResults implements CallableProcessingInterceptor, DeferredResul
     /** A timeout is MVC's one way to answer for a task that has not run, and to have a long poll's waiter removed. */
     private boolean timeOut(AsyncListener mvc, Throwable expiry) {
         dropped = expiry;
-        try {
+        // The application's callback is clean-up. It has no deadline, but its writes count for the request.
+        try (DeadlineScope cleanUp = ThreadScope.open(inbound.budget().shared())) {
             // Except in Tomcat's copy of the API, the shorter constructor needs a context.
             mvc.onTimeout(new AsyncEvent(null, null, null));
         } catch (IOException failure) {

@@ -9,9 +9,11 @@ import io.github.deadline.Phase;
 import io.github.deadline.autoconfigure.DeadlineAutoConfiguration;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.internal.budget.Coverage;
 import io.github.deadline.internal.budget.FinishReason;
 import io.github.deadline.internal.budget.Step;
 import io.github.deadline.internal.budget.StepRules;
+import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.time.Duration;
@@ -95,6 +97,9 @@ class HandOverTests {
 
                     assertThat(post.request().lookForReasonToFinish() == FinishReason.UNFOLLOWED_THREAD)
                             .isEqualTo(counts);
+                    assertThat(context.getBean(CoverageReport.class).beans().values().stream()
+                                    .anyMatch(bean -> bean.level() == Coverage.Level.NOT_COVERED))
+                            .isEqualTo(name.equals("final"));
                     assertThat(!(scheduler instanceof SimpleAsyncTaskScheduler simple) || !simple.isThrottleActive())
                             .isTrue();
                     post.request().finish();

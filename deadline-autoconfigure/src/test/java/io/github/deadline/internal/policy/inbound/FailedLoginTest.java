@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.reactor.ReactorDeadlines;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.RunningApp;
@@ -22,6 +23,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.authentication.ReactiveAuthenticationManager;
@@ -67,6 +69,14 @@ class FailedLoginTest {
                             .body())
                     .isEqualTo("refused");
             assertThat(app.bean(Audit.class).failures()).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aManagerThatTakesNoProxyIsAGap() {
+        try (RunningApp app = start(WebApplicationType.SERVLET, FieldInjected.class)) {
+            assertThat(app.bean(CoverageReport.class).beans().values())
+                    .anyMatch(bean -> bean.toString().contains("see a login fail"));
         }
     }
 
@@ -123,6 +133,17 @@ class FailedLoginTest {
         List<Class<?>> beans = new ArrayList<>(List.of(Handlers.Common.class, Shared.class, Audit.class));
         beans.addAll(List.of(security));
         return new RunningApp(stack, beans, "test.security=true");
+    }
+
+    static class FieldInjected implements AuthenticationManager {
+
+        @Autowired
+        Audit audit;
+
+        @Override
+        public Authentication authenticate(Authentication given) {
+            return given;
+        }
     }
 
     static class Shared {

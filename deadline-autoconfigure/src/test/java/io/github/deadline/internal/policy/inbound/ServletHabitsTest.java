@@ -75,6 +75,13 @@ class ServletHabitsTest {
     }
 
     @Test
+    void aLongPollsTimeoutCallbackReadsAndWritesAndTheReplySaysSo() throws Exception {
+        WebStackContract.assertExpired(pollUntilDeadline("/poll-and-log"), 504, "handler", "possible");
+        assertThat(app.bean(Shop.class).jdbc.queryForList("select seats from timeouts", Integer.class))
+                .containsExactly(7);
+    }
+
+    @Test
     void aLongPollsOwnAnswerToATimeoutComesFirst() throws Exception {
         assertThat(pollUntilDeadline("/poll-with-default").body()).isEqualTo("nothing new");
     }
@@ -114,6 +121,7 @@ class ServletHabitsTest {
         Shop(DataSource dataSource, FakeClock clock) {
             this.jdbc = new JdbcTemplate(dataSource);
             this.clock = clock;
+            jdbc.execute("create table timeouts (seats int)");
         }
 
         @PostMapping("/pay")
@@ -127,6 +135,14 @@ class ServletHabitsTest {
             DeferredResult<String> waiter = new DeferredResult<>(60_000L);
             waiter.onTimeout(() -> waiters.remove(waiter));
             waiters.add(waiter);
+            return waiter;
+        }
+
+        @GetMapping("/poll-and-log")
+        DeferredResult<String> pollAndLog() {
+            DeferredResult<String> waiter = new DeferredResult<>(60_000L);
+            waiter.onTimeout(() ->
+                    jdbc.update("insert into timeouts values (?)", jdbc.queryForObject("select 7", Integer.class)));
             return waiter;
         }
 

@@ -18,6 +18,7 @@ import io.github.deadline.internal.integration.cloud.DeadlineRefreshAutoConfigur
 import io.github.deadline.internal.integration.jdbc.DeadlineJdbcAutoConfiguration;
 import io.github.deadline.internal.reporting.CoverageReport;
 import io.github.deadline.jdbc.DeadlineDataSources;
+import jakarta.annotation.PostConstruct;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -166,6 +167,38 @@ class DataSourceShapesIT {
                         assertStatementIsBounded(source);
                     }
                 });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefreshRunsAPrivateCallbackOnTheSourceItself(boolean starter) {
+        runner.withPropertyValues("deadline.enabled=" + starter, "own.url=" + database.url())
+                .withConfiguration(AutoConfigurations.of(
+                        DeadlineRefreshAutoConfiguration.class,
+                        ConfigurationPropertiesAutoConfiguration.class,
+                        ConfigurationPropertiesRebinderAutoConfiguration.class))
+                .withUserConfiguration(OwnSource.class)
+                .run(context -> {
+                    TestPropertyValues.of("own.schema=public").applyTo(context);
+                    context.getBean(ConfigurationPropertiesRebinder.class).rebind();
+
+                    assertThat(context.getBean(OwnSource.class).schemas()).endsWith("public");
+                });
+    }
+
+    @ConfigurationProperties("own")
+    public static class OwnSource extends DriverManagerDataSource {
+
+        private final List<String> schemas = new ArrayList<>();
+
+        @PostConstruct
+        private void noteSchema() {
+            schemas.add(getSchema());
+        }
+
+        public List<String> schemas() {
+            return schemas;
+        }
     }
 
     static class Rebound {
