@@ -22,6 +22,17 @@ public interface Exchange extends Wait {
      */
     void replied(int status, Function<String, @Nullable String> headers);
 
+    /**
+     * The application has the thread until it next reads the body. It may write meanwhile, so the deadline does not end
+     * the wait before {@link #resume()}.
+     *
+     * @return false if the wait has been ended, so that the read which has just returned must fail
+     */
+    boolean pause();
+
+    /** A read of the body begins. */
+    void resume();
+
     /** The expiry, if the reply says that the callee ran out of time and this work has a deadline. It is reported. */
     Optional<DeadlineExceededException> calleesExpiry();
 }

@@ -53,6 +53,16 @@ final class HttpExchange extends DependencyWait implements Exchange {
     }
 
     @Override
+    public boolean pause() {
+        return attempt.step().pause();
+    }
+
+    @Override
+    public void resume() {
+        attempt.step().resume();
+    }
+
+    @Override
     public Optional<DeadlineExceededException> calleesExpiry() {
         Step step = attempt.step();
         return Optional.ofNullable(inCallee)

@@ -33,6 +33,8 @@ public final class Step extends StepLimit {
     private @Nullable WarmUp held;
     private long spent;
     private volatile boolean cut;
+    private boolean paused;
+    private boolean dueWhilePaused;
 
     Step(Budget budget, StepRules rules) {
         super(budget, rules);
@@ -114,6 +116,38 @@ public final class Step extends StepLimit {
      */
     public void noteFailure(String failure) {
         request.timeSpent().noteFailure(rules, failure);
+    }
+
+    /**
+     * The application has the thread for a while, as between two reads of a body. It may write meanwhile, so that time
+     * is its own, and a deadline is put off until {@link #resume()}. Returns false if the step has been cut.
+     */
+    public synchronized boolean pause() {
+        if (!ended && !cut && !paused) {
+            paused = true;
+            Guesses guesses = request.handler().guesses();
+            if (guesses != null) {
+                guesses.waited(Thread.currentThread(), runtime.clock().nanoTime());
+            }
+        }
+        return !cut;
+    }
+
+    /** The wait goes on, and is cut now if it has come due. */
+    public synchronized void resume() {
+        if (!paused || ended) {
+            return;
+        }
+        paused = false;
+        Guesses guesses = request.handler().guesses();
+        if (guesses != null) {
+            guesses.stepBegan(runtime.clock().nanoTime());
+        }
+        if (dueWhilePaused && alarm != null && !cut) {
+            dueWhilePaused = false;
+            alarm.cancel();
+            fire();
+        }
     }
 
     /** Whether the timer has aborted the step. */
@@ -297,6 +331,11 @@ public final class Step extends StepLimit {
         return true;
     }
 
+    /** A paused step is still looked at, since its request may end and leave it open. Its own limits hold. */
+    private long nextLook(long elapsed) {
+        return Math.min(limit(budget.ownRemainingAt(startNanos()), UNLIMITED), elapsed + SECOND_LOOK);
+    }
+
     private synchronized void fire() {
         if (abort == null) {
             return;
@@ -306,7 +345,8 @@ public final class Step extends StepLimit {
         long lead = request.nesting().leadFor(rules, inner, request.lateness().isStopped());
         long limit = Math.min(Nanos.plus(own, lead), timeout());
         if (elapsed >= limit) {
-            limit = Math.max(limit, confirmed(own, elapsed));
+            dueWhilePaused = paused && !request.isFinished() && !request.isAbandoned();
+            limit = Math.max(limit, dueWhilePaused ? nextLook(elapsed) : confirmed(own, elapsed));
         }
         if (elapsed < limit) {
             arm(limit);

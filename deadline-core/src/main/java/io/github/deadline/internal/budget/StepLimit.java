@@ -22,7 +22,7 @@ public abstract sealed class StepLimit permits Step {
     static final long SHORTEST = MILLISECOND;
 
     /** How soon a step that was spared for the moment is looked at again. */
-    private static final long SECOND_LOOK = 50 * MILLISECOND;
+    static final long SECOND_LOOK = 50 * MILLISECOND;
 
     final Budget budget;
     final RequestState request;
@@ -257,7 +257,7 @@ public abstract sealed class StepLimit permits Step {
         return enforcing ? rules.timeoutNanos() : UNLIMITED;
     }
 
-    private long limit(long own, long imposed) {
+    long limit(long own, long imposed) {
         return Math.min(Math.min(ownLimit(own), imposedLimit(imposed)), rules.timeoutNanos());
     }
 

@@ -19,6 +19,7 @@ import org.springframework.http.MediaType;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 import org.springframework.util.StringUtils;
+import org.springframework.web.util.WebUtils;
 
 /**
  * Adds the fields of a form, which the container does not parse once its stream has been taken. It lies beneath the
@@ -29,6 +30,7 @@ final class FormRequest extends HttpServletRequestWrapper {
     private static final String[] NONE = {};
 
     private final Map<String, List<String>> fields;
+    private boolean asked;
 
     private FormRequest(HttpServletRequest container, Map<String, List<String>> fields) {
         super(container);
@@ -64,8 +66,25 @@ final class FormRequest extends HttpServletRequestWrapper {
         if (lowest == null) {
             return new FormRequest(request, fields);
         }
-        lowest.setRequest(new FormRequest((HttpServletRequest) lowest.getRequest(), fields));
-        return request;
+        HttpServletRequest container = (HttpServletRequest) lowest.getRequest();
+        FormRequest form = new FormRequest(container, fields);
+        lowest.setRequest(form);
+        // A wrapper may answer for some names by itself, so one that it cannot know is tried too.
+        for (String name : List.of(fields.keySet().iterator().next(), FormRequest.class.getName())) {
+            request.getParameterValues(name);
+            if (form.asked) {
+                return request;
+            }
+        }
+        // A wrapper answers from a request or a map that it has kept, and would never show the fields.
+        lowest.setRequest(container);
+        return new FormRequest(request, fields);
+    }
+
+    /** The parameters of the query alone, as the container has them. */
+    static Map<String, String[]> queryOf(HttpServletRequest request) {
+        FormRequest form = WebUtils.getNativeRequest(request, FormRequest.class);
+        return (form == null ? request : form.getRequest()).getParameterMap();
     }
 
     /** The parameters of a request to which {@code fields} were added, less those. */
@@ -100,6 +119,7 @@ final class FormRequest extends HttpServletRequestWrapper {
     /** Merged on each call, since a forward or an include adds parameters beneath this wrapper. */
     @Override
     public Map<String, String[]> getParameterMap() {
+        asked = true;
         Map<String, String[]> all = new LinkedHashMap<>(super.getParameterMap());
         fields.forEach((name, values) -> all.put(name, joined(all.get(name), values)));
         return Collections.unmodifiableMap(all);
@@ -112,6 +132,7 @@ final class FormRequest extends HttpServletRequestWrapper {
 
     @Override
     public String @Nullable [] getParameterValues(String name) {
+        asked = true;
         List<String> values = fields.get(name);
         return values == null ? super.getParameterValues(name) : joined(super.getParameterValues(name), values);
     }

@@ -114,7 +114,7 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
             KeyedRequest keyed = new KeyedRequest(runtime.currentBudget(), payload.hasBody());
             Optional<Earlier> earlier = claim(claim, keyed);
             if (earlier.isPresent()) {
-                answer(earlier.get(), claim, caller).replay(response);
+                answer(earlier.get(), claim, caller, payload).replay(response);
                 return;
             }
             try {
@@ -166,14 +166,15 @@ public final class IdempotencyFilter extends OncePerRequestFilter {
         }
     }
 
-    private static Answer answer(Earlier earlier, Claim claim, Caller caller) throws NotRun {
+    private static Answer answer(Earlier earlier, Claim claim, Caller caller, Payload payload)
+            throws NotRun, IOException {
         Answer answer = earlier.answer();
         if (earlier.clues() == null
                 ? !caller.isKnownByScopeAlone()
                 : !earlier.clues().equals(claim.clues())) {
             throw new NotRun(Reason.CALLER_DIFFERS);
         }
-        if (!earlier.fingerprint().equals(claim.fingerprint())) {
+        if (!earlier.fingerprint().equals(claim.fingerprint()) && !payload.hadFingerprint(earlier.fingerprint())) {
             throw new NotRun(Reason.PAYLOAD_DIFFERS);
         }
         if (answer == null) {

@@ -70,6 +70,11 @@ final class Payload implements AutoCloseable {
         }
     }
 
+    /** Rows of 0.1.0 hash no field of a form, whereas {@link #fingerprint()} keeps one that a wrapper has renamed. */
+    boolean hadFingerprint(String stored) throws IOException {
+        return !addedFields.isEmpty() && stored.equals(Digests.ofBody(FormRequest.queryOf(request), body));
+    }
+
     /** The request for the handler, whose body can be read as often as it could have been without a key. */
     HttpServletRequest unread(ServletResponse recording) {
         if (multipart || rereadable) {

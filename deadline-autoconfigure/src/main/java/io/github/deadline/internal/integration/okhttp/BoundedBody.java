@@ -18,13 +18,17 @@ final class BoundedBody extends ResponseBody {
 
     BoundedBody(ResponseBody body, Exchange exchange) {
         this.body = body;
+        exchange.pause();
         this.source = Okio.buffer(new ForwardingSource(body.source()) {
             @Override
             public long read(Buffer sink, long most) throws IOException {
+                exchange.resume();
                 try {
                     long read = super.read(sink, most);
                     if (read < 0) {
                         exchange.close();
+                    } else if (!exchange.pause()) {
+                        throw new IOException("Canceled");
                     }
                     return read;
                 } catch (IOException failure) {
@@ -34,6 +38,7 @@ final class BoundedBody extends ResponseBody {
 
             @Override
             public void close() throws IOException {
+                exchange.resume();
                 exchange.close();
                 super.close();
             }

@@ -243,7 +243,7 @@ public final class InboundRequest {
             // The server never sees a failure that has been answered, so its meter and span would show none.
             observation.setError(own);
         }
-        return Reply.to(request, own);
+        return Reply.to(request, call.method(), own);
     }
 
     /** A callee's reply says neither how long this request's budget was nor where its time went. */

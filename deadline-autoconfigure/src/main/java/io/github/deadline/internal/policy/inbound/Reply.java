@@ -50,7 +50,7 @@ public record Reply(
             "retry-after",
             "transfer-encoding");
 
-    static Reply to(RequestState request, DeadlineExceededException expiry) {
+    static Reply to(RequestState request, String method, DeadlineExceededException expiry) {
         String effects = effects(request);
         boolean handlerRan = !request.handler().isAtDoor() || !effects.equals(NONE);
         // Some clients repeat a 503 unasked, so it is kept for requests that are safe to repeat.
@@ -63,6 +63,9 @@ public record Reply(
         headers.put("Cache-Control", "no-store");
         headers.put(DeadlineHeaders.EXCEEDED, phase);
         headers.put(DeadlineHeaders.EFFECTS, effects);
+        if (method.equals("GET")) {
+            headers.put(DeadlineHeaders.METHOD, method);
+        }
         if (unavailable) {
             int seconds = ThreadLocalRandom.current().nextInt(LONGEST_RETRY_AFTER_SECONDS) + 1;
             headers.put("Retry-After", Integer.toString(seconds));

@@ -78,9 +78,12 @@ public final class Replies {
         };
     }
 
+    /** The word of a page that the write has redirected to says nothing of the write. */
     private static boolean deniesEffects(HeaderReader headers) {
         String effects = headers.first(DeadlineHeaders.EFFECTS);
-        return effects != null && effects.strip().equalsIgnoreCase("none");
+        return effects != null
+                && effects.strip().equalsIgnoreCase("none")
+                && headers.first(DeadlineHeaders.METHOD) == null;
     }
 
     /** Whether a 4xx says that work was broken off, or that an earlier delivery of the call may have taken effect. */

@@ -33,6 +33,9 @@ public final class DeadlineHeaders {
     /** Reply: the problem's {@code effects}, for callers that do not read the body. On a success, only none. */
     public static final String EFFECTS = "Deadline-Effects";
 
+    /** Reply: {@code GET} on such a request's expiry, since a write that has succeeded may have redirected to it. */
+    public static final String METHOD = "Deadline-Method";
+
     /** Reply: {@code no} when a retry above would only repeat the failure. */
     public static final String RETRY = "Deadline-Retry";
 

@@ -29,6 +29,7 @@ final class BoundedResponse implements ClientHttpResponse {
         InputStream opened = transport.download(response.getBody());
         this.source = opened;
         attempt.step().onExpiry(() -> transport.abortRead(opened));
+        attempt.step().pause();
     }
 
     @Override
@@ -46,9 +47,10 @@ final class BoundedResponse implements ClientHttpResponse {
         return response.getHeaders();
     }
 
+    /** Some transports can give a body again once it has been read. */
     @Override
-    public InputStream getBody() {
-        return body;
+    public InputStream getBody() throws IOException {
+        return complete && !attempt.step().isCut() ? response.getBody() : body;
     }
 
     /** Most transports read the rest of the body here, to keep the connection, so the limit holds until afterwards. */
@@ -65,6 +67,7 @@ final class BoundedResponse implements ClientHttpResponse {
     }
 
     private <E extends Exception> void closeWith(Closing<E> closing) throws E {
+        attempt.step().resume();
         try {
             if (!attempt.step().isCut()) {
                 closing.close();
@@ -103,6 +106,7 @@ final class BoundedResponse implements ClientHttpResponse {
 
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
+            attempt.step().resume();
             if (attempt.step().isCut()) {
                 throw cut();
             }
@@ -118,9 +122,9 @@ final class BoundedResponse implements ClientHttpResponse {
             if (count < 0 && !complete) {
                 complete = true;
                 attempt.finished();
-                if (attempt.step().isCut()) {
-                    throw cut();
-                }
+            }
+            if (!attempt.step().pause()) {
+                throw cut();
             }
             return count;
         }

@@ -51,7 +51,7 @@ class KeyedAsUnkeyedTests {
     static void startApp() {
         app = OrdersApp.on(TestDatabase.create(Engine.H2))
                 .sources(Desk.class)
-                .run("--spring.servlet.multipart.max-file-size=1KB");
+                .run("--spring.servlet.multipart.max-file-size=1KB", "--deadline.idempotency.ignored-headers=X-Clean");
         send(OrdersApp.post(app, "/orders", "warm-up", "ticket"));
     }
 
@@ -71,6 +71,16 @@ class KeyedAsUnkeyedTests {
     class WithKey extends Cases {
         WithKey() {
             super(UUID.randomUUID().toString());
+        }
+
+        /** Without the filter, the first request's row has the fingerprint that 0.1.0 stored with it. */
+        @Test
+        void aRowThatHashesNoRenamedFieldIsStillReplayed() {
+            var form = request("/seat", "seat=2&tenant=north").setHeader("Content-Type", FORM);
+            send(form);
+
+            assertThat(send(form.header("X-Clean", "renaming")).headers().firstValue("Idempotent-Replayed"))
+                    .isPresent();
         }
     }
 
@@ -96,6 +106,13 @@ class KeyedAsUnkeyedTests {
                     request("/seat?seat=%3C1%3E", "seat=%3C2%3E&tenant=south").setHeader("Content-Type", FORM);
 
             assertThat(send(form.header("X-Clean", how)).body()).isEqualTo("1,2 north");
+        }
+
+        @Test
+        void aWrapperThatKeepsItsRequestStillShowsTheFields() {
+            var form = request("/seat", "seat=2&tenant=north").setHeader("Content-Type", FORM);
+
+            assertThat(send(form.header("X-Clean", "kept request")).body()).isEqualTo("2 north");
         }
 
         @Test
@@ -155,7 +172,7 @@ class KeyedAsUnkeyedTests {
             }
         }
 
-        private HttpRequest.Builder request(String path, String body) {
+        HttpRequest.Builder request(String path, String body) {
             return OrdersApp.post(app, path, key, body);
         }
     }
@@ -202,6 +219,23 @@ class KeyedAsUnkeyedTests {
                         switch (how) {
                             case "values" -> new CleanValues(http);
                             case "kept map" -> new CleanMap(http);
+                            case "kept request" ->
+                                new HttpServletRequestWrapper(http) {
+                                    @Override
+                                    public String[] getParameterValues(String name) {
+                                        return http.getParameterValues(name);
+                                    }
+                                };
+                            case "renaming" ->
+                                new HttpServletRequestWrapper(http) {
+                                    @Override
+                                    public Map<String, String[]> getParameterMap() {
+                                        Map<String, String[]> renamed = new HashMap<>();
+                                        super.getParameterMap()
+                                                .forEach((name, values) -> renamed.put("my-" + name, values));
+                                        return renamed;
+                                    }
+                                };
                             default -> http;
                         },
                         response);
@@ -210,6 +244,9 @@ class KeyedAsUnkeyedTests {
     }
 
     private static String[] clean(String name, String[] values) {
+        if (values == null) {
+            return null;
+        }
         return name.equals("tenant")
                 ? new String[] {"north"}
                 : Arrays.stream(values)

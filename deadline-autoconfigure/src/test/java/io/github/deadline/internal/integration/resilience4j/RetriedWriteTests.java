@@ -117,6 +117,18 @@ class RetriedWriteTests {
         assertThat(budget.request().writes().arePossible()).isTrue();
     }
 
+    @Test
+    void aWriteIsNotRetriedWhenThePageThatItRedirectsToIsShed() {
+        statuses.addAll(List.of(303, 503));
+        Budget budget = budget();
+
+        catchThrowable(() ->
+                under(budget, () -> thrice.executeSupplier(() -> post(client("jdk"), url("127.0.0.1", "/orders")))));
+
+        assertThat(keys).hasSize(1);
+        assertThat(budget.request().writes().arePossible()).isTrue();
+    }
+
     @ParameterizedTest
     @CsvSource({"false, [0-9a-f-]{36}", "true, \"[0-9a-f-]{36}\""})
     void aKeyIsQuotedForACalleeThatAsksForIt(boolean quoted, String form) {
@@ -232,6 +244,10 @@ class RetriedWriteTests {
             exchange.getResponseHeaders().add("Location", "/orders/1");
             if (status == 400) {
                 exchange.getResponseHeaders().add("Deadline-Expired-Reason", "external");
+            }
+            if (status == 503) {
+                exchange.getResponseHeaders().add("Deadline-Effects", "none");
+                exchange.getResponseHeaders().add("Deadline-Method", exchange.getRequestMethod());
             }
             exchange.sendResponseHeaders(status, -1);
         }

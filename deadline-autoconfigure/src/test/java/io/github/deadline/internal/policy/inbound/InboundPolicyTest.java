@@ -263,6 +263,7 @@ class InboundPolicyTest {
         assertThat(reply.status()).isEqualTo(status);
         assertThat(reply.headers()).containsEntry("Deadline-Effects", effects);
         assertThat(reply.headers().containsKey("Retry-After")).isEqualTo(status == 503);
+        assertThat(reply.headers().get("Deadline-Method")).isEqualTo(method.equals("GET") ? method : null);
     }
 
     @Test
