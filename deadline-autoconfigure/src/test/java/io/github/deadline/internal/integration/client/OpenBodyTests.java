@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.github.deadline.Deadlines;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.testing.BlockingTransports;
 import io.github.deadline.testing.FakeClock;
 import io.github.deadline.testing.TestBudgets;
 import java.io.IOException;
@@ -26,7 +27,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
@@ -144,13 +144,7 @@ class OpenBodyTests {
     }
 
     private RestClient client(String transport) {
-        ClientHttpRequestFactoryBuilder<?> factory = switch (transport) {
-            case "apache" -> ClientHttpRequestFactoryBuilder.httpComponents();
-            case "jetty" -> ClientHttpRequestFactoryBuilder.jetty();
-            case "simple" -> ClientHttpRequestFactoryBuilder.simple();
-            case "reactor" -> ClientHttpRequestFactoryBuilder.reactor();
-            default -> ClientHttpRequestFactoryBuilder.jdk();
-        };
+        var factory = BlockingTransports.named(transport);
         return clients.clone().requestFactory(factory.build()).build();
     }
 

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.github.deadline.internal.budget.Budget;
 import io.github.deadline.internal.budget.BudgetRuntime;
+import io.github.deadline.testing.BlockingTransports;
 import io.github.deadline.testing.FakeCalls;
 import io.github.deadline.testing.TestBudgets;
 import io.github.resilience4j.retry.Retry;
@@ -33,7 +34,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
 import org.springframework.boot.http.client.ClientHttpRequestFactorySettings;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.web.client.RestClient;
@@ -205,13 +205,7 @@ class RetriedWriteTests {
     }
 
     private RestClient client(String transport) {
-        ClientHttpRequestFactoryBuilder<?> factory = switch (transport) {
-            case "apache" -> ClientHttpRequestFactoryBuilder.httpComponents();
-            case "jetty" -> ClientHttpRequestFactoryBuilder.jetty();
-            case "simple" -> ClientHttpRequestFactoryBuilder.simple();
-            case "reactor" -> ClientHttpRequestFactoryBuilder.reactor();
-            default -> ClientHttpRequestFactoryBuilder.jdk();
-        };
+        var factory = BlockingTransports.named(transport);
         var settings = ClientHttpRequestFactorySettings.defaults().withConnectTimeout(Duration.ofSeconds(2));
         return clients.clone().requestFactory(factory.build(settings)).build();
     }
